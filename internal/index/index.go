@@ -1,0 +1,62 @@
+// Package index defines the search documents, the queries, and the interface
+// that the embedded index and Typesense share. An index holds nothing that the
+// store cannot give it again.
+package index
+
+import (
+	"context"
+	"iter"
+)
+
+// Index is a search back end. It is safe for concurrent use, but callers run
+// one Apply at a time. A back end that cannot be reached fails with
+// page.CodeIndexUnavailable. A collection that was never written to is empty.
+type Index interface {
+	// Apply makes the changes, creating collections as needed. When it returns
+	// they are durable and searchable. After a failure it is safe to repeat.
+	Apply(ctx context.Context, changes []Change) error
+	// Rebuild fills new copies of the collections from batches, and only then
+	// puts them in place of the old. Searches work meanwhile.
+	Rebuild(ctx context.Context, collections []Collection, batches iter.Seq2[[]Change, error]) error
+	// Missing returns those of the collections that must be written anew: they
+	// are absent, or were damaged or of an outdated layout and have been discarded.
+	Missing(ctx context.Context, collections []Collection) ([]Collection, error)
+
+	// Page returns one page, or fails with page.CodeNotFound.
+	Page(ctx context.Context, collection, id string) (PageDoc, error)
+	SearchPages(ctx context.Context, query Query) (Results[PageDoc], error)
+	SearchSegments(ctx context.Context, query Query) (Results[SegmentDoc], error)
+	SearchEntities(ctx context.Context, query Query) (Results[EntityDoc], error)
+	SearchTables(ctx context.Context, query Query) (Results[TableDoc], error)
+
+	// Ping reports whether the back end can serve.
+	Ping(ctx context.Context) error
+	Close() error
+}
+
+// Kind is a kind of document, and the name of its default collection.
+type Kind string
+
+// The kinds of document.
+const (
+	Pages    Kind = "pages"
+	Segments Kind = "segments"
+	Entities Kind = "entities"
+	Tables   Kind = "tables"
+)
+
+// Collection holds documents of one kind. Two kinds may share a name.
+type Collection struct {
+	Kind Kind
+	Name string
+}
+
+// Change replaces all that a collection holds under one key.
+type Change struct {
+	Collection Collection
+	// Key is a page id, or an entity id in a collection of entities.
+	Key string
+	// Documents of the collection's kind take the key's place; none removes it.
+	// Those of other kinds are ignored.
+	Documents Documents
+}

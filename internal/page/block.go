@@ -1,0 +1,132 @@
+package page
+
+// Kind is what a block is.
+type Kind string
+
+// The kinds of block.
+const (
+	KindHeading   Kind = "heading"
+	KindParagraph Kind = "paragraph"
+	KindCode      Kind = "code"
+	KindCaption   Kind = "caption"
+	KindTable     Kind = "table"
+)
+
+// Region separates a page's own content from what surrounds it.
+type Region string
+
+// The regions.
+const (
+	RegionMain        Region = "main"
+	RegionBoilerplate Region = "boilerplate"
+)
+
+// Role refines a block's kind.
+type Role string
+
+// The roles.
+const (
+	RoleListItem   Role = "listItem"
+	RoleQuote      Role = "quote"
+	RoleTerm       Role = "term"
+	RoleDefinition Role = "definition"
+	RoleFigure     Role = "figure"
+	RoleFormula    Role = "formula"
+	RoleFootnote   Role = "footnote"
+)
+
+// Block is a run of text that a reader takes as one unit. Blocks are in page
+// order and never overlap, and Span slices the rendered text to exactly Text.
+// The spans of its links, marks and cells index the rendered text too.
+type Block struct {
+	// ID survives edits elsewhere on the page.
+	ID    string `json:"id"`
+	Kind  Kind   `json:"kind"`
+	Level int    `json:"level,omitempty"`
+	Text  string `json:"text"`
+	Span  Span   `json:"span"`
+	Table *Table `json:"table,omitempty"`
+
+	Region    Region `json:"region,omitempty"`
+	Role      Role   `json:"role,omitempty"`
+	Collapsed bool   `json:"collapsed,omitempty"`
+	// Anchor is the fragment, without "#", that leads to the block or else to its section.
+	Anchor string `json:"anchor,omitempty"`
+	// Path is the trail of headings above the block, outermost first.
+	Path  []string `json:"path,omitempty"`
+	Links []Link   `json:"links,omitempty"`
+	Marks []Mark   `json:"marks,omitempty"`
+	// Language is a code block's programming language.
+	Language string `json:"language,omitempty"`
+	// Nesting lists the containers around the block, outermost first.
+	Nesting []Container `json:"nesting,omitempty"`
+	// Page is the block's page in a PDF, from 1.
+	Page int `json:"page,omitempty"`
+}
+
+// IsMain reports whether the block is the page's own content. One with no
+// region, as other programs post them, is.
+func (b *Block) IsMain() bool { return b.Region != RegionBoilerplate }
+
+// Link is a hyperlink within a block. URL is absolute.
+type Link struct {
+	URL  string `json:"url"`
+	Span Span   `json:"span"`
+}
+
+// MarkKind is a kind of inline formatting.
+type MarkKind string
+
+// The kinds of mark.
+const (
+	MarkCode        MarkKind = "code"
+	MarkStrong      MarkKind = "strong"
+	MarkEmphasis    MarkKind = "emphasis"
+	MarkDeleted     MarkKind = "deleted"
+	MarkSuperscript MarkKind = "superscript"
+	MarkSubscript   MarkKind = "subscript"
+	MarkFootnote    MarkKind = "footnote"
+	MarkFormula     MarkKind = "formula"
+	// MarkInserted covers characters that we added and the browser does not
+	// show, such as the caret in "10^3".
+	MarkInserted MarkKind = "inserted"
+)
+
+// Mark is inline formatting within a block.
+type Mark struct {
+	Kind MarkKind `json:"kind"`
+	Span Span     `json:"span"`
+}
+
+// ContainerKind is a kind of Container.
+type ContainerKind string
+
+// The kinds of container.
+const (
+	ContainerBullet     ContainerKind = "bullet"
+	ContainerNumber     ContainerKind = "number"
+	ContainerQuote      ContainerKind = "quote"
+	ContainerDefinition ContainerKind = "definition"
+)
+
+// Container is a list item, quotation or definition around a block.
+type Container struct {
+	Kind ContainerKind `json:"kind"`
+	// Number is a numbered item's ordinal.
+	Number int `json:"number,omitempty"`
+	// Continued is set when an earlier block lies in the same container.
+	Continued bool `json:"continued,omitempty"`
+}
+
+// Table is a rectangular grid, in which a merged cell repeats in each of its slots.
+type Table struct {
+	Caption string `json:"caption,omitempty"`
+	// Columns names each column. Several header rows are joined into one name.
+	Columns []string `json:"columns,omitempty"`
+	// HeaderRows holds the header as it stood, when it had more than one row.
+	HeaderRows [][]string `json:"headerRows,omitempty"`
+	// Rows is the body, without the header.
+	Rows [][]string `json:"rows"`
+	// CellSpans has the shape of Rows, and each span slices to its cell's text.
+	CellSpans [][]Span `json:"cellSpans,omitempty"`
+}

@@ -1,0 +1,25 @@
+package page
+
+// Attributes by which a composed page records what only a browser knows, so
+// that its text can be derived from the HTML alone.
+const (
+	// AttrComposed, on <html>, says that the attributes below come from computed
+	// styles. Without it, visibility is judged from the markup.
+	AttrComposed = "data-sb-composed"
+	// AttrHidden marks an element whose whole subtree no reader sees.
+	AttrHidden = "data-sb-hidden"
+	// AttrCollapsed marks a subtree that is unseen until a reader opens it.
+	AttrCollapsed = "data-sb-collapsed"
+	// AttrDisplay is "block" or "inline" where CSS overrides the tag's default.
+	AttrDisplay = "data-sb-display"
+	// AttrPreformatted marks an element other than <pre> whose white space CSS keeps.
+	AttrPreformatted = "data-sb-pre"
+	// AttrFrame, on the <div> that stands for an inlined frame, holds the frame's
+	// URL, against which the links inside it resolve.
+	AttrFrame = "data-sb-frame"
+	// AttrPage holds the number of the PDF page that an element stands for, from 1.
+	AttrPage = "data-sb-page"
+	// AttrDocument, on <html>, holds the media type of a source that was not HTML.
+	// Such a document has no boilerplate.
+	AttrDocument = "data-sb-document"
+)

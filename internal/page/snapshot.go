@@ -1,0 +1,94 @@
+package page
+
+import (
+	"cmp"
+	"time"
+)
+
+// MaxBytes bounds a page: its download and its composed HTML. The longest
+// one-page specifications are about 15 MB.
+const MaxBytes = 32 << 20
+
+// Snapshot is one capture of a page. Once stored it never changes.
+type Snapshot struct {
+	ID          string      `json:"snapshotId"`
+	PageID      string      `json:"pageId,omitempty"`
+	Page        Response    `json:"page"`
+	Rendered    Rendered    `json:"rendered"`
+	Network     Network     `json:"network,omitzero"`
+	Diagnostics Diagnostics `json:"diagnostics,omitempty"`
+	Labels      []string    `json:"labels,omitempty"`
+	// Screenshot is a PNG, when the visit asked for one.
+	Screenshot []byte `json:"screenshot,omitempty"`
+}
+
+// URL is the address of the captured document.
+func (s *Snapshot) URL() string { return cmp.Or(s.Page.FinalURL, s.Page.URI) }
+
+// Response says where a snapshot came from and how the site answered.
+type Response struct {
+	URI       string    `json:"uri"`
+	FinalURL  string    `json:"finalUrl,omitempty"`
+	FetchedAt time.Time `json:"fetchedAt"`
+	Status    int       `json:"status"`
+	// ContentType is the source's media type, without parameters.
+	ContentType string     `json:"contentType"`
+	Navigation  Navigation `json:"navigation,omitzero"`
+	// Redirects are the hops before FinalURL.
+	Redirects []Redirect `json:"redirects,omitempty"`
+	FetchedBy Fetcher    `json:"fetchedBy,omitempty"`
+	// Headers holds those of KeptHeaders that the site sent.
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
+// KeptHeaders are the response headers that a snapshot keeps, in lower case.
+// None can hold a credential.
+var KeptHeaders = []string{"content-language", "etag", "last-modified", "retry-after", "x-robots-tag"}
+
+// Fetcher names what loaded a page.
+type Fetcher string
+
+// The fetchers.
+const (
+	FetchedByBrowser Fetcher = "browser"
+	FetchedByHTTP    Fetcher = "http"
+	FetchedByCaller  Fetcher = "caller"
+)
+
+// Navigation holds timings from the start of the visit.
+type Navigation struct {
+	TTFBMs int `json:"ttfbMs"`
+	LoadMs int `json:"loadMs"`
+}
+
+// Redirect is an address that sent the visitor on, and the status that it answered with.
+type Redirect struct {
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+}
+
+// Rendered is the composed page, and the text and meta tags derived from it.
+type Rendered struct {
+	HTML string            `json:"html"`
+	Text string            `json:"text"`
+	Meta map[string]string `json:"meta,omitempty"`
+}
+
+// Network lists what the page requested, in order.
+type Network struct {
+	Requests []Request `json:"requests,omitempty"`
+}
+
+// Request is one request of a page.
+type Request struct {
+	URL    string `json:"url,omitempty"`
+	Method string `json:"method,omitempty"`
+	// Type is Document, Stylesheet, Image, Media, Font, Script, XHR, Fetch or Other.
+	Type   string `json:"type,omitempty"`
+	Status int    `json:"status,omitempty"`
+	// Body is kept for XHR and fetch replies in text types.
+	Body          string `json:"body,omitempty"`
+	BodyTruncated bool   `json:"bodyTruncated,omitempty"`
+	// Error says why the request got no reply.
+	Error string `json:"error,omitempty"`
+}

@@ -1,0 +1,110 @@
+package page
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/idna"
+)
+
+// MaxURLLength is twice what common servers accept in a request line.
+const MaxURLLength = 16 << 10
+
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+// trackingParameters, like utm_*, name the click and not the page.
+var trackingParameters = []string{"fbclid", "gclid", "mc_cid", "mc_eid", "msclkid"}
+
+// ParseURL parses an address that may be visited: an absolute http or https URL.
+func ParseURL(address string) (*url.URL, error) {
+	if len(address) > MaxURLLength {
+		return nil, Errorf(CodeInvalidRequest, "url is %d bytes long; the limit is %d", len(address), MaxURLLength)
+	}
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	switch {
+	case err != nil:
+		// The parser's message quotes the address, which may hold a password.
+		return nil, Errorf(CodeInvalidRequest, "url is malformed; give one such as https://example.com/page")
+	case defaultPorts[parsed.Scheme] == "":
+		return nil, Errorf(CodeInvalidRequest, "url must start with http:// or https://")
+	case parsed.Hostname() == "":
+		return nil, Errorf(CodeInvalidRequest, "url has no host; give one such as https://example.com/page")
+	}
+	return parsed, nil
+}
+
+// NormalizeURL returns the one spelling of an address: host in lower-case
+// ASCII, no credentials, default port, dot segments, needless escapes or
+// tracking parameters, and parameters sorted by name. A fragment stays only
+// when it is a route (#/ or #!). What is not an http or https URL is returned as it is.
+func NormalizeURL(address string) string {
+	parsed, err := ParseURL(address)
+	if err != nil {
+		return address
+	}
+	path := "/"
+	if unescaped, err := url.Parse("//host" + normalizeEscapes(parsed.EscapedPath())); err == nil && unescaped.Path != "" {
+		path = unescaped.ResolveReference(&url.URL{}).EscapedPath()
+	}
+	normal := parsed.Scheme + "://" + normalizeHost(parsed) + path
+	if query := normalizeQuery(parsed.RawQuery); query != "" {
+		normal += "?" + query
+	}
+	if fragment := parsed.EscapedFragment(); strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+		normal += "#" + normalizeEscapes(fragment)
+	}
+	return normal
+}
+
+func normalizeHost(parsed *url.URL) string {
+	host := strings.ToLower(parsed.Hostname())
+	if strings.Contains(host, ":") {
+		host = "[" + strings.ReplaceAll(host, "%", "%25") + "]"
+	} else if ascii, err := idna.Lookup.ToASCII(host); err == nil && ascii != "" {
+		host = ascii
+	}
+	if port := parsed.Port(); port != "" && port != defaultPorts[parsed.Scheme] {
+		host += ":" + port
+	}
+	return host
+}
+
+func normalizeQuery(query string) string {
+	name := func(pair string) string {
+		name, _, _ := strings.Cut(pair, "=")
+		return name
+	}
+	pairs := slices.DeleteFunc(strings.Split(normalizeEscapes(query), "&"), func(pair string) bool {
+		return pair == "" || strings.HasPrefix(pair, "utm_") || slices.Contains(trackingParameters, name(pair))
+	})
+	slices.SortStableFunc(pairs, func(a, b string) int { return strings.Compare(name(a), name(b)) })
+	return strings.Join(pairs, "&")
+}
+
+// normalizeEscapes follows RFC 3986, section 6.2.2, and escapes what is not printable ASCII.
+func normalizeEscapes(text string) string {
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		char, escape := text[i], text[i] <= ' ' || text[i] > '~' || text[i] == '%'
+		if char == '%' && i+2 < len(text) {
+			if value, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				char, escape = byte(value), !isUnreserved(byte(value))
+				i += 2
+			}
+		}
+		if escape {
+			fmt.Fprintf(&out, "%%%02X", char)
+		} else {
+			out.WriteByte(char)
+		}
+	}
+	return out.String()
+}
+
+func isUnreserved(char byte) bool {
+	return 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || '0' <= char && char <= '9' ||
+		strings.IndexByte("-._~", char) >= 0
+}

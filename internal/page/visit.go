@@ -1,0 +1,91 @@
+package page
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// Visit says which page to load, and how. Every field but URL may be zero.
+type Visit struct {
+	URL  string `json:"url"`
+	Wait Wait   `json:"wait,omitzero"`
+	// Headers and Cookies go to the target's site only, and are never stored or logged.
+	Headers    map[string]string `json:"headers,omitempty"`
+	Cookies    []Cookie          `json:"cookies,omitempty"`
+	Scroll     Scroll            `json:"scroll,omitempty"`
+	Screenshot bool              `json:"screenshot,omitempty"`
+	Viewport   Viewport          `json:"viewport,omitzero"`
+	Locale     string            `json:"locale,omitempty"`
+}
+
+// HasCredentials reports whether the visit may see what an anonymous one cannot.
+func (v Visit) HasCredentials() bool { return len(v.Headers) > 0 || len(v.Cookies) > 0 }
+
+// WaitStrategy decides when a page is ready to be captured.
+type WaitStrategy string
+
+// The wait strategies. The empty one means WaitSettled.
+const (
+	WaitSettled          WaitStrategy = "settled"
+	WaitDOMContentLoaded WaitStrategy = "domContentLoaded"
+	WaitNetworkIdle      WaitStrategy = "networkIdle"
+	WaitSelector         WaitStrategy = "selector"
+)
+
+// Wait is a strategy and its settings.
+type Wait struct {
+	Strategy      WaitStrategy `json:"strategy,omitempty"`
+	NetworkIdleMs *int         `json:"networkIdleMs,omitempty"`
+	Selector      string       `json:"selector,omitempty"`
+	MaxWaitMs     int          `json:"maxWaitMs,omitempty"`
+}
+
+// Cookie is sent to the target's site. Domain defaults to the target's host, and Path to "/".
+type Cookie struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Domain string `json:"domain,omitempty"`
+	Path   string `json:"path,omitempty"`
+}
+
+// Viewport is the window's size in CSS pixels.
+type Viewport struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Scroll is the most steps to scroll down for lazy content. In JSON it is a
+// number, or true for DefaultScroll.
+type Scroll int
+
+// DefaultScroll loads a long feed within the default wait.
+const DefaultScroll Scroll = 20
+
+// UnmarshalJSON reads a boolean or a number of steps.
+func (s *Scroll) UnmarshalJSON(data []byte) error {
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
+		return err
+	}
+	switch value := value.(type) {
+	case float64:
+		*s = Scroll(value)
+	case bool:
+		if *s = 0; value {
+			*s = DefaultScroll
+		}
+	default:
+		return fmt.Errorf("scroll is %s; give true, false or a number of steps", data)
+	}
+	return nil
+}
+
+// Render says whether a page goes through the browser.
+type Render string
+
+// The ways to load a page.
+const (
+	RenderAlways Render = "always"
+	RenderNever  Render = "never"
+	RenderAuto   Render = "auto"
+)
