@@ -1,0 +1,70 @@
+package document
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"semantic-browser/internal/page"
+)
+
+// The parser's time is quadratic in the nesting of a line and in the unclosed
+// markers of a paragraph, and it cannot be interrupted. Written Markdown stays far below both limits.
+const (
+	maxMarkdownNesting = 100
+	maxInlineMarkers   = 5000
+)
+
+var (
+	// HTML in Markdown is kept: it holds content, and is no less trusted than any page.
+	markdown = goldmark.New(
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Footnote),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
+		goldmark.WithRendererOptions(html.WithUnsafe()),
+	)
+	frontMatter      = regexp.MustCompile(`(?s)^---[ \t]*\n([\w-]+:.*?\n)---[ \t]*(?:\n|$)`)
+	frontMatterField = regexp.MustCompile(`(?m)^(title|author):[ \t]*["']?(.*?)["']?[ \t]*$`)
+	containerMarkers = regexp.MustCompile(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t]))+`)
+)
+
+func fromMarkdown(text string, diagnostics *page.Diagnostics) (content, error) {
+	fields := map[string]string{}
+	if match := frontMatter.FindStringSubmatch(text); match != nil {
+		text = text[len(match[0]):]
+		for _, field := range frontMatterField.FindAllStringSubmatch(match[1], -1) {
+			fields[field[1]] = field[2]
+		}
+	}
+	if isTooDense(text) {
+		diagnostics.Add("markdown_as_text", "the Markdown nests over %d deep or has over %d markers in a paragraph, and was read as plain text",
+			maxMarkdownNesting, maxInlineMarkers)
+		return fromText(text), nil
+	}
+	var body strings.Builder
+	if err := markdown.Convert([]byte(text), &body); err != nil {
+		return content{}, fmt.Errorf("convert Markdown: %w", err)
+	}
+	return content{title: fields["title"], author: fields["author"], body: body.String()}, nil
+}
+
+func isTooDense(text string) bool {
+	markers := 0
+	for line := range strings.Lines(text) {
+		containers := containerMarkers.FindString(line)
+		if strings.TrimSpace(line) == "" || strings.ContainsAny(containers, "-+*") || line[0] == '|' {
+			markers = 0 // A new paragraph, item or table row.
+		}
+		for _, marker := range []string{"[", "*", "_", "`", "<", "~"} {
+			markers += strings.Count(line, marker)
+		}
+		if markers > maxInlineMarkers || len(containers)-strings.Count(containers, " ") > maxMarkdownNesting {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,123 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/charset"
+	"semantic-browser/internal/page"
+)
+
+const (
+	typeHTML     = "text/html"
+	typeXHTML    = "application/xhtml+xml"
+	typePDF      = "application/pdf"
+	typeText     = "text/plain"
+	typeMarkdown = "text/markdown"
+	typeJSON     = "application/json"
+)
+
+// sniffBytes is the start of a file in which its signature must stand.
+const sniffBytes = 1024
+
+var (
+	formats = map[string]string{
+		typeHTML: typeHTML, typeXHTML: typeXHTML, typeText: typeText,
+		typePDF: typePDF, "application/x-pdf": typePDF,
+		typeMarkdown: typeMarkdown, "text/x-markdown": typeMarkdown,
+		typeJSON: typeJSON, "text/json": typeJSON,
+	}
+	// genericTypes say nothing about the content.
+	genericTypes = []string{
+		"", "*/*", "unknown/unknown", "application/unknown", "application/octet-stream",
+		"binary/octet-stream", "application/download", "application/x-download", "application/force-download",
+	}
+	extensions = map[string]string{".md": typeMarkdown, ".markdown": typeMarkdown, ".json": typeJSON}
+)
+
+// CheckType fails with unsupported_content if nothing of this content type can
+// be read, which saves downloading it.
+func CheckType(contentType string) error {
+	if mediaType := MediaType(contentType); formatOf(mediaType) == "" && !slices.Contains(genericTypes, mediaType) {
+		return errUnsupported(mediaType)
+	}
+	return nil
+}
+
+// MediaType returns a content type in lower case, without parameters.
+func MediaType(contentType string) string {
+	if end := strings.IndexAny(contentType, ";,"); end >= 0 {
+		contentType = contentType[:end]
+	}
+	return strings.ToLower(strings.TrimSpace(contentType))
+}
+
+func errUnsupported(mediaType string) error {
+	return page.Errorf(page.CodeUnsupportedContent,
+		"the content is %.100q, which cannot be read; give the address of HTML, PDF, plain text, Markdown or JSON", mediaType)
+}
+
+// formatOf returns the one name of a readable media type, or "".
+func formatOf(mediaType string) string {
+	if strings.HasSuffix(mediaType, "+json") {
+		return typeJSON
+	}
+	return formats[mediaType]
+}
+
+// typeOf believes the server, unless it said nothing useful or mislabelled a
+// PDF. Plain text is refined by its extension, and never becomes HTML.
+func typeOf(source Source) string {
+	mediaType := MediaType(source.ContentType)
+	if bytes.HasPrefix(source.Data, []byte("%PDF-")) {
+		return typePDF
+	}
+	byExtension := extensions[extensionOf(source.URL)]
+	if slices.Contains(genericTypes, mediaType) {
+		mediaType = sniff(source.Data)
+		if mediaType == typeHTML && byExtension == typeMarkdown { // Markdown may open with a tag.
+			return typeMarkdown
+		}
+	}
+	if mediaType == typeText && byExtension != "" {
+		return byExtension
+	}
+	return mediaType
+}
+
+func sniff(data []byte) string {
+	start := data[:min(len(data), sniffBytes)]
+	mediaType := MediaType(http.DetectContentType(start))
+	text, _ := charset.Decode(start, typeText)
+	text = strings.ToLower(strings.TrimSpace(text))
+	switch {
+	case mediaType != typeText && mediaType != "text/xml":
+		return mediaType
+	case strings.HasPrefix(text, "<?xml") && strings.Contains(text, "<html"):
+		return typeXHTML
+	case strings.HasPrefix(text, "<") && containsAny(text, "<!doctype html", "<html", "<meta ", "<body", "</p>", "</div>"):
+		return typeHTML
+	case strings.HasPrefix(text, "{") || strings.HasPrefix(text, "["):
+		if whole, _ := charset.Decode(data, typeJSON); json.Valid([]byte(whole)) {
+			return typeJSON
+		}
+	}
+	return mediaType
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func extensionOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(path.Ext(parsed.Path))
+}

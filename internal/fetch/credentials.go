@@ -1,0 +1,106 @@
+package fetch
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/net/publicsuffix"
+
+	"semantic-browser/internal/page"
+)
+
+// credentials holds a caller's headers and cookies, which only the target's site may see.
+type credentials struct {
+	target *url.URL
+	header http.Header
+	// Cookies ignore ports, so other sites get a jar of their own.
+	own, foreign http.CookieJar
+}
+
+func newCredentials(visit page.Visit, target *url.URL) (*credentials, error) {
+	c := &credentials{target: target, header: http.Header{}, own: newJar(), foreign: newJar()}
+	if user := target.User; user != nil {
+		password, _ := user.Password()
+		c.header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+	}
+	for name, value := range visit.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, page.Errorf(page.CodeInvalidRequest, "a header has a character that HTTP forbids; remove line breaks from values and spaces from names")
+		}
+		c.header.Set(name, value)
+	}
+	if !httpguts.ValidHeaderFieldValue(visit.Locale) {
+		return nil, page.Errorf(page.CodeInvalidRequest, "locale is malformed; give one such as en-GB")
+	}
+	for _, cookie := range visit.Cookies {
+		domain := strings.TrimPrefix(cmp.Or(cookie.Domain, target.Hostname()), ".")
+		if siteOf(domain) != siteOf(target.Hostname()) {
+			return nil, page.Errorf(page.CodeInvalidRequest, "a cookie's domain lies outside the site of %s; leave the domain out", target.Hostname())
+		}
+		if !httpguts.ValidHeaderFieldName(cookie.Name) || !httpguts.ValidHeaderFieldValue(cookie.Value) || strings.Contains(cookie.Value, ";") {
+			return nil, page.Errorf(page.CodeInvalidRequest, "a cookie has a character that HTTP forbids; percent-encode its value")
+		}
+		c.own.SetCookies(&url.URL{Scheme: target.Scheme, Host: net.JoinHostPort(domain, "80")},
+			[]*http.Cookie{{Name: cookie.Name, Value: cookie.Value, Domain: domain, Path: cmp.Or(cookie.Path, "/")}})
+	}
+	return c, nil
+}
+
+func newJar() http.CookieJar {
+	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
+	return jar
+}
+
+func (c *credentials) addTo(request *http.Request) {
+	if c.areFor(request.URL) {
+		for name := range c.header {
+			request.Header.Set(name, c.header.Get(name))
+		}
+	}
+	// Request.AddCookie would drop the quotes from a value that holds JSON.
+	pairs := request.Header.Values("Cookie")
+	for _, cookie := range c.jarFor(request.URL).Cookies(request.URL) {
+		if cookie.Quoted {
+			cookie.Value = `"` + cookie.Value + `"`
+		}
+		pairs = append(pairs, cookie.Name+"="+cookie.Value)
+	}
+	if len(pairs) > 0 {
+		request.Header.Set("Cookie", strings.Join(pairs, "; "))
+	}
+}
+
+func (c *credentials) jarFor(address *url.URL) http.CookieJar {
+	if c.areFor(address) {
+		return c.own
+	}
+	return c.foreign
+}
+
+// areFor reports whether an address is on the target's site and port, and no less secure.
+func (c *credentials) areFor(address *url.URL) bool {
+	downgraded := c.target.Scheme == "https" && address.Scheme != "https"
+	return !downgraded && unusualPort(address) == unusualPort(c.target) && siteOf(address.Hostname()) == siteOf(c.target.Hostname())
+}
+
+func unusualPort(address *url.URL) string {
+	if port := address.Port(); port != "80" && port != "443" {
+		return port
+	}
+	return ""
+}
+
+// siteOf returns a host's registrable domain, or the host if it has none.
+func siteOf(host string) string {
+	host = strings.ToLower(host)
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
+		return site
+	}
+	return host
+}

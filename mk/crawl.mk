@@ -1,0 +1,4 @@
+.PHONY: eval-charset
+
+eval-charset:
+	go run ./tools/charset $(DATA)/pages/small/charsets.jsonl
