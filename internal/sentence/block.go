@@ -1,0 +1,77 @@
+package sentence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"semantic-browser/internal/page"
+)
+
+// Sentence is one sentence of a block.
+type Sentence struct {
+	// Text is verbatim, and stops before the footnote marks at the sentence's end.
+	Text string
+	// Span slices the rendered text to Text.
+	Span page.Span
+	// Reach is Span and the footnote marks that follow it.
+	Reach page.Span
+	// Plain is Text with footnote marks turned to spaces, byte for byte.
+	Plain string
+}
+
+var anyNote = regexp.MustCompile(note)
+
+// Of returns the sentences of a block. Unlike Split it knows the block's
+// marks, so that a raised "12" after a full stop is read as a footnote.
+func Of(block *page.Block) []Sentence {
+	plain := blankNotes(block)
+	ranges := Split(plain)
+	sentences := make([]Sentence, len(ranges))
+	offset, position := 0, block.Span.Start()
+	advance := func(to int) int {
+		position += utf8.RuneCountInString(block.Text[offset:to])
+		offset = to
+		return position
+	}
+	for i, bytes := range ranges {
+		limit := len(plain)
+		if i+1 < len(ranges) {
+			limit = ranges[i+1].Start
+		}
+		span := page.Span{advance(bytes.Start), advance(bytes.End)}
+		reach := advance(bytes.End + len(strings.TrimRightFunc(block.Text[bytes.End:limit], unicode.IsSpace)))
+		sentences[i] = Sentence{bytes.In(block.Text), span, page.Span{span.Start(), reach}, bytes.In(plain)}
+	}
+	return sentences
+}
+
+func blankNotes(block *page.Block) string {
+	text := block.Text
+	marked := slices.ContainsFunc(block.Marks, func(mark page.Mark) bool { return mark.Kind == page.MarkFootnote })
+	if !marked && !strings.Contains(text, "[") {
+		return text
+	}
+	offsets := make([]int, 0, len(text)+1)
+	for offset := range text {
+		offsets = append(offsets, offset)
+	}
+	offsets = append(offsets, len(text))
+	overwrite := func(target []byte, source string, kind page.MarkKind) {
+		for _, mark := range block.Marks {
+			if span := mark.Span.Shift(-block.Span.Start()); mark.Kind == kind && span.Len() > 0 && (page.Span{0, len(offsets) - 1}).Contains(span) {
+				copy(target[offsets[span.Start()]:offsets[span.End()]], source[offsets[span.Start()]:])
+			}
+		}
+	}
+	plain, spaces := []byte(text), strings.Repeat(" ", len(text))
+	for _, match := range anyNote.FindAllStringIndex(text, -1) {
+		copy(plain[match[0]:match[1]], spaces)
+	}
+	overwrite(plain, text, page.MarkCode) // items[0] has no footnote
+	overwrite(plain, text, page.MarkFormula)
+	overwrite(plain, spaces, page.MarkFootnote)
+	return string(plain)
+}
