@@ -1,0 +1,112 @@
+// Package summary picks the sentences that best stand for a page.
+//
+// It needs no trained model, so it works in any language: a sentence ranks by
+// its place, by the words it shares with the title and the rest of the page, and
+// by whether it can be read alone.
+package summary
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/page"
+)
+
+// Model names the ranking in an analysis's provenance.
+const Model = "summary-extractive-1"
+
+const (
+	// An abstract grows until it has abstractWords, about what people write for
+	// a page, and takes no sentence that would carry it past abstractMaxWords.
+	abstractWords     = 50
+	abstractMaxWords  = 85
+	abstractSentences = 4
+	// keyPoints is as many as a reader takes in at a glance.
+	keyPoints = 5
+	// repeat is the similarity from which two sentences say the same.
+	repeat = 0.6
+)
+
+// Of summarises a page's main blocks. Language is a BCP 47 tag, or empty. Only
+// a page without a letter or digit gets no summary.
+func Of(title, language string, main []page.Block) page.Summaries {
+	words := newVocabulary(language)
+	pool := candidatesOf(main, title, words)
+	if len(pool) == 0 {
+		return page.Summaries{}
+	}
+	rate(pool, words.termsOf(titleOr(title, main)), words.size())
+
+	gist := slices.MaxFunc(pool, func(a, b *candidate) int { return cmp.Compare(a.gistScore(), b.gistScore()) })
+	abstract := abstractOf(pool, gist)
+	points := pointsOf(pool, abstract)
+	if len(points) == 0 {
+		points = slices.DeleteFunc(slices.Clone(abstract), func(c *candidate) bool { return c == gist })
+	}
+
+	summaries := page.Summaries{TLDR: gist.Text, Spans: page.SummarySpans{TLDR: gist.Span}}
+	var sentences []string
+	sentences, summaries.Spans.Abstract = inPageOrder(abstract)
+	summaries.Abstract = strings.Join(sentences, " ")
+	summaries.KeyPoints, summaries.Spans.KeyPoints = inPageOrder(points)
+	return summaries
+}
+
+func titleOr(title string, main []page.Block) string {
+	if title == "" && main[0].Kind == page.KindHeading {
+		return main[0].Text
+	}
+	return title
+}
+
+func abstractOf(pool []*candidate, gist *candidate) []*candidate {
+	chosen, words := []*candidate{gist}, gist.words
+	for words < abstractWords && len(chosen) < abstractSentences {
+		next := best(pool, chosen, func(c *candidate) (float64, bool) {
+			return c.abstractScore(chosen), words+c.words <= abstractMaxWords
+		})
+		if next == nil {
+			break
+		}
+		chosen, words = append(chosen, next), words+next.words
+	}
+	return chosen
+}
+
+// pointsOf picks what the abstract left unsaid, from all over the page.
+func pointsOf(pool, abstract []*candidate) []*candidate {
+	chosen := slices.Clone(abstract)
+	for range keyPoints {
+		next := best(pool, chosen, func(c *candidate) (float64, bool) { return c.pointScore(chosen), true })
+		if next == nil {
+			break
+		}
+		chosen = append(chosen, next)
+	}
+	return chosen[len(abstract):]
+}
+
+// best returns the allowed candidate that scores highest and repeats none of the chosen, or nil.
+func best(pool, chosen []*candidate, score func(*candidate) (value float64, allowed bool)) *candidate {
+	var winner *candidate
+	var highest float64
+	for _, c := range pool {
+		value, allowed := score(c)
+		if !allowed || winner != nil && value <= highest {
+			continue
+		}
+		overlap := c.overlap(chosen)
+		if value -= overlapCost * overlap; overlap < repeat && (winner == nil || value > highest) {
+			winner, highest = c, value
+		}
+	}
+	return winner
+}
+
+func inPageOrder(chosen []*candidate) (texts []string, spans []page.Span) {
+	for _, c := range slices.SortedFunc(slices.Values(chosen), func(a, b *candidate) int { return cmp.Compare(a.order, b.order) }) {
+		texts, spans = append(texts, c.Text), append(spans, c.Span)
+	}
+	return texts, spans
+}
