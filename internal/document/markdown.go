@@ -14,10 +14,12 @@ import (
 )
 
 // The parser's time is quadratic in the nesting of a line and in the unclosed
-// markers of a paragraph, and it cannot be interrupted. Written Markdown stays far below both limits.
+// markers of a paragraph, it pads every short row of a table, and it cannot be
+// interrupted. Written Markdown stays far below these limits.
 const (
 	maxMarkdownNesting = 100
 	maxInlineMarkers   = 5000
+	maxPaddedCells     = 200_000
 )
 
 var (
@@ -40,9 +42,8 @@ func fromMarkdown(text string, diagnostics *page.Diagnostics) (content, error) {
 			fields[field[1]] = field[2]
 		}
 	}
-	if isTooDense(text) {
-		diagnostics.Add("markdown_as_text", "the Markdown nests over %d deep or has over %d markers in a paragraph, and was read as plain text",
-			maxMarkdownNesting, maxInlineMarkers)
+	if isTooDense(text) || paddedCells(text) > maxPaddedCells {
+		diagnostics.Add("markdown_as_text", "the Markdown is too deeply nested or too dense with markup, and was read as plain text")
 		return fromText(text), nil
 	}
 	var body strings.Builder
@@ -67,4 +68,19 @@ func isTooDense(text string) bool {
 		}
 	}
 	return false
+}
+
+// paddedCells is at least the number of cells that tables leave out.
+func paddedCells(text string) int {
+	padded, columns := 0, 0
+	for line := range strings.Lines(text) {
+		bars := strings.Count(line, "|")
+		if strings.TrimSpace(line) == "" {
+			columns = 0
+		} else if strings.Trim(line, "|:-> \t\n") == "" { // The rule below a header.
+			columns = max(columns, bars)
+		}
+		padded += max(0, columns-bars)
+	}
+	return padded
 }

@@ -41,8 +41,8 @@ type (
 	pdfPage  []pdfBlock
 	pdfBlock []pdfLine
 	pdfLine  struct {
-		text                string
-		left, right, height float64
+		text                     string
+		left, right, top, height float64
 	}
 )
 
@@ -179,5 +179,5 @@ func lineAt(box map[string]string) pdfLine {
 		value, _ := strconv.ParseFloat(box[name], 64)
 		return value
 	}
-	return pdfLine{left: edge("xmin"), right: edge("xmax"), height: edge("ymax") - edge("ymin")}
+	return pdfLine{left: edge("xmin"), right: edge("xmax"), top: edge("ymin"), height: edge("ymax") - edge("ymin")}
 }

@@ -57,8 +57,12 @@ func continues(previous, line pdfLine, sameBlock bool, margin float64) bool {
 	closed := strings.ContainsRune(".!?:。！？", lastRune(strings.TrimRight(previous.text, `"”’)`)))
 	runsOn := !closed && unicode.IsLower(firstRune(line.text))
 	resized := max(previous.height, line.height) > headingScale*min(previous.height, line.height)
+	listed := line.text[0] != '[' && entryStart.MatchString(line.text)
 	if !sameBlock {
-		return runsOn && !resized && len(previous.text) >= minWrapWidth/2
+		drop := line.top - previous.top
+		nextColumn := drop < 0 && runsOn
+		hanging := 0 < drop && drop < 1.5*line.height && !closed && !listed && len(previous.text) >= minWrapWidth
+		return !resized && (nextColumn || hanging)
 	}
 	if runsOn {
 		return true
@@ -70,7 +74,6 @@ func continues(previous, line pdfLine, sameBlock bool, margin float64) bool {
 	}
 	wouldFit := previous.right+wordWidth+line.height < margin
 	indented := closed && line.left > previous.left+line.height/2
-	listed := line.text[0] != '[' && entryStart.MatchString(line.text)
 	return !resized && !wouldFit && !indented && !listed
 }
 

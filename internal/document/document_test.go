@@ -1,0 +1,116 @@
+package document_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/document"
+	"semantic-browser/internal/page"
+)
+
+func mustConvert(t *testing.T, contentType, data string) document.Converted {
+	t.Helper()
+	converted, err := document.ToHTML(t.Context(), document.Source{Data: []byte(data), ContentType: contentType})
+	require.NoError(t, err)
+	return converted
+}
+
+func bodyOf(converted document.Converted) string {
+	_, body, _ := strings.Cut(converted.HTML, "<body>")
+	return strings.TrimSpace(strings.TrimSuffix(body, "</body></html>"))
+}
+
+func TestToHTMLChoosesType(t *testing.T) {
+	for _, test := range []struct{ name, contentType, url, data, want string }{
+		{"Declared", "Text/HTML; charset=utf-8", "", "words", "text/html"},
+		{"SniffedHTML", "", "", "\ufeff <!doctype html><p>a", "text/html"},
+		{"SniffedFragment", "application/octet-stream", "", "<main><p>a</p></main>", "text/html"},
+		{"SniffedXHTML", "", "", `<?xml version="1.0"?><html/>`, "application/xhtml+xml"},
+		{"SniffedJSON", "", "", `{"a": 1}`, "application/json"},
+		{"SniffedText", "", "", "[a] note", "text/plain"},
+		{"MarkdownByExtension", "text/plain", "http://a.test/README.MD?raw", "# a", "text/markdown"},
+		{"MarkdownOpeningWithTag", "", "http://a.test/a.md", "<p>a</p>", "text/markdown"},
+		{"TextStaysText", "text/plain", "", "<html><p>a", "text/plain"},
+		{"JSONSuffix", "application/ld+json", "", "{}", "application/ld+json"},
+		{"MislabelledPDF", "text/html", "", pdfOf("", line(12, 72, 700, "a")), "application/pdf"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			converted, err := document.ToHTML(t.Context(), document.Source{Data: []byte(test.data), ContentType: test.contentType, URL: test.url})
+			require.NoError(t, err)
+			assert.Equal(t, test.want, converted.ContentType)
+			assert.Equal(t, !strings.Contains(test.want, "html"), strings.Contains(converted.HTML, page.AttrDocument+`="`+test.want+`"`))
+		})
+	}
+}
+
+func TestToHTMLRefuses(t *testing.T) {
+	for _, test := range []struct {
+		name, contentType, data string
+		want                    page.Code
+	}{
+		{"Picture", "image/png", "words", page.CodeUnsupportedContent},
+		{"SniffedArchive", "application/octet-stream", "PK\x03\x04", page.CodeUnsupportedContent},
+		{"SniffedBinary", "", "\x00\x01\x02", page.CodeUnsupportedContent},
+		{"Oversize", "text/html", strings.Repeat("a", page.MaxBytes+1), page.CodeTooLarge},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := document.ToHTML(t.Context(), document.Source{Data: []byte(test.data), ContentType: test.contentType})
+			assert.Equal(t, test.want, page.CodeOf(err))
+		})
+	}
+}
+
+func TestToHTMLConverts(t *testing.T) {
+	const wrapped = "The river rose in the night, and by morning the lower\nfields were under water."
+	for _, test := range []struct{ name, contentType, data, want string }{
+		{"TextIsEscaped", "text/plain", "<b>a</b> & b", "<p>&lt;b&gt;a&lt;/b&gt; &amp; b</p>"},
+		{"TextParagraphs", "text/plain", "a\n \n\nb", "<p>a</p>\n<p>b</p>"},
+		{"TextUnwrapped", "text/plain", wrapped, "<p>" + strings.ReplaceAll(wrapped, "\n", " ") + "</p>"},
+		{"TextKeepsShortLines", "text/plain", "eggs\nflour", "<p>eggs<br>flour</p>"},
+		{"TextKeepsColumns", "text/plain", "a    1\nb    2", "<pre>a    1\nb    2</pre>"},
+		{"TextInLatin2", "text/plain; charset=latin2", "\xb1", "<p>ą</p>"},
+		{"Markdown", "text/markdown", "# Tides\n\n*a*", "<h1 id=\"tides\">Tides</h1>\n<p><em>a</em></p>"},
+		{"MarkdownKeepsHTML", "text/markdown", "<details>a</details>", "<details>a</details>"},
+		{"JSONIndented", "application/json", `{"a":"<é\u00e9\\u00e9\n"}`, "<pre><code class=\"language-json\">{\n  \"a\": \"&lt;éé\\\\u00e9\\n\"\n}</code></pre>"},
+		{"XHTMLEmptyElements", "application/xhtml+xml", `<body><script src="a"/>a<br/>b`, `<script src="a"></script>a<br>b`},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			assert.Equal(t, test.want, bodyOf(mustConvert(t, test.contentType, test.data)))
+		})
+	}
+}
+
+func TestToHTMLReadsFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "---\ntitle: \"Tides & moons\"\n---\n# Tides\n\nOne.\n\nTwo.\n"
+	for _, contentType := range []string{"text/plain", "text/markdown", "application/json"} {
+		assert.Equal(t, mustConvert(t, contentType, clean), mustConvert(t, contentType, "\ufeff"+strings.ReplaceAll(clean, "\n", "\r\n")))
+	}
+	assert.Contains(t, mustConvert(t, "text/markdown", clean).HTML, "<title>Tides &amp; moons</title>")
+}
+
+func TestToHTMLDegradesOpenly(t *testing.T) {
+	assert.True(t, mustConvert(t, "application/json", `{"a":`).Diagnostics.Has("invalid_json"))
+	assert.True(t, mustConvert(t, "text/markdown", strings.Repeat("> ", 5000)+"a").Diagnostics.Has("markdown_as_text"))
+	assert.True(t, mustConvert(t, "text/markdown", strings.Repeat("[a](", 50000)).Diagnostics.Has("markdown_as_text"))
+	wide := strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + "\n" + strings.Repeat("a\n", 1000)
+	assert.True(t, mustConvert(t, "text/markdown", wide).Diagnostics.Has("markdown_as_text"))
+
+	deep := strings.Repeat("[", 5000) + strings.Repeat("]", 5000)
+	assert.Contains(t, mustConvert(t, "application/json", deep).HTML, deep, "deep JSON is not indented")
+}
+
+func FuzzToHTML(f *testing.F) {
+	types := []string{"", "text/html", "application/xhtml+xml", "text/plain", "text/markdown", "application/json"}
+	for i, seed := range []string{"[1]", "<p>\xff", "<a/>", "a\n\nb    c", "---\na: b\n---\n# c", `{"\ud83d":[]}`} {
+		f.Add(seed, uint(i))
+	}
+	f.Fuzz(func(t *testing.T, data string, kind uint) {
+		converted, err := document.ToHTML(t.Context(), document.Source{Data: []byte(data), ContentType: types[kind%uint(len(types))]})
+		assert.NotEqual(t, page.CodeInternal, page.CodeOf(err))
+		assert.True(t, utf8.ValidString(converted.HTML))
+	})
+}
