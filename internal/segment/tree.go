@@ -1,0 +1,118 @@
+package segment
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"semantic-browser/internal/page"
+)
+
+// parseTree is html.Parse within the limits.
+func parseTree(source string, scripting bool) (*html.Node, error) {
+	if len(source) > page.MaxBytes {
+		return nil, errTooLong(source)
+	}
+	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(scripting))
+	if err != nil {
+		// Reading a string cannot fail, which leaves the parser's own limit on depth.
+		return nil, page.Errorf(page.CodeTooLarge, "the page nests elements more than %d deep; flatten it or close its open tags", MaxDepth).Because(err)
+	}
+	return root, nil
+}
+
+func errTooLong(source string) error {
+	return page.Errorf(page.CodeTooLarge, "the page has %d bytes of HTML; the limit is %d", len(source), page.MaxBytes)
+}
+
+// Attr returns the value of a node's attribute, or "" if it has none.
+func Attr(node *html.Node, key string) string {
+	value, _ := lookup(node, key)
+	return value
+}
+
+func lookup(node *html.Node, key string) (string, bool) {
+	for i := range node.Attr {
+		if node.Attr[i].Key == key {
+			return node.Attr[i].Val, true
+		}
+	}
+	return "", false
+}
+
+func hasAttr(node *html.Node, key string) bool {
+	_, found := lookup(node, key)
+	return found
+}
+
+// peekNodes bounds every look ahead into a subtree, so that nested elements
+// cannot make the walk quadratic.
+const peekNodes = 48
+
+// following returns the node after node in document order, within root.
+func following(node, root *html.Node) *html.Node {
+	if node.FirstChild != nil {
+		return node.FirstChild
+	}
+	for ; node != root; node = node.Parent {
+		if node.NextSibling != nil {
+			return node.NextSibling
+		}
+	}
+	return nil
+}
+
+// peek returns the first element that matches among root's first few descendants.
+func peek(root *html.Node, matches func(*html.Node) bool) *html.Node {
+	node := root
+	for range peekNodes {
+		if node = following(node, root); node == nil || node.Type == html.ElementNode && matches(node) {
+			return node
+		}
+	}
+	return nil
+}
+
+// ShortText returns the text of a small element, on one line. It reports false
+// for one with many nodes, or with more than limit bytes of text.
+func ShortText(root *html.Node, limit int) (string, bool) {
+	text, node := "", root
+	for range peekNodes {
+		if node = following(node, root); node == nil {
+			text = squeeze(text)
+			return text, len(text) <= limit
+		}
+		if node.Type == html.TextNode {
+			if len(text)+len(node.Data) > limit+maxIndentation {
+				break
+			}
+			text += node.Data
+		}
+	}
+	return "", false
+}
+
+// maxIndentation is the white space that a template may leave around a short text.
+const maxIndentation = 256
+
+// allText returns the text of a subtree as it stands.
+func allText(root *html.Node) string {
+	var text strings.Builder
+	for node := following(root, root); node != nil; node = following(node, root) {
+		if node.Type == html.TextNode {
+			text.WriteString(node.Data)
+		}
+	}
+	return text.String()
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func hasAnySubstring(text string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
