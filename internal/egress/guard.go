@@ -1,0 +1,191 @@
+// Package egress is the one way out to the network. Every connection that is
+// made for a caller's URL, by Chromium or by Go, is dialled by a Guard, to the
+// very address that its Policy permitted.
+package egress
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"semantic-browser/internal/page"
+)
+
+const (
+	// connectTimeout covers a look-up and three retransmitted SYNs.
+	connectTimeout = 10 * time.Second
+	// attemptDelay is how long an address may try before the next joins the race (RFC 8305).
+	attemptDelay = 250 * time.Millisecond
+	// idleTimeout is shorter than most servers', so a reused connection is seldom dead.
+	idleTimeout = 30 * time.Second
+	// maxIdlePerHost lets each worker of a crawl keep its connection.
+	maxIdlePerHost = 16
+	// maxIdle bounds the descriptors that idle connections hold.
+	maxIdle = 128
+	// maxHeaderBytes is Chromium's limit too.
+	maxHeaderBytes = 256 << 10
+)
+
+// Config sets a Guard up. Every field may be zero.
+type Config struct {
+	Policy Policy
+	// Local returns the handler of an origin that exists only inside this
+	// process, or nil. Such an origin is served on port 80 whatever Policy says.
+	Local func(host string) http.Handler
+	// Lookup resolves a name. The default is the system's resolver.
+	Lookup  func(ctx context.Context, host string) ([]netip.Addr, error)
+	Metrics prometheus.Registerer
+}
+
+// Guard dials what its policy permits. It is safe for concurrent use.
+type Guard struct {
+	config    Config
+	transport *http.Transport
+	refusals  *prometheus.CounterVec
+}
+
+// New returns a Guard.
+func New(config Config) *Guard {
+	if config.Local == nil {
+		config.Local = func(string) http.Handler { return nil }
+	}
+	if config.Lookup == nil {
+		config.Lookup = func(ctx context.Context, host string) ([]netip.Addr, error) {
+			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+		}
+	}
+	guard := &Guard{
+		config: config,
+		refusals: promauto.With(config.Metrics).NewCounterVec(prometheus.CounterOpts{
+			Name: "sb_egress_refusals_total",
+			Help: "Connections that the guard refused, by reason.",
+		}, []string{"reason"}),
+	}
+	for _, reason := range []Reason{ReasonLoopback, ReasonPrivate, ReasonLinkLocal, ReasonReserved, ReasonUnlisted} {
+		guard.refusals.WithLabelValues(string(reason))
+	}
+	guard.transport = &http.Transport{
+		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
+			return guard.dial(ctx, parseDestination(address))
+		},
+		ForceAttemptHTTP2:      true,
+		TLSHandshakeTimeout:    connectTimeout,
+		IdleConnTimeout:        idleTimeout,
+		MaxIdleConns:           maxIdle,
+		MaxIdleConnsPerHost:    maxIdlePerHost,
+		MaxResponseHeaderBytes: maxHeaderBytes,
+	}
+	return guard
+}
+
+// Transport carries Go's own requests. A connection that cannot be made is a
+// page.Error: destination_refused, target_unreachable or timeout.
+func (g *Guard) Transport() http.RoundTripper { return g.transport }
+
+// IsLocal reports whether an address is on an origin inside this process.
+func (g *Guard) IsLocal(address string) bool { return g.isLocal(destinationOf(address)) }
+
+// Refuses reports whether an address is refused whatever a look-up would say.
+func (g *Guard) Refuses(address string) bool {
+	to := destinationOf(address)
+	return !g.isLocal(to) && g.config.Policy.CheckHost(to.host, to.port) != Permitted
+}
+
+func (g *Guard) isLocal(to destination) bool { return to.port == 80 && g.config.Local(to.host) != nil }
+
+func (g *Guard) dial(ctx context.Context, to destination) (net.Conn, error) {
+	if g.isLocal(to) {
+		return g.dialLocal(to.host), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	addrs, err := g.resolve(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := dialFirst(ctx, addrs, to.port)
+	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
+		return nil, page.Errorf(page.CodeTimeout, "%s did not answer within %s; check the address, or try later", to, connectTimeout).Because(err)
+	}
+	if err != nil {
+		return nil, page.Errorf(page.CodeTargetUnreachable, "%s accepts no connection; check the address, and that the site is up", to).Because(err)
+	}
+	return conn, nil
+}
+
+// resolve looks a name up once, so that a second answer cannot replace the checked one.
+func (g *Guard) resolve(ctx context.Context, to destination) ([]netip.Addr, error) {
+	if reason := g.config.Policy.CheckHost(to.host, to.port); reason != Permitted {
+		return nil, g.refuse(to, reason)
+	}
+	addrs := knownAddresses(to.host)
+	if addrs == nil {
+		var err error
+		if addrs, err = g.config.Lookup(ctx, to.host); err != nil {
+			return nil, page.Errorf(page.CodeTargetUnreachable, "the name %s was not found; check its spelling", to.host).Because(err)
+		}
+	}
+	addrs, reason := g.config.Policy.filter(to.host, addrs, to.port)
+	if reason != Permitted {
+		return nil, g.refuse(to, reason)
+	}
+	return addrs, nil
+}
+
+func (g *Guard) refuse(to destination, reason Reason) error {
+	g.refusals.WithLabelValues(string(reason)).Inc()
+	cause := "has a " + string(reason) + " address"
+	if reason == ReasonUnlisted {
+		cause = "is not listed, and SB_ALLOW_ONLY is set"
+	}
+	err := page.Errorf(page.CodeDestinationRefused, "%s %s; to reach it, add %s to SB_ALLOW_HOSTS", to.host, cause, to)
+	err.Details = map[string]any{"destination": to.String(), "reason": string(reason)}
+	return err
+}
+
+// dialFirst races the addresses in order, so a dead one costs only attemptDelay.
+func dialFirst(ctx context.Context, addrs []netip.Addr, port uint16) (net.Conn, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	type attempt struct {
+		conn net.Conn
+		err  error
+	}
+	attempts, decided := make(chan attempt), make(chan struct{})
+	defer close(decided)
+	try := func(addr netip.Addr) {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(addr.String(), strconv.Itoa(int(port))))
+		select {
+		case attempts <- attempt{conn, err}:
+		case <-decided:
+			if err == nil {
+				conn.Close()
+			}
+		}
+	}
+	var errs []error
+	for started := 0; len(errs) < len(addrs); {
+		var next <-chan time.Time
+		if started < len(addrs) {
+			go try(addrs[started])
+			started++
+			next = time.After(attemptDelay)
+		}
+		select {
+		case <-next:
+		case result := <-attempts:
+			if result.err == nil {
+				return result.conn, nil
+			}
+			errs = append(errs, result.err)
+		}
+	}
+	return nil, errors.Join(errs...)
+}
