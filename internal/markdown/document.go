@@ -1,0 +1,94 @@
+// Package markdown writes blocks as CommonMark, with GFM's tables and
+// strikethrough, and cuts the result to a budget. A page's text never turns
+// into markup.
+package markdown
+
+import (
+	"strings"
+	"unicode"
+
+	"semantic-browser/internal/page"
+)
+
+// nowhere is the origin of a character that is ours and not the page's.
+const nowhere = -1
+
+// Document is Markdown that knows where on the page each character came from.
+type Document struct {
+	text []rune
+	// origins holds, for each of text, its offset in the page's text.
+	origins []int32
+	// starts holds the offset of each block.
+	starts []blockStart
+}
+
+type blockStart struct {
+	offset       int
+	afterHeading bool
+}
+
+// Render returns the whole Markdown of the main blocks. Of the options it
+// heeds only BlockIDs and DropLinks.
+func Render(blocks []page.Block, options Options) *Document {
+	w := writer{options: options}
+	for i := range blocks {
+		if blocks[i].IsMain() {
+			w.block(&blocks[i], nil)
+		}
+	}
+	return &w.Document
+}
+
+func (d *Document) String() string { return string(d.text) }
+
+// Origin returns the span of the page's text behind the code points
+// [start, end) of the document. It is empty when they are all markup.
+func (d *Document) Origin(start, end int) page.Span {
+	var span page.Span
+	for _, origin := range d.origins[start:end] {
+		switch at := int(origin); {
+		case at == nowhere:
+		case span.Len() == 0:
+			span = page.Span{at, at + 1}
+		default:
+			span = page.Span{min(span.Start(), at), max(span.End(), at+1)}
+		}
+	}
+	return span
+}
+
+func (d *Document) markup(text string) {
+	for _, r := range text {
+		d.put(char{r: r, origin: nowhere})
+	}
+}
+
+func (d *Document) put(c char) {
+	d.text, d.origins = append(d.text, c.r), append(d.origins, c.origin)
+}
+
+// Escape returns text as one line of Markdown that shows that text and nothing
+// else, in a paragraph, a list item or a heading.
+func Escape(text string) string {
+	w := writer{place: inHeading}
+	w.line(oneLine(plain(text)))
+	return w.String()
+}
+
+// Link returns a link to url, or just the text when url is not safe to follow.
+func Link(text, url string) string {
+	if destination := destinationOf(url); destination != "" {
+		return "[" + Escape(text) + "](" + destination + ")"
+	}
+	return Escape(text)
+}
+
+// keepOnly drops from a name whatever could end the markup around it.
+func keepOnly(name, punctuation string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(punctuation, r) {
+			return r
+		}
+		return -1
+	}, name)
+}

@@ -1,0 +1,116 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"semantic-browser/internal/page"
+)
+
+// DefaultMaxChars is about 10,000 tokens of English, which common MCP clients
+// accept as one reply.
+const DefaultMaxChars = 40_000
+
+// Options say which part of a page to read, and how.
+type Options struct {
+	// MaxChars bounds the part, in code points. Zero means DefaultMaxChars.
+	MaxChars int
+	// Offset is zero, or the Next of a part that was read with the same Query,
+	// BlockIDs and DropLinks.
+	Offset int
+	// Query, unless blank, selects the passages that best answer it.
+	Query string
+	// BlockIDs puts a line "<!-- block ID -->" before each block.
+	BlockIDs bool
+	// DropLinks keeps only the text of links.
+	DropLinks bool
+}
+
+// Part is as much of a page as fits a budget.
+type Part struct {
+	Markdown string
+	// Truncated says that another part follows.
+	Truncated bool
+	// Next is the Offset of the following part, or zero.
+	Next int
+}
+
+// Read returns one part of the main blocks. Without a query the parts,
+// concatenated, are the whole; with one, each holds the next best passages.
+func Read(blocks []page.Block, options Options) (Part, error) {
+	if options.MaxChars < 0 {
+		return Part{}, page.Errorf(page.CodeInvalidRequest, "maxChars is %d; give 1 or more", options.MaxChars)
+	}
+	options.MaxChars = cmp.Or(options.MaxChars, DefaultMaxChars)
+	if strings.TrimSpace(options.Query) != "" {
+		return readPassages(blocks, options)
+	}
+	whole := Render(blocks, options)
+	if err := checkOffset(options.Offset, len(whole.text)); err != nil {
+		return Part{}, err
+	}
+	end := whole.cut(options.Offset, options.MaxChars)
+	return partOf(whole.text[options.Offset:end], end, len(whole.text)), nil
+}
+
+func partOf(text []rune, next, total int) Part {
+	if next == total {
+		return Part{Markdown: string(text)}
+	}
+	return Part{Markdown: string(text), Truncated: true, Next: next}
+}
+
+func checkOffset(offset, total int) error {
+	if offset < 0 || offset > 0 && offset >= total {
+		return page.Errorf(page.CodeInvalidRequest, "cursor lies outside this page; send a nextCursor unchanged, or none to start again")
+	}
+	return nil
+}
+
+// cut returns where a part that begins at start should end: between blocks if
+// it can, and then not between a heading and its section.
+func (d *Document) cut(start, budget int) int {
+	if budget >= len(d.text)-start {
+		return len(d.text)
+	}
+	limit, belowHeading := start+budget, 0
+	for _, block := range slices.Backward(d.starts) {
+		switch {
+		case block.offset > limit || block.offset <= start:
+		case !block.afterHeading:
+			return block.offset
+		default:
+			belowHeading = max(belowHeading, block.offset)
+		}
+	}
+	if belowHeading > 0 {
+		return belowHeading
+	}
+	return start + cutInside(d.text[start:], budget)
+}
+
+// seams are the places to cut a block at, best first. But for the first, the
+// rest begins with a letter, so that it does not read as a list or a heading.
+var seams = []func(before []rune, next rune) bool{
+	func(before []rune, _ rune) bool { return before[len(before)-1] == '\n' },
+	func(before []rune, next rune) bool {
+		end := string(before[max(len(before)-2, 0):])
+		return unicode.IsLetter(next) && (end == ". " || end == "? " || end == "! " || strings.HasSuffix(end, "。"))
+	},
+	func(before []rune, next rune) bool { return unicode.IsLetter(next) && before[len(before)-1] == ' ' },
+	func(before []rune, next rune) bool { return before[len(before)-1] != '\\' && !unicode.IsMark(next) },
+}
+
+// cutInside looks in the budget's second half only, so that parts stay large.
+func cutInside(text []rune, budget int) int {
+	for _, isSeam := range seams {
+		for end := budget; end > budget/2; end-- {
+			if isSeam(text[:end], text[end]) {
+				return end
+			}
+		}
+	}
+	return budget
+}

@@ -1,0 +1,82 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+)
+
+// settle narrows or drops the formatting of a line wherever CommonMark would
+// not read it back, since a stray delimiter would change the text. Afterwards
+// links hold whole styles, and styles hold whole code spans.
+func settle(line []char, inTable bool) {
+	for start, end := range runs(line, linkOf) {
+		trim(line[start:end], func(c *char) { c.link = 0 })
+	}
+	for start, end := range runs(line, linkOf) {
+		settleCode(line[start:end], inTable)
+		settleStyles(line[start:end])
+	}
+}
+
+func settleCode(chars []char, inTable bool) {
+	unset := func(c *char) { c.code = false }
+	for start, end := range runs(chars, isCode) {
+		if !chars[start].code {
+			continue
+		}
+		span := trim(chars[start:end], unset)
+		// Tables and link definitions are parsed before code spans are.
+		text := textOf(span)
+		leaks := inTable && strings.Contains(text, `\|`) || chars[start].link != 0 && strings.Contains(text, "]:")
+		for i := range span {
+			span[i].code, span[i].style = !leaks, span[0].style
+		}
+	}
+}
+
+// settleStyles keeps each delimiter flanking: inside it is no blank, and there
+// is a letter inside it or else a blank or punctuation outside.
+func settleStyles(chars []char) {
+	for start, end := range runs(chars, styleOf) {
+		set := chars[start].style
+		if set == 0 {
+			continue
+		}
+		from, to := start, end
+		for from < to && !(canDelimit(chars[from], runeAt(chars, from-1)) && !touches(chars, from, start, set)) {
+			from = skip(chars, from, +1)
+		}
+		for from < to && !canDelimit(chars[to-1], runeAt(chars, to)) {
+			to = skip(chars, to-1, -1) + 1
+		}
+		for i := start; i < end; i++ {
+			if i < from || i >= to {
+				chars[i].style = 0
+			}
+		}
+	}
+}
+
+// touches reports whether an opening delimiter at i would fuse with the closing one before it.
+func touches(chars []char, i, start int, set style) bool {
+	return i == start && i > 0 && chars[i-1].style != 0 && chars[i-1].style != deleted && set != deleted
+}
+
+// skip steps over one character, or over a whole code span.
+func skip(chars []char, i, step int) int {
+	for 0 <= i+step && i+step < len(chars) && chars[i].code && chars[i+step].code {
+		i += step
+	}
+	return i + step
+}
+
+func canDelimit(inside char, outside rune) bool {
+	// A parser counts an escaped tilde beside a delimiter as part of it.
+	if isBlank(inside) || inside.style == deleted && (inside.r == '~' || outside == '~') {
+		return false
+	}
+	return !inside.code && isAlphanumeric(inside.r) ||
+		outside == '\t' || unicode.In(outside, unicode.Zs, unicode.P) || outside < unicode.MaxASCII && unicode.IsSymbol(outside)
+}
+
+func isAlphanumeric(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }

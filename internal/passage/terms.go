@@ -1,0 +1,143 @@
+package passage
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// prefixChars is how much of a word stands in for its stem in any language.
+	prefixChars = 5
+	// prefixWeight ranks a shared prefix below a shared stem.
+	prefixWeight = 0.5
+	// maxWordBytes keeps blobs of base64 away from the stemmer.
+	maxWordBytes = 64
+)
+
+// functionWords say how a question is asked, not what about. A short page has
+// too few blocks to show that they are common.
+var functionWords = strings.Fields(`a an and are as at be by can did do does for from had has have how i in is it
+	many much my of on or that the this to was were what when where which who whom whose why with you`)
+
+// counts says how often a text has each term of a query.
+type counts struct {
+	terms map[int]float64
+	words int
+}
+
+func (c *counts) add(term int, count float64) {
+	if c.terms == nil {
+		c.terms = map[int]float64{}
+	}
+	c.terms[term] += count
+}
+
+func (c *counts) addAll(other counts, weight float64) {
+	for term, count := range other.terms {
+		c.add(term, weight*count)
+	}
+}
+
+// query numbers the terms of a question: the stem and the prefix of each word.
+type query struct {
+	numbers map[string]int
+	weights []float64
+	// known caches the terms of each word of the page.
+	known map[string][]int
+}
+
+func parseQuery(text string) *query {
+	all := slices.Collect(wordsOf(text))
+	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(functionWords, word) })
+	if len(words) == 0 {
+		words = all
+	}
+	q := &query{numbers: map[string]int{}, known: map[string][]int{}}
+	for _, word := range words {
+		for i, term := range termsOf(word) {
+			if _, seen := q.numbers[term]; !seen {
+				q.numbers[term] = len(q.weights)
+				q.weights = append(q.weights, [...]float64{1, prefixWeight}[i])
+			}
+		}
+	}
+	return q
+}
+
+func (q *query) count(text string) (c counts) {
+	for word := range wordsOf(text) {
+		numbers, seen := q.known[word]
+		if !seen {
+			for _, term := range termsOf(word) {
+				if number, asked := q.numbers[term]; asked {
+					numbers = append(numbers, number)
+				}
+			}
+			q.known[word] = numbers
+		}
+		for _, number := range numbers {
+			c.add(number, 1)
+		}
+		c.words++
+	}
+	return c
+}
+
+func termsOf(word string) [2]string {
+	letters := slices.DeleteFunc([]rune(norm.NFKD.String(word)), isAccent)
+	stem := snowballstem.NewEnv(string(letters))
+	if len(word) <= maxWordBytes {
+		english.Stem(stem)
+	}
+	if unicode.IsDigit(firstOf(letters)) {
+		return [2]string{stem.Current(), string(letters) + "*"}
+	}
+	return [2]string{stem.Current(), string(letters[:min(len(letters), prefixChars)]) + "*"}
+}
+
+func firstOf(letters []rune) rune {
+	if len(letters) == 0 {
+		return 0
+	}
+	return letters[0]
+}
+
+// isAccent is true of the marks that people leave out when they type Latin or Greek.
+func isAccent(r rune) bool { return '\u0300' <= r && r <= '\u036f' }
+
+// wordsOf yields the words of text in lower case. Of scripts that set no
+// spaces it yields each character, and each pair.
+func wordsOf(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for run := range strings.FieldsFuncSeq(strings.ToLower(text), isSeparator) {
+			// run[start:] is not yielded yet, and run[pair:start] is an unspaced character or empty.
+			start, pair := 0, 0
+			for i, r := range run {
+				if !isUnspaced(r) {
+					continue
+				}
+				end := i + len(string(r))
+				if start < i && !yield(run[start:i]) || start == i && pair < i && !yield(run[pair:end]) || !yield(run[i:end]) {
+					return
+				}
+				start, pair = end, i
+			}
+			if start < len(run) && !yield(run[start:]) {
+				return
+			}
+		}
+	}
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }
+
+func isUnspaced(r rune) bool {
+	return r >= '\u0e00' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
