@@ -1,0 +1,34 @@
+package robots
+
+import (
+	"slices"
+	"strings"
+)
+
+// Directives are what a page asks of crawlers.
+type Directives struct{ NoIndex, NoFollow bool }
+
+// valuedDirectives take a value after a colon. Any other word before a colon names a crawler.
+var valuedDirectives = []string{"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
+
+// ParseDirectives reads the values of robots meta tags and X-Robots-Tag
+// headers, leaving out what they say to other crawlers than product.
+func ParseDirectives(product string, values ...string) Directives {
+	var found Directives
+	for _, value := range values {
+		addressed := true
+		for item := range strings.SplitSeq(strings.ToLower(value), ",") {
+			if name, rest, ok := strings.Cut(item, ":"); ok {
+				if name = strings.TrimSpace(name); slices.Contains(valuedDirectives, name) || strings.Contains(name, " ") {
+					continue
+				}
+				addressed, item = strings.EqualFold(name, product) || name == "*", rest
+			}
+			for word := range strings.FieldsSeq(strings.ReplaceAll(item, ";", " ")) {
+				found.NoIndex = found.NoIndex || addressed && (word == "noindex" || word == "none")
+				found.NoFollow = found.NoFollow || addressed && (word == "nofollow" || word == "none")
+			}
+		}
+	}
+	return found
+}
