@@ -8,24 +8,24 @@ import (
 
 var (
 	// titles stand before a name. Their case counts: "Sen." is one, "sen." is not.
-	titles = setOf(`Mr Mrs Ms Mx Messrs Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Gen Col Lt Maj Capt Cpl Sgt Pvt
+	titles = Set(`Mr Mrs Ms Mx Messrs Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Gen Col Lt Maj Capt Cpl Sgt Pvt
 		Adm Cmdr Brig Supt Det Insp Amb Atty Mt Ft Mme Mlle MM Mgr Sra Srta Dra Dña Sig Dott Ing Dipl Mag Hr Smt Ph`)
 
 	// connectives stand inside a sentence.
-	connectives = setOf(`e.g i.e eg ie cf vs v viz approx incl excl esp resp feat a.k.a
+	connectives = Set(`e.g i.e eg ie cf vs v viz approx incl excl esp resp feat a.k.a
 		z.b bzw ca vgl ggf evtl inkl zzgl sog bspw d.h u.a v.a z.t insb geb gem
 		p.ej p.ex ej np tzw tj m.in ul św tys bijv o.a t.ex f.eks bl.a напр т.е т.к ул им проф см`)
 
 	// labels stand before a number.
-	labels = setOf(`no nos nr vol vols p pp pg fig figs tab eq eqs sec sect ch chap art para ref refs ed op ver rev est ext tel
+	labels = Set(`no nos nr vol vols p pp pg fig figs tab eq eqs sec sect ch chap art para ref refs ed op ver rev est ext tel
 		c b d r fl rs abb abs bd s pág núm str стр рис jan feb mar apr jun jul aug sep sept oct nov dec okt dez`)
 
 	// ambiguous ones end a sentence as often as not.
-	ambiguous = setOf(`inc ltd co corp bros jr sr st ave blvd rd dept univ assn etc al esq eds
+	ambiguous = Set(`inc ltd co corp bros jr sr st ave blvd rd dept univ assn etc al esq eds
 		jan feb aug sept oct nov dec calif fla usw mio mrd hrsg itd гг др тыс млн млрд руб`)
 
 	// starters show that a sentence begins, as they are no part of a name.
-	starters = setOf(`A An The This That These Those There Here It Its He His She Her They Their We Our You Your I My
+	starters = Set(`A An The This That These Those There Here It Its He His She Her They Their We Our You Your I My
 		In On At By For From To Of With Without As After Before During Since Until While When Where If Although Though Because
 		But And Or So Yet However Also Then Now Today Later Meanwhile Instead Still Thus Therefore Despite According
 		Some Many Most All Both Each Every Other Another Such One No Not What Why How Who Which See Use Note Mr Mrs Ms Dr
@@ -33,11 +33,12 @@ var (
 		Le La Les Il Elle Ce El Los Las En Un Une Una Это Он Она В На Но`)
 
 	// ordinalLeads and ordinalHeads surround an ordinal that is written with a stop: "am 3. Mai".
-	ordinalLeads = setOf(`am im vom zum zur beim bis ab der die das den dem des seit sein seine seinem seinen ihr ihre ihrem ihren und`)
-	ordinalHeads = setOf(`Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember Jahrhundert Jahrhunderts`)
+	ordinalLeads = Set(`am im vom zum zur beim bis ab der die das den dem des seit sein seine seinem seinen ihr ihre ihrem ihren und`)
+	ordinalHeads = Set(`Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember Jahrhundert Jahrhunderts`)
 )
 
-func setOf(words string) map[string]bool {
+// Set returns the set of the words in a list that white space parts.
+func Set(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
 		set[word] = true

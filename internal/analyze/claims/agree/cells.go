@@ -1,0 +1,218 @@
+package agree
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/sentence"
+)
+
+const (
+	// longestLabel is the most terms in a cell that names its row.
+	longestLabel = 5
+	// mostNamesakes is how many rows may share a label before it picks out none.
+	mostNamesakes = 4
+	// mostColumns bounds the work for one sentence; no one quotes from a wider table.
+	mostColumns = 40
+)
+
+// Rows finds the table rows that a statement speaks of.
+type Rows struct {
+	byLabel map[string][]row
+	headers map[*page.Table][]header
+}
+
+type row struct {
+	id    int
+	table *page.Table
+	cells []string
+}
+
+// NewRows returns an empty index.
+func NewRows() *Rows { return &Rows{map[string][]row{}, map[*page.Table][]header{}} }
+
+// Add indexes a row under its label: its first cell, or the second after a rank.
+func (r *Rows) Add(id int, table *page.Table, at int) {
+	cells := table.Rows[at]
+	if len(cells) > mostColumns {
+		return
+	}
+	for column, cell := range cells[:min(2, len(cells))] {
+		words := parseText(cell).words()
+		if rank, err := strconv.Atoi(cell); err == nil && rank < 1000 || len(words) == 0 {
+			continue
+		}
+		if key := strings.Join(words, " "); len(words) <= longestLabel {
+			labelless := slices.Clone(cells)
+			clear(labelless[:column+1])
+			r.byLabel[key] = append(r.byLabel[key], row{id, table, labelless})
+		}
+		return
+	}
+}
+
+func parseText(text string) *Statement { return Parse(sentence.Tokens(text)) }
+
+// words returns the terms with each figure spelled out, and the years last.
+func (s *Statement) words() []string {
+	figures := inOrder(s.figures)
+	years := len(figures)
+	if at := slices.IndexFunc(figures, func(f figure) bool { return !f.isYear }); at >= 0 {
+		years = at
+	}
+	words, next := slices.Clone(s.terms), years
+	for i, term := range words {
+		if strings.HasPrefix(term, "#") {
+			words[i], next = figures[next].String(), next+1
+		}
+	}
+	for _, year := range figures[:years] {
+		words = append(words, year.String())
+	}
+	return words
+}
+
+func (f figure) String() string { return strconv.FormatFloat(f.value, 'f', -1, 64) }
+
+// Check returns the rows, as From, that support or contradict a statement.
+func (r *Rows) Check(s *Statement, id int) []Pair {
+	if len(r.byLabel) == 0 || len(s.figures) == 0 || s.negations > 0 || s.conditional {
+		return nil
+	}
+	words := s.words()
+	var named []row
+	for start := 0; start < len(words); start++ {
+		for end := min(len(words), start+longestLabel); end > start; end-- {
+			if rows := r.byLabel[strings.Join(words[start:end], " ")]; len(rows) > 0 && len(rows) <= mostNamesakes {
+				named, start = append(named, rows...), end-1
+				break
+			}
+		}
+	}
+	var supports, contradicts []Pair
+	for _, candidate := range named {
+		switch r.verdict(candidate, s, words) {
+		case page.RelationSupports:
+			supports = append(supports, Pair{page.RelationSupports, candidate.id, id})
+		case page.RelationContradicts:
+			contradicts = append(contradicts, Pair{page.RelationContradicts, candidate.id, id})
+		default:
+		}
+	}
+	if len(named) == 1 {
+		return append(supports, contradicts...)
+	}
+	return supports // With several rows in one sentence, a figure may belong to another.
+}
+
+func (r *Rows) verdict(candidate row, s *Statement, words []string) page.RelationType {
+	var kind page.RelationType
+	var quoted bool
+	for column, text := range candidate.cells {
+		cell := parseText(text)
+		if len(cell.figures) != 1 {
+			continue
+		}
+		const longestUnit = 2 // terms beside the figure
+		value, header := cell.figures[0], r.header(candidate.table, column)
+		some, all := header.sharedWith(words)
+		same := slices.ContainsFunc(s.figures, func(f figure) bool { return !f.bounds && quotes(f, value, header) })
+		quoted = quoted || same && !value.isYear
+		switch {
+		case len(cell.terms) > 1+longestUnit:
+		case same && (some || value.isDistinctive() || len(candidate.cells) == 2) && header.allowsYearsOf(s):
+			kind = page.RelationSupports
+		case !same && all && kind == "" && s.measures(cell, header, words):
+			kind = page.RelationContradicts
+		}
+	}
+	if kind == page.RelationContradicts && quoted {
+		return ""
+	}
+	return kind
+}
+
+// header is a column's name. What stands in brackets is its unit.
+type header struct {
+	name  *Statement
+	scale float64
+	text  string
+}
+
+func newHeader(text string) header {
+	name, _, _ := strings.Cut(text, "(")
+	h := header{parseText(name), 1, strings.ToLower(text)}
+	for _, token := range sentence.Tokens(text) {
+		h.scale = max(h.scale, magnitudes[strings.TrimSuffix(token.Lower, "s")])
+	}
+	return h
+}
+
+func (r *Rows) header(table *page.Table, column int) header {
+	if _, known := r.headers[table]; !known {
+		for _, name := range table.Columns {
+			r.headers[table] = append(r.headers[table], newHeader(name))
+		}
+	}
+	if headers := r.headers[table]; column < len(headers) {
+		return headers[column]
+	}
+	return newHeader("")
+}
+
+// sharedWith reports whether a sentence has some, and all, of the header's words.
+func (h header) sharedWith(words []string) (some, all bool) {
+	shared, own := 0, h.name.words()
+	for _, word := range own {
+		if slices.Contains(words, word) {
+			shared++
+		}
+	}
+	return shared > 0, shared > 0 && shared == len(own)
+}
+
+// allowsYearsOf reports whether the column is of no year, or of one that the statement could mean.
+func (h header) allowsYearsOf(s *Statement) bool {
+	isYear := func(f figure) bool { return f.isYear }
+	at := slices.IndexFunc(h.name.figures, isYear)
+	return at < 0 || !slices.ContainsFunc(s.figures, isYear) || slices.ContainsFunc(s.figures, h.name.figures[at].equals)
+}
+
+// quotes reports whether a sentence's figure is a cell's, whose header may give the scale.
+func quotes(f, cell figure, h header) bool {
+	if f.unit != cell.unit && f.unit != "" && cell.unit != "" {
+		return false
+	}
+	scaled := cell
+	scaled.value, scaled.step = cell.value*h.scale, cell.step*h.scale
+	if f.step > 1 && cell.step < 1 && !f.names {
+		// "Revenue ($m)" over 4.2 is "$4.2 million", however the header spells its scale.
+		if f.value/f.step == math.Round(cell.value/cell.step) {
+			return true
+		}
+	}
+	return f.equals(cell) || f.equals(scaled)
+}
+
+// differences turn a figure into a change, or into a share of something else.
+var differences = sentence.Set(`by than more less per averag combin total increas decreas rise fall grow drop ad gain lose`)
+
+// measures reports whether the statement gives one plain value for the very thing in a cell.
+func (s *Statement) measures(cell *Statement, h header, words []string) bool {
+	values := slices.DeleteFunc(slices.Clone(s.figures), func(f figure) bool {
+		return f.names || f.isYear && strings.Contains(h.text, f.String())
+	})
+	if len(values) != 1 || s.partial || slices.ContainsFunc(words, func(word string) bool { return differences[word] && !h.name.Mentions(word) }) {
+		return false
+	}
+	f, value := values[0], cell.figures[0]
+	// Beyond this factor the two are in different units, not in dispute.
+	const sameUnit = 3
+	ratio := f.value / (value.value * h.scale)
+	_, sameMeasure := (header{name: &Statement{terms: cell.terms[min(1, len(cell.terms)):]}}).sharedWith(words)
+	return !f.bounds && !f.rough && f.isYear == value.isYear && ratio > 1.0/sameUnit && ratio < sameUnit &&
+		(f.unit == value.unit || value.unit == "" && strings.Contains(h.text, f.unit)) && (len(cell.terms) <= 1 || sameMeasure)
+}

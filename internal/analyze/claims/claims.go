@@ -1,0 +1,129 @@
+// Package claims finds the checkable statements of a page, and what each
+// cites, refers to, supports and contradicts.
+package claims
+
+import (
+	"slices"
+
+	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/sentence"
+)
+
+// Model names the trained models in an analysis's provenance.
+const Model = "claims-linear-1"
+
+// Input is one page.
+type Input struct {
+	// Blocks holds the boilerplate too, where footnotes may lie. Only main blocks yield claims.
+	Blocks   []page.Block
+	Entities []page.Entity
+	// URL is the page's address, which tells its own footnotes from other pages.
+	URL string
+	// Language is a BCP 47 tag, or empty.
+	Language string
+}
+
+// found is a claim with what its relations are worked out from.
+type found struct {
+	page.Claim
+	// block is the place in Input.Blocks of the first evidence.
+	block int
+	// reaches holds each place that states the claim, with its footnote marks.
+	reaches []reach
+	// prose is nil for a table row, whose place in the table is row.
+	prose *judge.Sentence
+	row   int
+}
+
+type reach struct {
+	block *page.Block
+	span  page.Span
+}
+
+// Find returns a page's claims in page order, and their relations. Neither list is nil.
+func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
+	f := finder{Input: in, byKey: map[string]*found{}, texts: texts{}}
+	readable := f.checkLanguage()
+	for i := range in.Blocks {
+		switch block := &in.Blocks[i]; {
+		case !block.IsMain():
+		case block.Kind == page.KindTable && block.Table != nil:
+			f.readTable(i)
+		case readable && holdsProse(block):
+			f.readProse(i)
+		}
+	}
+	claims := make([]page.Claim, len(f.claims))
+	for i, claim := range f.claims {
+		claims[i] = claim.Claim
+	}
+	relations, links := newRelations(), newSite(in)
+	f.cite(relations, links)
+	f.refer(relations, links)
+	f.compare(relations)
+	return claims, relations.list, f.diagnostics
+}
+
+type finder struct {
+	Input
+	claims      []*found
+	byKey       map[string]*found
+	texts texts
+	diagnostics page.Diagnostics
+}
+
+func holdsProse(block *page.Block) bool {
+	return block.Kind == page.KindParagraph &&
+		!slices.Contains([]page.Role{page.RoleTerm, page.RoleFigure, page.RoleFormula, page.RoleFootnote}, block.Role)
+}
+
+func (f *finder) readProse(at int) {
+	block := &f.Blocks[at]
+	quotes := quotation{whole: block.Role == page.RoleQuote}
+	for _, s := range sentence.Of(block) {
+		prose := judge.Parse(s.Plain)
+		verdict := quotes.attribute(prose, judge.Trained().Read(prose))
+		if !verdict.IsClaim || isForeign(prose.Tokens) || isCovered(block, s.Span) {
+			continue
+		}
+		f.add(s.Text, &found{
+			Claim: page.Claim{
+				Text: s.Text, Span: s.Span, Stance: verdict.Stance, Speaker: verdict.Speaker, Hedge: verdict.Hedge,
+				Evidence: []page.Evidence{{Block: block.ID, Span: s.Span}},
+			},
+			block: at, reaches: []reach{{block, s.Reach}}, prose: prose,
+		})
+	}
+}
+
+// add keeps a claim. One that the page repeats word for word gains evidence instead.
+func (f *finder) add(key string, claim *found) {
+	key += "\x00" + string(claim.Stance) + claim.Speaker
+	if first, repeated := f.byKey[key]; repeated {
+		first.Evidence = append(first.Evidence, claim.Evidence...)
+		first.reaches = append(first.reaches, claim.reaches...)
+		return
+	}
+	const idDigits = 16 // no two of a page's claims will collide
+	claim.ID = "c" + page.Digest(key)[:idDigits]
+	f.byKey[key] = claim
+	f.claims = append(f.claims, claim)
+}
+
+// relations is a list without repeats.
+type relations struct {
+	list []page.Relation
+	seen map[page.Relation]bool
+}
+
+func newRelations() *relations {
+	return &relations{list: []page.Relation{}, seen: map[page.Relation]bool{}}
+}
+
+func (r *relations) add(kind page.RelationType, from, to string) {
+	if relation := (page.Relation{Type: kind, From: from, To: to}); from != "" && to != "" && from != to && !r.seen[relation] {
+		r.seen[relation] = true
+		r.list = append(r.list, relation)
+	}
+}

@@ -1,0 +1,67 @@
+package claims
+
+import (
+	"slices"
+
+	"semantic-browser/internal/analyze/claims/agree"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/sentence"
+)
+
+// compare relates the claims that support or contradict one another. A hedged claim does neither.
+func (f *finder) compare(out *relations) {
+	statements, rows := make([]*agree.Statement, len(f.claims)), agree.NewRows()
+	for i, claim := range f.claims {
+		switch {
+		case claim.prose == nil:
+			rows.Add(i, f.Blocks[claim.block].Table, claim.row)
+		case claim.Hedge == page.HedgeLow:
+			statements[i] = agree.Parse(claim.prose.Content())
+		}
+	}
+	title := f.title()
+	pairs := slices.DeleteFunc(agree.Pairs(statements), func(pair agree.Pair) bool {
+		return !f.shareSubject(pair, statements, title)
+	})
+	for i, statement := range statements {
+		if statement != nil {
+			pairs = append(pairs, rows.Check(statement, i)...)
+		}
+	}
+	for _, pair := range pairs {
+		out.add(pair.Type, f.claims[pair.From].ID, f.claims[pair.To].ID)
+	}
+}
+
+// shareSubject reports whether the same words mean the same thing in both
+// places. "The default is 5" does not, under two headings or in two list items.
+func (f *finder) shareSubject(pair agree.Pair, statements []*agree.Statement, title *agree.Statement) bool {
+	from, to := f.claims[pair.From], f.claims[pair.To]
+	a, b := &f.Blocks[from.block], &f.Blocks[to.block]
+	short := statements[pair.To]
+	switch {
+	case short.Pronoun || len(from.Evidence)+len(to.Evidence) > 2 && !short.Named:
+		return false
+	case a == b:
+		return true
+	case isDefinition(a) || isDefinition(b):
+		return false
+	case short.Named && statements[pair.From].Named, title.Mentions(short.Subject()):
+		return true
+	}
+	return slices.Equal(a.Path, b.Path) && len(a.Nesting)+len(b.Nesting) == 0
+}
+
+func isDefinition(block *page.Block) bool {
+	return slices.ContainsFunc(block.Nesting, func(c page.Container) bool { return c.Kind == page.ContainerDefinition })
+}
+
+// title returns the first main heading, which names what the whole page is about.
+func (f *finder) title() *agree.Statement {
+	for i := range f.Blocks {
+		if block := &f.Blocks[i]; block.Kind == page.KindHeading && block.IsMain() {
+			return agree.Parse(sentence.Tokens(block.Text))
+		}
+	}
+	return agree.Parse(nil)
+}

@@ -1,0 +1,152 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/sentence"
+)
+
+// reportingKinds groups the verbs that can pass on somebody's words, thoughts or findings.
+var reportingKinds = kindsOf(map[string]string{
+	"say": `say says said saying tell tells told telling`,
+	"speak": `stated states stating claim claims claimed claiming argue argues argued arguing announce announces announced announcing
+		explain explains explained explaining wrote writes writing reported reports reporting noted notes noting added adds adding
+		declare declares declared insist insists insisted warn warns warned warning admit admits admitted acknowledge acknowledges
+		acknowledged confirm confirms confirmed deny denies denied assert asserts asserted contend contends contended allege alleges
+		alleged alleging commented comments remarked remarks replied responded recalled recalls testified tweeted emphasized emphasised
+		stressed maintains maintained conceded complained ruled promised pledged vowed cautioned mentioned mentions pointed points
+		proposed proposes proposing predicted predicts estimated estimates estimate concluded concludes conclude observed observes
+		asked asks asking agreed agree agrees informed assured`,
+	"find": `show shows showed shown showing suggest suggests suggested suggesting indicate indicates indicated indicating find finds found
+		reveal reveals revealed revealing demonstrate demonstrates demonstrated discovered determined proved implies hint`,
+	"think": `think thinks thought believe believes believed believing know knows knew feel feels felt hope hopes hoped fear fears feared
+		realize realized realised assume assumes assumed decided learned understand understood recognize recognized notice noticed
+		heard hear expects expected suspect suspected speculated wondered`,
+})
+
+var (
+	sourceLeads = sentence.NewPhrases(`according to, in the words of, as reported by, as stated by, as noted by, as explained by`)
+	// clauseOpeners can start what is reported.
+	clauseOpeners = setOf(`he she they it we i you there this his her their its it's he's she's they're we're there's`)
+	questionWords = setOf(`what why how whether if where when who`)
+)
+
+// ReportedFeatures describes the sentence to the model that finds attributions.
+func (s *Sentence) ReportedFeatures() []string {
+	var features []string
+	if at := sourceLeads.Index(s.Tokens); at >= 0 {
+		features = append(features, "according", "according "+s.class(at+2))
+	}
+	for i := range min(len(s.Tokens), mostTokens) {
+		kind, reports := reportingKinds[s.word(i)]
+		if !reports || s.classes[i] == className {
+			continue
+		}
+		subject, content := s.subjectKind(i), s.contentKind(i)
+		features = append(features, "verb "+s.word(i), "subject "+subject, "content "+content, "frame "+subject+" "+content,
+			kind+" subject "+subject, kind+" content "+content, kind+" frame "+subject+" "+content,
+			kind+" +1 "+s.class(i+1), "stem "+stem(s.word(i))+" "+content)
+	}
+	if s.Speaker() != "" {
+		features = append(features, "speaker")
+	}
+	if len(features) > 0 && slices.Contains(s.classes, `"`) {
+		features = append(features, "quotes")
+	}
+	slices.Sort(features)
+	return slices.Compact(features)
+}
+
+// subjectEnd returns the token before a verb and its auxiliaries and adverbs.
+func (s *Sentence) subjectEnd(verb int) int {
+	i := verb - 1
+	for auxiliaries[s.word(i)] && !strings.Contains(s.word(i), "'") || s.class(i) == classAdverb || verbAdverbs[s.word(i)] {
+		i--
+	}
+	return i
+}
+
+var (
+	verbAdverbs = setOf(`also later then once further often now still even already first not never don't didn't doesn't been`)
+	passives    = setOf(`is are was were be been`)
+)
+
+func (s *Sentence) subjectKind(verb int) string {
+	i := s.subjectEnd(verb)
+	switch class := s.class(i); {
+	case passives[s.word(verb-1)] || i < verb-2 && passives[s.word(verb-2)]:
+		return "passive"
+	case speakerWords[class], groupWords[class], listenerWords[class]:
+		return "self"
+	case thirdPersons[class], class == className:
+		return "person"
+	case determiners[class], prepositions[class] && class != "to":
+		return "none" // "the claims", "of writing"
+	case class == "", class == "to", class == ",", class == `"`, class == "and":
+		return "after" + class
+	}
+	return "thing"
+}
+
+// contentKind says what follows a reporting verb: a clause, a quotation, or something else.
+func (s *Sentence) contentKind(verb int) string {
+	next := s.class(verb + 1)
+	switch {
+	case next == `"`, next == ":", next == "," && s.class(verb+2) == `"`:
+		return "quote"
+	case next == "that", next == "out" && s.class(verb+2) == "that":
+		return "that"
+	case s.followsItsContent(verb):
+		return "before"
+	case clauseOpeners[next] && s.clauseFollows(verb+1):
+		return "clause"
+	case questionWords[next]:
+		return "question"
+	}
+	const reach = 8 // "told reporters in Oslo on Monday that"
+	for i := verb + 2; i < verb+reach && i < len(s.Tokens) && s.classes[i] != ","; i++ {
+		if s.classes[i] == "that" || s.classes[i] == `"` {
+			return "later"
+		}
+	}
+	if !prepositions[next] && s.clauseFollows(verb+2) {
+		return "clause"
+	}
+	return "other"
+}
+
+// followsItsContent recognises "…, she said." and `"…," said the mayor`.
+func (s *Sentence) followsItsContent(verb int) bool {
+	if s.class(verb-1) == `"` {
+		return true
+	}
+	if s.class(verb-1) == "," && !strings.HasSuffix(s.word(verb), "ing") && (s.class(verb+1) == className || reportingKinds[s.word(verb)] == "say") {
+		return true
+	}
+	start := s.phraseStart(s.subjectEnd(verb))
+	opened := start > 0 && (s.classes[start-1] == "," || s.classes[start-1] == `"`)
+	return opened && (s.classes[start-1] == `"` || s.class(verb+1) == "." || s.class(verb+1) == "," || s.class(verb+1) == "")
+}
+
+func (s *Sentence) clauseFollows(i int) bool {
+	const reach = 8
+	for end := min(len(s.Tokens), i+reach); i < end; i++ {
+		switch class := s.classes[i]; {
+		case auxiliaries[class], class == classPast:
+			return true
+		case class == ",", class == "and", class == "which", class == "who", class == "to":
+			return false
+		}
+	}
+	return false
+}
+
+func (s *Sentence) endsInAttribution() bool {
+	for i := range s.Tokens {
+		if reportingKinds[s.word(i)] == "say" && s.followsItsContent(i) {
+			return true
+		}
+	}
+	return false
+}

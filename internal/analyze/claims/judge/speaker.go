@@ -1,0 +1,138 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/sentence"
+)
+
+// longestSpeaker, in tokens, fits "a spokeswoman for the U.S. Department of Health and Human Services".
+const longestSpeaker = 14
+
+var (
+	// phraseLinks may stand inside a speaker: "the head of research at Acme".
+	phraseLinks  = setOf(`of for at from in and the a an some many most other both its his her their our my - & ' .`)
+	leadingLinks = setOf(`of for at from in and - & ' .`)
+)
+
+// Speaker returns, verbatim, whom the sentence attributes its content to, or "".
+func (s *Sentence) Speaker() string {
+	if len(s.Tokens) > mostTokens {
+		return ""
+	}
+	if at := sourceLeads.Index(s.Tokens); at >= 0 {
+		start := at + sourceLeads.Prefix(s.Tokens[at:])
+		return s.phrase(start, s.phraseEnd(start))
+	}
+	for _, kind := range []string{"say", "speak", "think", "find"} {
+		for i := range s.Tokens {
+			if reportingKinds[s.word(i)] != kind || s.classes[i] == className {
+				continue
+			}
+			if speaker := s.speakerOf(i); speaker != "" {
+				return speaker
+			}
+		}
+	}
+	return ""
+}
+
+func (s *Sentence) speakerOf(verb int) string {
+	content, subject := s.contentKind(verb), s.subjectKind(verb)
+	end := s.subjectEnd(verb)
+	switch {
+	case content == "other" && reportingKinds[s.word(verb)] != "say", content == "question", strings.HasSuffix(s.word(verb), "ing"):
+		return ""
+	case subject == "person", subject == "thing":
+		return s.phrase(s.phraseStart(end), end)
+	case content == "before" && strings.HasPrefix(subject, "after"):
+		return s.phrase(verb+1, s.phraseEnd(verb+1))
+	case subject == "after,":
+		return s.speakerBeforeAside(end)
+	}
+	return ""
+}
+
+// speakerBeforeAside finds Lee in "Lee, who chairs the board, said".
+func (s *Sentence) speakerBeforeAside(comma int) string {
+	for i := comma - 2; i > 0; i-- {
+		if s.classes[i] == "," && s.Tokens[i-1].IsWord() {
+			return s.phrase(s.phraseStart(i-1), i-1)
+		}
+	}
+	return ""
+}
+
+// inPhrase reports whether a token can be part of a noun phrase.
+func (s *Sentence) inPhrase(i int) bool {
+	class := s.class(i)
+	if class == "" || class == "." && i == len(s.Tokens)-1 {
+		return false
+	}
+	return phraseLinks[class] || s.Tokens[i].IsWord() && !functionWords[class] && (class != classPast || i == 0) && class != classAdverb
+}
+
+// phraseStart returns the first token of the noun phrase that ends at a token.
+func (s *Sentence) phraseStart(end int) int {
+	start := end
+	if !s.inPhrase(end) {
+		return end
+	}
+	for end-start < longestSpeaker && s.inPhrase(start-1) {
+		start--
+	}
+	for start < end && leadingLinks[s.class(start)] {
+		start++
+	}
+	return start
+}
+
+// phraseEnd returns the last token of the noun phrase that starts at a token.
+func (s *Sentence) phraseEnd(start int) int {
+	end := start
+	for end-start < longestSpeaker && s.inPhrase(end+1) && s.class(end+1) != "in" {
+		end++
+	}
+	for end > start && phraseLinks[s.class(end)] {
+		end--
+	}
+	return end
+}
+
+func (s *Sentence) phrase(start, end int) string {
+	if start < 0 || end >= len(s.Tokens) || !s.Tokens[end].IsWord() || functionWords[s.classes[end]] && !thirdPersons[s.classes[end]] {
+		return ""
+	}
+	return strings.Join(strings.Fields(s.Text[s.Tokens[start].Start:s.Tokens[end].End]), " ")
+}
+
+// affirming verbs pass on their content as true, which "denied" and "feared" do not.
+var affirming = setOf(`say says said stated states claims claimed argues argued reported reports announced confirmed confirms insists
+	insisted maintains maintained found finds shows showed wrote writes noted notes concluded`)
+
+// Content returns the tokens of what is said, without "Lee said that" or "according to Lee".
+func (s *Sentence) Content() []sentence.Token {
+	if at := sourceLeads.Index(s.Tokens); at > 0 {
+		return slices.Concat(s.Tokens[:at], s.Tokens[min(len(s.Tokens), s.phraseEnd(at+sourceLeads.Prefix(s.Tokens[at:]))+1):])
+	} else if comma := slices.Index(s.classes, ","); at == 0 && comma > 0 {
+		return s.Tokens[comma+1:]
+	}
+	for i := range s.Tokens {
+		if negations[s.word(i)] || strings.HasSuffix(s.word(i), "n't") {
+			break // "Lee never said that …"
+		}
+		if !affirming[s.word(i)] || s.subjectKind(i) != "person" && s.subjectKind(i) != "thing" {
+			continue
+		}
+		if content := s.contentKind(i); content == "that" || content == "quote" || reportingKinds[s.word(i)] == "say" && content != "before" {
+			return s.Tokens[i+1:]
+		}
+	}
+	for i := range s.Tokens {
+		if affirming[s.word(i)] && s.followsItsContent(i) {
+			return s.Tokens[:max(0, s.phraseStart(s.subjectEnd(i)))]
+		}
+	}
+	return s.Tokens
+}

@@ -1,0 +1,51 @@
+package claims
+
+import (
+	"unicode"
+
+	"semantic-browser/internal/sentence"
+)
+
+// checkLanguage reports whether the models can read the page, and says so if they cannot.
+func (f *finder) checkLanguage() bool {
+	language := sentence.BaseLanguage(f.Language)
+	if language == "en" || language == "" || language == "und" {
+		return true
+	}
+	f.diagnostics.Add("claims_language_unsupported",
+		"claims in prose are found in English only, and this page is in %q; table rows were still read", language)
+	return false
+}
+
+// rivals are the languages that can be told from English by their function words.
+var rivals = []string{"de", "fr", "es", "it", "pt", "nl", "pl"}
+
+// isForeign recognises a sentence in another language, on a page that is English or does not say.
+func isForeign(tokens []sentence.Token) bool {
+	count := func(language string) (n int) {
+		words := sentence.StopWords(language)
+		for _, token := range tokens {
+			if words[token.Lower] && !token.IsCapitalized() {
+				n++
+			}
+		}
+		return n
+	}
+	// Names bring a few foreign words along: "Ortega y Gasset", "Banco de la Nación".
+	const allowance = 1
+	english := count("en")
+	for _, rival := range rivals {
+		if count(rival) > 2*english+allowance {
+			return true
+		}
+	}
+	latin, other := 0, 0
+	for _, token := range tokens {
+		if initial := []rune(token.Text)[0]; unicode.Is(unicode.Latin, initial) {
+			latin++
+		} else if unicode.IsLetter(initial) {
+			other++
+		}
+	}
+	return other > latin && english < 2
+}

@@ -1,0 +1,39 @@
+package claims
+
+import (
+	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/page"
+)
+
+// quotation follows a quotation that runs over several sentences of a block.
+type quotation struct {
+	// whole is set for a block quotation.
+	whole   bool
+	open    bool
+	speaker string
+}
+
+// attribute gives a sentence that lies within a quotation to whoever speaks there.
+func (q *quotation) attribute(s *judge.Sentence, verdict judge.Verdict) judge.Verdict {
+	quoted := q.whole || q.open
+	marks := 0
+	for i, token := range s.Tokens {
+		isInches := !q.open && marks == 0 && i > 0 && s.Tokens[i-1].IsNumber() && s.Tokens[i-1].End == token.Start
+		if token.Lower == `"` && !isInches {
+			marks++
+		}
+	}
+	q.open = q.open != (marks%2 == 1)
+	if len(s.Tokens) > 0 && s.Tokens[0].Lower == `"` {
+		quoted = quoted || q.open || marks == 2 && s.Tokens[len(s.Tokens)-1].Lower == `"`
+	}
+	switch {
+	case verdict.Stance == page.StanceReported:
+		q.speaker = verdict.Speaker
+	case quoted:
+		verdict.Stance, verdict.Speaker = page.StanceReported, q.speaker
+	default:
+		q.speaker = ""
+	}
+	return verdict
+}

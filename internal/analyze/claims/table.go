@@ -1,0 +1,61 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"semantic-browser/internal/page"
+)
+
+// readTable makes a claim of each row that says something of something: it has two cells that differ.
+func (f *finder) readTable(at int) {
+	block := &f.Blocks[at]
+	table := block.Table
+	for row, cells := range table.Rows[:min(len(table.Rows), len(table.CellSpans))] {
+		evidence := cellsOf(block, row)
+		if len(evidence) < 2 || slices.Equal(cells, table.Columns) {
+			continue
+		}
+		span := rowSpan(table, row, evidence)
+		text := f.texts.slice(block, span)
+		if text == "" {
+			continue
+		}
+		f.add(text+"\x00"+table.Caption+strings.Join(table.Columns, "\t"), &found{
+			Claim: page.Claim{Text: text, Span: span, Stance: page.StanceAsserted, Hedge: page.HedgeLow, Evidence: evidence},
+			block: at, reaches: []reach{{block, span}}, row: row,
+		})
+	}
+}
+
+// cellsOf returns a row's filled cells, a merged one once.
+func cellsOf(block *page.Block, row int) []page.Evidence {
+	var evidence []page.Evidence
+	cells, spans := block.Table.Rows[row], block.Table.CellSpans[row]
+	for column, span := range spans[:min(len(spans), len(cells))] {
+		merged := column > 0 && span == spans[column-1]
+		if !merged && span.Len() > 0 && strings.ContainsFunc(cells[column], isMeaningful) {
+			evidence = append(evidence, page.Evidence{Block: block.ID, Span: span, TableCell: &[2]int{row, column}})
+		}
+	}
+	return evidence
+}
+
+// isMeaningful admits the ticks and crosses of a comparison, but not a dash that fills a gap.
+func isMeaningful(char rune) bool { return unicode.In(char, unicode.L, unicode.N, unicode.So) }
+
+// rowSpan covers the row's own cells. One that is merged from above may have its text there.
+func rowSpan(table *page.Table, row int, cells []page.Evidence) page.Span {
+	var span page.Span
+	for _, cell := range cells {
+		switch column := cell.TableCell[1]; {
+		case row > 0 && column < len(table.CellSpans[row-1]) && table.CellSpans[row-1][column] == cell.Span:
+		case span.Len() == 0:
+			span = cell.Span
+		default:
+			span = page.Span{min(span.Start(), cell.Span.Start()), max(span.End(), cell.Span.End())}
+		}
+	}
+	return span
+}
