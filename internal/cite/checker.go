@@ -1,0 +1,161 @@
+package cite
+
+import (
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"unicode"
+
+	"semantic-browser/internal/markdown"
+	"semantic-browser/internal/page"
+)
+
+// selectorChars is the context that annotation tools commonly keep.
+const selectorChars = 32
+
+var (
+	// blockID matches the line that markdown.Options.BlockIDs adds, and the indent after it.
+	blockID = regexp.MustCompile(`<!-- block \S* -->\s*(?:> *)*`)
+	// wrapped matches a quote that came with its quotation marks.
+	wrapped = regexp.MustCompile(`(?s)^["'“‘„«「](.+)["'”’“»」]$`)
+)
+
+// checker checks quotes against one page.
+type checker struct {
+	blocks []page.Block
+	runes  []rune
+	text   *view
+	// views are tried in order. Most quotes never need the later ones.
+	views  []func() *view
+	linker *linker
+}
+
+func newChecker(doc *Document) *checker {
+	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text)}
+	c.text = textView(c.runes)
+	c.linker = newLinker(doc, c.runes, c.text)
+	c.views = []func() *view{func() *view { return c.text }}
+	for _, options := range []markdown.Options{{}, {DropLinks: true}} {
+		c.views = append(c.views, sync.OnceValue(func() *view {
+			return markdownView(markdown.Render(doc.Blocks, options), c.text)
+		}))
+	}
+	return c
+}
+
+func (c *checker) check(quote string) Result {
+	var misleading hit
+	readings := readingsOf(quote)
+	for _, view := range c.views {
+		for _, pieces := range readings {
+			var fair []hit
+			for _, h := range view().hits(pieces) {
+				if len(c.distortions(h)) == 0 {
+					fair = append(fair, h)
+				} else if misleading == nil {
+					misleading = h
+				}
+			}
+			if len(fair) > 0 {
+				return c.verified(quote, fair)
+			}
+		}
+	}
+	if misleading != nil {
+		return Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{misleading}), Differences: c.distortions(misleading)}
+	}
+	return c.approximate([]rune(quote))
+}
+
+// readingsOf lists what a quote may mean, most literal first. Each reading is
+// the pieces to find, one after the other.
+func readingsOf(quote string) (readings [][]*lexer) {
+	bare := strings.TrimSpace(blockID.ReplaceAllString(quote, ""))
+	for _, form := range slices.Compact([]string{quote, bare, wrapped.ReplaceAllString(bare, "$1")}) {
+		readings = append(readings, []*lexer{lex([]rune(form))})
+		if pieces := piecesOf(form); len(pieces) > 0 {
+			readings = append(readings, pieces)
+		}
+	}
+	return readings
+}
+
+// distortions returns the words whose skipping changes what a hit says.
+func (c *checker) distortions(h hit) (differences []Difference) {
+	for i := 1; i < len(h); i++ {
+		if c.text.misleads(h, i) {
+			differences = append(differences, Difference{Quote: "…", Page: c.excerpt(h.skipped(i)).Text})
+		}
+	}
+	return differences
+}
+
+func (c *checker) verified(quote string, hits []hit) Result {
+	listed := min(len(hits), MaxOccurrences)
+	result := Result{Verified: true, Match: MatchNormalized, Occurrences: c.occurrences(hits[:listed]), Omitted: len(hits) - listed}
+	if slices.ContainsFunc(hits, func(h hit) bool { return h.span().In(c.runes) == quote }) {
+		result.Match = MatchExact
+	}
+	return result
+}
+
+func (c *checker) approximate(quote []rune) Result {
+	words := lex(quote)
+	passage, edits, found := c.text.nearest(words)
+	if !found {
+		return Result{Match: MatchAbsent, Occurrences: []Occurrence{}}
+	}
+	result := Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{{c.text.spanOf(passage)}})}
+	for _, e := range edits {
+		result.Differences = append(result.Differences, Difference{words.spanOf(e.quote).In(quote), c.text.spanOf(e.page).In(c.runes)})
+	}
+	return result
+}
+
+func (c *checker) occurrences(hits []hit) []Occurrence {
+	spans := make([]page.Span, len(hits))
+	for i, h := range hits {
+		spans[i] = h.span()
+	}
+	occurrences := make([]Occurrence, len(hits))
+	for i, link := range c.linker.links(spans) {
+		selector := c.selector(spans[i])
+		occurrences[i] = Occurrence{Span: spans[i], Block: c.blockAt(spans[i].Start()), Text: selector.Exact, URL: link, Selector: selector}
+		for piece := 1; piece < len(hits[i]); piece++ {
+			if skipped := c.excerpt(hits[i].skipped(piece)); skipped.Text != "" {
+				occurrences[i].Skipped = append(occurrences[i].Skipped, skipped)
+			}
+		}
+	}
+	return occurrences
+}
+
+func (c *checker) selector(span page.Span) Selector {
+	return Selector{
+		Type:   "TextQuoteSelector",
+		Exact:  span.In(c.runes),
+		Prefix: string(c.runes[max(span.Start()-selectorChars, 0):span.Start()]),
+		Suffix: string(c.runes[span.End():min(span.End()+selectorChars, len(c.runes))]),
+	}
+}
+
+// excerpt leaves out the white space at a span's ends.
+func (c *checker) excerpt(span page.Span) Excerpt {
+	for span.Len() > 0 && unicode.IsSpace(c.runes[span[0]]) {
+		span[0]++
+	}
+	for span.Len() > 0 && unicode.IsSpace(c.runes[span[1]-1]) {
+		span[1]--
+	}
+	return Excerpt{Span: span, Text: span.In(c.runes)}
+}
+
+func (c *checker) blockAt(offset int) string {
+	i := sort.Search(len(c.blocks), func(i int) bool { return c.blocks[i].Span.End() > offset })
+	if i == len(c.blocks) {
+		return ""
+	}
+	return c.blocks[i].ID
+}

@@ -1,0 +1,66 @@
+package cite
+
+import "semantic-browser/internal/page"
+
+// Match says how closely a page has a quote.
+type Match string
+
+// The matches. Only the first two are verified.
+const (
+	// MatchExact is the same code points.
+	MatchExact Match = "exact"
+	// MatchNormalized differs only in white space, quote marks, dashes, case,
+	// Unicode form, our Markdown's syntax, or words skipped with an ellipsis.
+	MatchNormalized Match = "normalized"
+	// MatchApproximate is a passage that says something else in similar words.
+	MatchApproximate Match = "approximate"
+	// MatchAbsent is nothing near.
+	MatchAbsent Match = "absent"
+)
+
+// Result is the verdict on one quote.
+type Result struct {
+	Verified bool  `json:"verified"`
+	Match    Match `json:"match"`
+	// Occurrences are in page order, and never nil. An approximate match has
+	// one: the nearest passage.
+	Occurrences []Occurrence `json:"occurrences"`
+	// Omitted counts the occurrences beyond MaxOccurrences.
+	Omitted int `json:"omitted,omitempty"`
+	// Differences are what keeps an approximate match from being verified.
+	Differences []Difference `json:"differences,omitempty"`
+}
+
+// Occurrence is one place on the page.
+type Occurrence struct {
+	Span page.Span `json:"span"`
+	// Block is the id of the block in which it starts.
+	Block string `json:"block"`
+	// Text is the page's own words, skipped ones included.
+	Text string `json:"text"`
+	// URL makes a browser scroll to it.
+	URL      string   `json:"url"`
+	Selector Selector `json:"selector"`
+	// Skipped is what the quote's ellipses stand for.
+	Skipped []Excerpt `json:"skipped,omitempty"`
+}
+
+// Selector is a TextQuoteSelector of the W3C Web Annotation Data Model.
+type Selector struct {
+	Type   string `json:"type"`
+	Exact  string `json:"exact"`
+	Prefix string `json:"prefix"`
+	Suffix string `json:"suffix"`
+}
+
+// Excerpt is a part of the page's text.
+type Excerpt struct {
+	Span page.Span `json:"span"`
+	Text string    `json:"text"`
+}
+
+// Difference pairs words of the quote with the page's. Either may be empty.
+type Difference struct {
+	Quote string `json:"quote"`
+	Page  string `json:"page"`
+}
