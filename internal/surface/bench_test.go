@@ -1,0 +1,53 @@
+package surface_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/surface"
+)
+
+// BenchmarkSnapshot13KB takes a snapshot from its bytes to a verdict and a
+// digest, beside what the schema library needs for the schema alone.
+func BenchmarkSnapshot13KB(b *testing.B) {
+	raw := marshal(b, queue(37))
+	require.InDelta(b, 13<<10, len(raw), 512)
+	plain := plainSchema(b)
+
+	measure := func(name string, step func() error) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				require.NoError(b, step())
+			}
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "snapshots/s")
+		})
+	}
+	measure("AcceptAndDigest", func() error {
+		verdict, err := surface.Accept(raw, "7")
+		if err != nil || !verdict.Accepted {
+			b.Fatal(err, verdict.Issues)
+		}
+		_, err = surface.Digest(verdict.Snapshot, surface.DigestOptions{})
+		return err
+	})
+	measure("SchemaAlone", func() error {
+		tree, err := jsonschema.UnmarshalJSON(bytes.NewReader(raw))
+		if err != nil {
+			return err
+		}
+		return plain.Validate(tree)
+	})
+}
+
+// plainSchema is the embedded schema with the library's defaults.
+func plainSchema(tb testing.TB) *jsonschema.Schema {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(surface.SchemaJSON))
+	require.NoError(tb, err)
+	compiler := jsonschema.NewCompiler()
+	require.NoError(tb, compiler.AddResource("urn:plain", document))
+	return compiler.MustCompile("urn:plain")
+}
