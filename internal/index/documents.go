@@ -31,8 +31,10 @@ type PageDoc struct {
 	// TextSize is the length of the rendered text in code points.
 	TextSize int    `json:"textSize"`
 	Summary  string `json:"summary,omitempty"`
-	// Body is searched, but never returned.
-	Body string `json:"-"`
+	// Body is searched, but never returned. Headings repeats those of its
+	// lines that weigh more.
+	Body     string `json:"-"`
+	Headings string `json:"-"`
 	Match
 }
 

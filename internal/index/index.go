@@ -6,6 +6,9 @@ package index
 import (
 	"context"
 	"iter"
+	"regexp"
+
+	"semantic-browser/internal/page"
 )
 
 // Index is a search back end. It is safe for concurrent use, but callers run
@@ -16,7 +19,8 @@ type Index interface {
 	// they are durable and searchable. After a failure it is safe to repeat.
 	Apply(ctx context.Context, changes []Change) error
 	// Rebuild fills new copies of the collections from batches, and only then
-	// puts them in place of the old. Searches work meanwhile.
+	// puts them in place of the old. Searches work meanwhile, but
+	// callers hold Apply back. Changes to other collections are ignored.
 	Rebuild(ctx context.Context, collections []Collection, batches iter.Seq2[[]Change, error]) error
 	// Missing returns those of the collections that must be written anew: they
 	// are absent, or were damaged or of an outdated layout and have been discarded.
@@ -45,10 +49,32 @@ const (
 	Tables   Kind = "tables"
 )
 
+// Kinds lists every kind of document.
+var Kinds = []Kind{Pages, Segments, Entities, Tables}
+
 // Collection holds documents of one kind. Two kinds may share a name.
 type Collection struct {
 	Kind Kind
+	// Name may be any string. Empty, it is the kind's name.
 	Name string
+}
+
+// plainName is safe in any file system, case-blind or not, and in a URL.
+var plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+
+// Slug names the collection in a back end: "pages" for the default collection
+// of pages, "pages_docs" for one named "docs", and "pages__" and a digest for
+// a name that is not plain. No two collections share a slug, and none holds a dot.
+func (c Collection) Slug() string {
+	kind := string(c.Kind)
+	switch {
+	case c.Name == "" || c.Name == kind:
+		return kind
+	case plainName.MatchString(c.Name):
+		return kind + "_" + c.Name
+	default:
+		return kind + "__" + page.Digest(c.Name)
+	}
 }
 
 // Change replaces all that a collection holds under one key.

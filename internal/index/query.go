@@ -6,6 +6,18 @@ import (
 	"semantic-browser/internal/page"
 )
 
+// The bounds of a search.
+const (
+	// DefaultLimit and MaxLimit are the reference API's.
+	DefaultLimit = 20
+	MaxLimit     = 200
+	// MaxHits is how far paging reaches, as a window costs as much as ranking
+	// all the hits before it. Later windows are empty.
+	MaxHits = 100_000
+	// MaxFacetValues is more than a sidebar lists.
+	MaxFacetValues = 50
+)
+
 // Query is a search. Zero fields do not filter, and a filter that a kind of
 // document lacks is ignored.
 type Query struct {
@@ -15,11 +27,13 @@ type Query struct {
 	Text string
 
 	PageID string
-	Host   string
+	// Host may carry a port, which must then match too.
+	Host string
 	// Labels must all be on the page.
 	Labels []string
 	// Lang "en" also matches "en-US".
-	Lang          string
+	Lang string
+	// After and Before are exclusive.
 	After, Before time.Time
 	Kind          page.Kind
 	// Entity is an entity's id or name.
@@ -52,6 +66,7 @@ type Match struct {
 
 // Highlight is a matched term, in code points of one of the hit's fields.
 type Highlight struct {
+	// Field is a JSON path such as "text", "title" or "rows.2.0".
 	Field string    `json:"field"`
 	Span  page.Span `json:"span"`
 }

@@ -1,0 +1,148 @@
+package index
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"semantic-browser/internal/page"
+)
+
+// DocumentsOf returns what an analysed page puts in the index: itself, and its
+// main blocks, tables and entities. Each entity counts this page alone.
+func DocumentsOf(analysis *page.Analysis) Documents {
+	origin, pageID := originOf(&analysis.Envelope), PageIDOf(analysis)
+	entities, mentioned := entitiesOf(analysis.Semantics.Entities)
+	documents := Documents{Entities: entities}
+	linker := newLinker(origin.URL, analysis.Blocks)
+	taken := make(map[string]bool, len(analysis.Blocks))
+	var body, headings []string
+
+	for position := range analysis.Blocks {
+		block := &analysis.Blocks[position]
+		if !block.IsMain() {
+			continue
+		}
+		id := page.Digest(pageID, block.ID)
+		if taken[id] { // A posted analysis may repeat a block id.
+			id = page.Digest(pageID, block.ID, strconv.Itoa(position))
+		}
+		taken[id] = true
+
+		segment := SegmentDoc{
+			ID: id, PageID: pageID, Block: block.ID, Origin: origin,
+			Kind: block.Kind, Text: block.Text,
+			Path: block.Path, PathHint: strings.Join(block.Path, " > "),
+			OffsetStart: block.Span.Start(), OffsetEnd: block.Span.End(),
+			Link: linker.link(block),
+		}
+		for _, entity := range mentioned[block.ID] {
+			segment.Entities = append(segment.Entities, entity.ID)
+			segment.EntityNames = append(segment.EntityNames, entity.Name)
+		}
+		documents.Segments = append(documents.Segments, segment)
+		if block.Table != nil {
+			documents.Tables = append(documents.Tables, tableOf(&segment, block.Table))
+		}
+		body = append(body, block.Text)
+		if block.Kind == page.KindHeading {
+			headings = append(headings, block.Text)
+		}
+	}
+
+	documents.Pages = []PageDoc{{
+		ID: pageID, Origin: origin,
+		Status: analysis.Envelope.Status, ContentType: analysis.Envelope.ContentType,
+		TextSize: textSize(analysis),
+		Summary:  cmp.Or(analysis.Summaries.Abstract, analysis.Summaries.TLDR),
+		Body:     strings.Join(body, "\n"), Headings: strings.Join(headings, "\n"),
+	}}
+	return documents
+}
+
+// PageIDOf returns the id under which an analysis is indexed. One that another
+// program made has no page id, and may have no address either.
+func PageIDOf(analysis *page.Analysis) string {
+	switch envelope := &analysis.Envelope; {
+	case envelope.PageID != "":
+		return envelope.PageID
+	case envelope.Source.URI != "":
+		return page.IDOf(envelope.Source.URI)
+	default:
+		return page.Digest(envelope.ID)
+	}
+}
+
+func originOf(envelope *page.Envelope) Origin {
+	origin := Origin{
+		SnapshotID: envelope.SnapshotID,
+		URL:        envelope.Source.URI,
+		Title:      envelope.Title,
+		Lang:       envelope.Language,
+		Labels:     envelope.Labels,
+	}
+	if normal, err := url.Parse(page.NormalizeURL(origin.URL)); err == nil {
+		origin.Host = normal.Hostname()
+	}
+	if fetched := envelope.Source.FetchedAt; !fetched.IsZero() {
+		origin.FetchedAt = fetched.UnixMilli()
+	}
+	return origin
+}
+
+// entitiesOf returns a document for each entity, and the entities of each block.
+func entitiesOf(entities []page.Entity) ([]EntityDoc, map[string][]*page.Entity) {
+	var documents []EntityDoc
+	mentioned := map[string][]*page.Entity{}
+	positions := map[string]int{}
+	for i := range entities {
+		entity := &entities[i]
+		position, known := positions[entity.ID]
+		if !known {
+			position = len(documents)
+			positions[entity.ID] = position
+			documents = append(documents, EntityDoc{
+				ID: entity.ID, Name: entity.Name, Type: entity.Type, Aliases: entity.Aliases, PageCount: 1,
+			})
+		}
+		documents[position].Mentions += len(entity.Mentions)
+		for _, mention := range entity.Mentions {
+			if inBlock := mentioned[mention.Block]; len(inBlock) == 0 || inBlock[len(inBlock)-1].ID != entity.ID {
+				mentioned[mention.Block] = append(inBlock, entity)
+			}
+		}
+	}
+	return documents, mentioned
+}
+
+func tableOf(segment *SegmentDoc, table *page.Table) TableDoc {
+	rows := table.Rows
+	if rows == nil {
+		rows = [][]string{}
+	}
+	return TableDoc{
+		ID: segment.ID, PageID: segment.PageID, Block: segment.Block, Origin: segment.Origin,
+		Caption: table.Caption, Columns: table.Columns, Rows: rows,
+		PathHint: segment.PathHint, Link: segment.Link,
+	}
+}
+
+// textSize measures the rendered text, which ends with its last block.
+func textSize(analysis *page.Analysis) int {
+	if analysis.Text != "" {
+		return utf8.RuneCountInString(analysis.Text)
+	}
+	for _, block := range slices.Backward(analysis.Blocks) {
+		if block.Span.End() > 0 {
+			return block.Span.End()
+		}
+	}
+	size := 0
+	for i := range analysis.Blocks { // Spans are optional in a posted analysis.
+		size += utf8.RuneCountInString(analysis.Blocks[i].Text)
+	}
+	return size
+}

@@ -1,0 +1,172 @@
+package words
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxQueryBytes and MaxWords hold a long sentence. The rest of a pasted
+	// page would only add cost.
+	maxQueryBytes = 2048
+	MaxWords      = 32
+	// maxPhrases bounds the passes over each candidate's text.
+	maxPhrases = 8
+	// shortQuery is the length up to which every word matters, as in "with statement".
+	shortQuery = 3
+	// longQuery is the number of telling words from which a query is prose,
+	// whose words no single passage should be expected to hold.
+	longQuery = 6
+	// MaxCorrections bounds the costly part of a query of gibberish.
+	MaxCorrections = 4
+)
+
+// Query is what a person typed, understood.
+type Query struct {
+	// All is set for an empty query and for "*", which match everything.
+	All bool
+	// Words are the distinct terms to look for.
+	Words []Word
+	// Phrases are the quoted runs of terms, all of which every hit holds.
+	Phrases [][]string
+	// Sequence is every term in the order typed, stop words included.
+	Sequence []string
+	// Question is set for prose, whose hits need not hold every word.
+	Question bool
+}
+
+// Word is one term of a query.
+type Word struct {
+	Term, Form string
+	// Prefix is set if the word may be unfinished.
+	Prefix bool
+	// Typos is how many edits may mend the word, if the index lacks it.
+	Typos int
+	// Optional is set for the parts of a name such as os.path, whose pair stands for them.
+	Optional bool
+}
+
+// Parse understands any text. Double quotes mark phrases, and there is no other syntax.
+func Parse(text string) Query {
+	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "*" {
+		return Query{All: true}
+	}
+	text = clipTo(strings.TrimLeftFunc(text, unicode.IsSpace), maxQueryBytes)
+	var query Query
+	typed := query.read(text)
+	asks := len(query.Sequence) > 2 && (questionWords[typed[0].Form] || strings.ContainsAny(text, "?？"))
+	if asks || len(query.Sequence) > shortQuery {
+		typed = withoutStopWords(typed)
+	}
+	for _, word := range typed {
+		query.add(word)
+	}
+	query.Question = asks || query.Required() >= longQuery
+	return query
+}
+
+type typedWord struct {
+	Word
+	quoted bool
+}
+
+var quotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`)
+
+// read fills in the phrases and the sequence, and returns every word typed.
+func (q *Query) read(text string) []typedWord {
+	var typed []typedWord
+	parts := strings.Split(quotes.Replace(text), `"`)
+	for i, part := range parts {
+		// A quote that is still open marks nothing, so hits keep coming while it is typed.
+		last := i == len(parts)-1
+		quoted := i%2 == 1 && !last
+		start := len(q.Sequence)
+		for token := range Tokens(part) {
+			if token.Class == Character {
+				continue
+			}
+			word := typedWord{Word{Term: token.Term, Form: token.Form}, quoted}
+			if !quoted && token.Class != Bigram {
+				word.Prefix, word.Typos = last && token.End == len(part), typosIn(token.Form)
+			}
+			if token.Class == Pair {
+				demoteParts(typed)
+			} else {
+				q.Sequence = append(q.Sequence, token.Term)
+			}
+			typed = append(typed, word)
+		}
+		if quoted && len(q.Sequence) > start && len(q.Phrases) < maxPhrases {
+			q.Phrases = append(q.Phrases, slices.Clone(q.Sequence[start:]))
+		}
+	}
+	return typed
+}
+
+// demoteParts makes the last two words that are not pairs optional.
+func demoteParts(typed []typedWord) {
+	for i, left := len(typed)-1, 2; i >= 0 && left > 0; i-- {
+		if word := &typed[i]; !strings.Contains(word.Term, Joiner) {
+			word.Optional, word.Prefix, word.Typos = true, false, 0
+			left--
+		}
+	}
+}
+
+// typosIn allows none in a short word or one with a digit, where one edit makes another word.
+func typosIn(form string) int {
+	switch length := utf8.RuneCountInString(form); {
+	case length < 4 || strings.ContainsFunc(form, unicode.IsDigit):
+		return 0
+	case length < 8:
+		return 1
+	default:
+		return 2
+	}
+}
+
+// withoutStopWords keeps them if they are all there is: "to be or not to be".
+func withoutStopWords(typed []typedWord) []typedWord {
+	telling := slices.DeleteFunc(slices.Clone(typed), func(word typedWord) bool { return IsStopWord(word.Form) })
+	if len(telling) == 0 {
+		return typed
+	}
+	return telling
+}
+
+func (q *Query) add(typed typedWord) {
+	known := slices.IndexFunc(q.Words, func(word Word) bool { return word.Term == typed.Term })
+	switch {
+	case known >= 0:
+		q.Words[known].Optional = q.Words[known].Optional && typed.Optional
+	case len(q.Words) < MaxWords:
+		q.Words = append(q.Words, typed.Word)
+	}
+}
+
+// Required counts the words that are not optional.
+func (q *Query) Required() int {
+	required := 0
+	for _, word := range q.Words {
+		if !word.Optional {
+			required++
+		}
+	}
+	return required
+}
+
+// Threshold returns how many required words a hit must hold, given the most
+// that any document holds. Keywords must all be there, or half of three or
+// more when no document has them all. A question settles for much less.
+func (q *Query) Threshold(most int) int {
+	switch required := q.Required(); {
+	case q.Question:
+		return max(1, (most+2)/3)
+	case most == required || required < 3:
+		return required
+	default:
+		return (required + 1) / 2
+	}
+}

@@ -1,0 +1,193 @@
+// Package words cuts text and queries into terms. Both back ends index and
+// search these terms and no others, which is why they find the same things.
+package words
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Joiner stands between the halves of a pair such as "os_path".
+const Joiner = "_"
+
+// Class says how a token came about.
+type Class uint8
+
+// The classes of token. Words and bigrams are the text's running sequence; the
+// others lie over them.
+const (
+	// Plain is a word of a script that is written with spaces.
+	Plain Class = iota
+	// Bigram is two neighbouring characters of a script written without
+	// spaces, or one such character that has no neighbour.
+	Bigram
+	// Character is one character of a longer run of such a script.
+	Character
+	// Pair is two neighbouring parts of a name such as os.path.join or std::vector.
+	Pair
+)
+
+// Token is a term at a place in a text.
+type Token struct {
+	// Form is the word without case or accents, and Term is its stem.
+	Term, Form string
+	Class      Class
+	// Start and End are byte offsets.
+	Start, End int
+}
+
+// InSequence reports whether the token counts in phrases and in a text's length.
+func (t Token) InSequence() bool { return t.Class <= Bigram }
+
+// Tokens yields a text's tokens, in the order of their ends.
+func Tokens(text string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		lexicon := borrowLexicon()
+		defer lexicon.giveBack()
+		scanner := scanner{text: text, lexicon: lexicon, yield: yield}
+		scanner.scan()
+	}
+}
+
+type scanner struct {
+	text    string
+	lexicon *lexicon
+	yield   func(Token) bool
+	stopped bool
+	// previous is the last plain word.
+	previous Token
+}
+
+func (s *scanner) scan() {
+	for at := 0; at < len(s.text) && !s.stopped; {
+		char, size := utf8.DecodeRuneInString(s.text[at:])
+		switch {
+		case !isLetterOrNumber(char):
+			at += size
+		case isUnspaced(char):
+			at = s.unspacedRun(at)
+		default:
+			at = s.word(at)
+		}
+	}
+}
+
+func (s *scanner) emit(token Token) {
+	s.stopped = s.stopped || token.Term != "" && !s.yield(token)
+}
+
+// word emits the word that starts at start, and returns where to read on.
+func (s *scanner) word(start int) int {
+	end := start
+	for end < len(s.text) {
+		char, size := utf8.DecodeRuneInString(s.text[end:])
+		if !continuesWord(char) {
+			break
+		}
+		end += size
+	}
+	end += signLength(s.text[end:], end-start)
+
+	entry := s.lexicon.lookUp(s.text[start:end])
+	word := Token{Term: entry.stem, Form: entry.form, Start: start, End: end}
+	s.emit(word)
+	if s.previous.Form != "" && word.Form != "" && joins(s.text[s.previous.End:start]) {
+		pair := clip(s.previous.Form + Joiner + word.Form)
+		s.emit(Token{Term: pair, Form: pair, Class: Pair, Start: s.previous.Start, End: end})
+	}
+	s.previous = word
+	return end + possessiveLength(s.text[end:])
+}
+
+// unspacedRun emits the bigrams and characters of the run that starts at
+// start, and returns its end.
+func (s *scanner) unspacedRun(start int) int {
+	var previous Token
+	at := start
+	for at < len(s.text) && !s.stopped && startsUnspaced(s.text[at:]) {
+		end := at + max(1, norm.NFKC.NextBoundaryInString(s.text[at:], true))
+		form := norm.NFKC.String(s.text[at:end])
+		character := Token{Term: form, Form: form, Class: Character, Start: at, End: end}
+		if at > start {
+			bigram := clip(previous.Form + form)
+			s.emit(Token{Term: bigram, Form: bigram, Class: Bigram, Start: previous.Start, End: end})
+		} else if !startsUnspaced(s.text[end:]) {
+			character.Class = Bigram
+		}
+		s.emit(character)
+		previous, at = character, end
+	}
+	return at
+}
+
+// signLength measures the sign that ends a name such as c++ or f#.
+func signLength(rest string, wordLength int) int {
+	var sign int
+	switch {
+	case strings.HasPrefix(rest, "++"):
+		sign = len("++")
+	case strings.HasPrefix(rest, "#") && wordLength == 1:
+		sign = len("#")
+	default:
+		return 0
+	}
+	if next, _ := utf8.DecodeRuneInString(rest[sign:]); unicode.IsLetter(next) && !isUnspaced(next) {
+		return 0
+	}
+	return sign
+}
+
+func possessiveLength(rest string) int {
+	for _, ending := range [...]string{"'s", "’s", "'S", "’S"} {
+		if after, found := strings.CutPrefix(rest, ending); found {
+			if next, _ := utf8.DecodeRuneInString(after); !continuesWord(next) {
+				return len(ending)
+			}
+		}
+	}
+	return 0
+}
+
+// joins reports whether gap, between two words, makes them parts of one name.
+func joins(gap string) bool {
+	return gap == "::" || gap != "" && strings.Count(gap, ".") <= 1 && strings.Trim(gap, "._") == ""
+}
+
+func isLetterOrNumber(char rune) bool {
+	if char < utf8.RuneSelf {
+		return 'a' <= char|0x20 && char|0x20 <= 'z' || '0' <= char && char <= '9'
+	}
+	return unicode.IsLetter(char) || unicode.IsNumber(char)
+}
+
+func continuesWord(char rune) bool {
+	if char < utf8.RuneSelf {
+		return isLetterOrNumber(char)
+	}
+	return (isLetterOrNumber(char) || unicode.IsMark(char) || isInvisibleJoin(char)) && !isUnspaced(char)
+}
+
+// isInvisibleJoin reports a soft hyphen, a zero-width joiner or non-joiner, or a word joiner.
+func isInvisibleJoin(char rune) bool {
+	return char == '\u00ad' || char == '\u200c' || char == '\u200d' || char == '\u2060'
+}
+
+// unspacedScripts have no spaces between words or, as in Korean, glue particles to them.
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
+
+func isUnspaced(char rune) bool {
+	const firstThai, longVowel, halfWidthLongVowel = '\u0e00', 'ー', 'ｰ'
+	return char >= firstThai && (char == longVowel || char == halfWidthLongVowel || unicode.In(char, unspacedScripts...))
+}
+
+func startsUnspaced(text string) bool {
+	char, _ := utf8.DecodeRuneInString(text)
+	return isUnspaced(char) && (isLetterOrNumber(char) || unicode.IsMark(char))
+}
