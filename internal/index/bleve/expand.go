@@ -17,8 +17,6 @@ const (
 	maxVariants = 32
 	// maxScanned bounds the walk through a dictionary for a prefix of a letter or two.
 	maxScanned = 2000
-	// variantWeight keeps a guess at a word behind the word itself.
-	variantWeight = 0.5
 )
 
 // clause is a word of the query, with the terms that stand for it, best first.
@@ -87,7 +85,7 @@ func (v *view) addVariants(clause *clause, guesses []string) {
 		}
 	}
 	for i := known; i < len(clause.variants); i++ {
-		clause.variants[i].rarity = variantWeight * v.corpus().Rarity(holders)
+		clause.variants[i].rarity = rank.GuessWeight * v.corpus().Rarity(holders)
 	}
 }
 

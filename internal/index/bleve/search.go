@@ -171,13 +171,13 @@ func (v *view) refine(query *words.Query, clauses []clause, best []hit) {
 	for i := range clauses {
 		terms[i] = clauses[i].rankTerm()
 	}
-	candidates := make([]rank.Candidate, len(best))
+	candidates := make([]*rank.Candidate, len(best))
 	for i, hit := range best {
 		v.read(hit.doc, func(held stored) {
-			candidates[i] = rank.Candidate{Score: hit.score, Text: slices.Clone(held.text), Context: slices.Clone(held.context)}
+			candidates[i] = &rank.Candidate{Score: hit.score, Text: slices.Clone(held.text), Context: slices.Clone(held.context)}
 		})
 	}
-	rank.Refine(terms, rank.SequenceOf(query.Sequence...), candidates)
+	rank.Refine(query, terms, candidates)
 	for i := range best {
 		best[i].score = candidates[i].Score
 	}

@@ -9,6 +9,9 @@ const (
 	lengthPenalty = 0.75
 )
 
+// GuessWeight keeps a completion or a correction behind the word as it was typed.
+const GuessWeight = 0.5
+
 // Corpus is what BM25 knows of a collection.
 type Corpus struct {
 	Documents  int

@@ -1,5 +1,7 @@
 package rank
 
+import "semantic-browser/internal/index/words"
+
 // Depth is how many of the best hits get a closer look. It is the same for
 // every window, so that paging sees one order.
 const Depth = 100
@@ -18,7 +20,8 @@ type Candidate struct {
 }
 
 // Refine raises the candidates' scores. It lowers none, so they stay ahead of later hits.
-func Refine(terms []Term, typed Sequence, candidates []Candidate) {
+func Refine(query *words.Query, terms []Term, candidates []*Candidate) {
+	typed := SequenceOf(query.Sequence...)
 	for i := range candidates {
 		if typed.Len() > 1 && candidates[i].Text.Contains(typed) {
 			candidates[i].Score *= 1.5

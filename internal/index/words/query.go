@@ -157,6 +157,9 @@ func (q *Query) Required() int {
 	return required
 }
 
+// Relaxes reports whether a document that lacks one of the words can be a hit.
+func (q *Query) Relaxes() bool { return q.Question || q.Required() >= 3 }
+
 // Threshold returns how many required words a hit must hold, given the most
 // that any document holds. Keywords must all be there, or half of three or
 // more when no document has them all. A question settles for much less.
@@ -164,7 +167,7 @@ func (q *Query) Threshold(most int) int {
 	switch required := q.Required(); {
 	case q.Question:
 		return max(1, (most+2)/3)
-	case most == required || required < 3:
+	case most == required || !q.Relaxes():
 		return required
 	default:
 		return (required + 1) / 2

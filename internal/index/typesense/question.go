@@ -1,0 +1,187 @@
+package typesense
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/index"
+	"semantic-browser/internal/index/rank"
+	"semantic-browser/internal/index/record"
+)
+
+// Typesense finds only documents that hold every word, and drops words by their
+// place, not their worth. So for a question we gather the hits of its rarest
+// words, alone and in small groups, and rank those as the embedded index would.
+const (
+	// rareWords gives 28 pairs, which with the other groups fit one request.
+	rareWords = 8
+	// hitsPerGroup and maxCandidates bound the documents that the server reads
+	// from its disk. A page is a hundred times the size of a segment.
+	hitsPerGroup, maxCandidates         = 25, 250
+	pageHitsPerGroup, maxPageCandidates = 10, 60
+)
+
+// candidate is a document that holds some of the words.
+type candidate struct {
+	rank.Candidate
+	doc *document
+	// words counts those that it holds.
+	words int
+}
+
+// findSome finds the best documents that hold enough of the words.
+func (x *Index) findSome(ctx context.Context, request *record.Request, known *vocabulary) (record.Reply, error) {
+	present := known.present()
+	corpus := rank.Corpus{Documents: known.documents}
+	ids, err := x.gather(ctx, request, present, corpus)
+	if err != nil || len(ids) == 0 {
+		return record.Reply{}, err
+	}
+	fetch := newSearch(request.Slug, "*")
+	fetch.FilterBy, fetch.PerPage = anyOf("id", ids), len(ids)
+	fetch.Include = "id,title,headings,text,forms,context,priority,order,source"
+	results, err := x.run(ctx, fetch)
+	if err != nil {
+		return record.Reply{}, err
+	}
+	candidates := rankCandidates(request, &results[0], present, corpus)
+
+	reply := record.Reply{Total: len(candidates)}
+	for _, hit := range cut(candidates, request.Offset, request.Limit) {
+		reply.Hits = append(reply.Hits, record.Hit{Source: hit.doc.Source, Score: hit.Score})
+	}
+	reply.Facets, err = x.facetsOf(ctx, request, candidates)
+	return reply, err
+}
+
+// gather returns the ids of the documents that the most telling groups of words find.
+func (x *Index) gather(ctx context.Context, request *record.Request, present []knownWord, corpus rank.Corpus) ([]string, error) {
+	perGroup, limit := hitsPerGroup, maxCandidates
+	if request.Kind == index.Pages {
+		perGroup, limit = pageHitsPerGroup, maxPageCandidates
+	}
+	groups := groupsOf(present)
+	searches := make([]search, len(groups))
+	for i, group := range groups {
+		searches[i] = searchFor(request, wordsOf(group)...)
+		searches[i].PerPage = perGroup
+	}
+	results, err := x.run(ctx, searches...)
+	if err != nil {
+		return nil, err
+	}
+	worth := map[string]float64{}
+	for i, result := range results {
+		for _, hit := range result.Hits {
+			for _, word := range groups[i] {
+				worth[hit.Document.ID] += corpus.Rarity(word.holders)
+			}
+		}
+	}
+	ids := slices.SortedFunc(maps.Keys(worth), func(a, b string) int {
+		return cmp.Or(cmp.Compare(worth[b], worth[a]), strings.Compare(a, b))
+	})
+	return cut(ids, 0, limit), nil
+}
+
+// groupsOf combines words, which come rarest first: all of them, all but one of
+// the rarest, each pair of those, and each alone.
+func groupsOf(present []knownWord) [][]knownWord {
+	rarest := cut(present, 0, rareWords)
+	var groups [][]knownWord
+	if len(present) > 2 {
+		groups = append(groups, present)
+	}
+	for i, word := range rarest {
+		groups = append(groups, []knownWord{word})
+		for _, other := range rarest[:i] {
+			groups = append(groups, []knownWord{other, word})
+		}
+		if len(rarest) > 3 {
+			groups = append(groups, slices.Concat(rarest[:i], rarest[i+1:]))
+		}
+	}
+	return groups
+}
+
+// rankCandidates scores the fetched documents, drops those with too few words, and sorts the rest.
+func rankCandidates(request *record.Request, fetched *result, present []knownWord, corpus rank.Corpus) []candidate {
+	candidates := make([]candidate, len(fetched.Hits))
+	for i := range fetched.Hits {
+		doc := &fetched.Hits[i].Document
+		candidates[i].doc = doc
+		candidates[i].Text = rank.SequenceOf(strings.Fields(doc.Title + " " + doc.Text)...)
+		candidates[i].Context = rank.SequenceOf(strings.Fields(doc.Context)...)
+		corpus.MeanLength += float64(candidates[i].Text.Len()) / float64(len(candidates))
+	}
+	most := 0
+	for i := range candidates {
+		candidates[i].score(present, corpus)
+		most = max(most, candidates[i].words)
+	}
+	threshold := request.Text.Threshold(most)
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.words < threshold })
+	slices.SortFunc(candidates, compareCandidates)
+
+	terms := make([]rank.Term, len(present))
+	for i, word := range present {
+		terms[i] = rank.Term{Variants: []string{word.Term}, Rarity: corpus.Rarity(word.holders)}
+	}
+	best := make([]*rank.Candidate, min(len(candidates), rank.Depth))
+	for i := range best {
+		best[i] = &candidates[i].Candidate
+	}
+	rank.Refine(&request.Text, terms, best)
+	slices.SortFunc(candidates, compareCandidates)
+	return candidates
+}
+
+func (c *candidate) score(present []knownWord, corpus rank.Corpus) {
+	counts := map[string]float64{}
+	count := func(terms string, weight float64) {
+		for term := range strings.FieldsSeq(terms) {
+			counts[term] += weight
+		}
+	}
+	count(c.doc.Title, record.TitleWeight)
+	count(c.doc.Headings, record.HeadingsWeight)
+	count(c.doc.Text, 1)
+	for _, word := range present {
+		count, weight := counts[word.Term], 1.0
+		if count == 0 && isUnfinished(word.Word) && c.doc.holdsPrefix(word.Term) {
+			count, weight = 1, rank.GuessWeight
+		}
+		if count > 0 {
+			c.words++
+			c.Score += weight * corpus.Rarity(word.holders) * corpus.Strength(count, float64(c.Text.Len()))
+		}
+	}
+}
+
+func (d *document) holdsPrefix(prefix string) bool {
+	return strings.Contains(strings.Join([]string{"", d.Title, d.Headings, d.Text, d.Forms}, " "), " "+prefix)
+}
+
+func compareCandidates(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.doc.Priority, a.doc.Priority), cmp.Compare(a.doc.Order, b.doc.Order))
+}
+
+func (x *Index) facetsOf(ctx context.Context, request *record.Request, candidates []candidate) (map[record.Field][]index.FacetCount, error) {
+	if len(request.Facets) == 0 || len(candidates) == 0 {
+		return map[record.Field][]index.FacetCount{}, nil
+	}
+	ids := make([]string, len(candidates))
+	for i, candidate := range candidates {
+		ids[i] = candidate.doc.ID
+	}
+	count := newSearch(request.Slug, "*").withFacets(request.Facets)
+	count.FilterBy = anyOf("id", ids)
+	results, err := x.run(ctx, count)
+	if err != nil {
+		return nil, err
+	}
+	return results[0].facets(), nil
+}

@@ -1,0 +1,83 @@
+package typesense
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"semantic-browser/internal/index/record"
+	"semantic-browser/internal/index/words"
+)
+
+// find answers most keywords in one round trip. Only when they find nothing, or
+// are a question, does it look at the words one by one.
+func (x *Index) find(ctx context.Context, request *record.Request) (record.Reply, error) {
+	if request.Least > request.Most {
+		return record.Reply{}, nil
+	}
+	required := slices.DeleteFunc(slices.Clone(request.Text.Words), func(word words.Word) bool { return word.Optional })
+	if !request.Text.Question {
+		reply, err := x.findAll(ctx, request, required)
+		if err != nil || reply.Total > 0 || request.Text.All {
+			return reply, err
+		}
+	}
+
+	known, err := x.lookUp(ctx, request.Slug, required)
+	if err != nil {
+		return record.Reply{}, err
+	}
+	var reply record.Reply
+	if mended := wordsOf(known.words); !request.Text.Question && !slices.Equal(mended, required) {
+		if reply, err = x.findAll(ctx, request, mended); err != nil {
+			return record.Reply{}, err
+		}
+	}
+	if reply.Total == 0 && request.Text.Threshold(0) <= len(known.present()) && request.Text.Relaxes() {
+		reply, err = x.findSome(ctx, request, known)
+	}
+	reply.Corrections = known.corrections
+	return reply, err
+}
+
+// findAll finds the documents that hold all the words, in Typesense's own order.
+func (x *Index) findAll(ctx context.Context, request *record.Request, required []words.Word) (record.Reply, error) {
+	window := searchFor(request, required...)
+	window.Include, window.PerPage = "source", request.Limit
+	// Release 0.24.1 has pages but no offsets. Two pages cover any window.
+	skipped := 0
+	if request.Limit > 0 {
+		window.Page, skipped = request.Offset/request.Limit+1, request.Offset%request.Limit
+	}
+	searches := []search{window.withFacets(request.Facets)}
+	if skipped > 0 {
+		window.Page++
+		searches = append(searches, window)
+	}
+	results, err := x.run(ctx, searches...)
+	if err != nil {
+		return record.Reply{}, err
+	}
+
+	reply := record.Reply{Total: results[0].Found, Facets: results[0].facets()}
+	for _, result := range results {
+		for _, hit := range result.Hits {
+			reply.Hits = append(reply.Hits, record.Hit{Source: hit.Document.Source, Score: scoreOf(request, hit.TextMatch)})
+		}
+	}
+	reply.Hits = cut(reply.Hits, skipped, request.Limit)
+	return reply, nil
+}
+
+// scoreOf scales Typesense's score, whose top bits count the words that matched, to about that count.
+func scoreOf(request *record.Request, textMatch uint64) float64 {
+	if request.Text.All {
+		return 0
+	}
+	const wordCountBit = 59
+	return math.Ldexp(float64(textMatch), -wordCountBit)
+}
+
+func cut[Item any](items []Item, offset, limit int) []Item {
+	return items[min(offset, len(items)):min(offset+limit, len(items))]
+}
