@@ -1,0 +1,88 @@
+package blob
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+// s3Attempts rides out a restart of one gateway, yet reports an outage within seconds.
+const s3Attempts = 4
+
+type s3 struct {
+	client         *minio.Client
+	bucket, prefix string
+}
+
+// openS3 reads s3://bucket/prefix?endpoint=URL&region=NAME, and creates the bucket if it is missing.
+func openS3(ctx context.Context, address *url.URL) (Bucket, error) {
+	query := address.Query()
+	custom := cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
+	host, insecure := strings.CutPrefix(cmp.Or(custom, "s3.amazonaws.com"), "http://")
+	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
+	if custom == "" {
+		// A machine's role is good for AWS alone, so no other endpoint makes us ask for it.
+		providers = append(providers, &credentials.IAM{})
+	}
+	client, err := minio.New(strings.Trim(strings.TrimPrefix(host, "https://"), "/"), &minio.Options{
+		Creds:      credentials.NewChainCredentials(providers),
+		Secure:     !insecure,
+		Region:     cmp.Or(query.Get("region"), os.Getenv("AWS_REGION")),
+		MaxRetries: s3Attempts,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("SB_BLOB_URL has a bad endpoint: %w", err)
+	}
+	bucket := s3{client: client, bucket: address.Host, prefix: strings.Trim(address.Path, "/")}
+	exists, err := client.BucketExists(ctx, bucket.bucket)
+	if err == nil && !exists {
+		// Another replica may create it first, so only the check afterwards counts.
+		if err = client.MakeBucket(ctx, bucket.bucket, minio.MakeBucketOptions{}); bucket.Ping(ctx) == nil {
+			err = nil
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open S3 bucket %q: %w", bucket.bucket, err)
+	}
+	return bucket, nil
+}
+
+func (s s3) Put(ctx context.Context, key string, data []byte) error {
+	_, err := s.client.PutObject(ctx, s.bucket, path.Join(s.prefix, key), bytes.NewReader(data), int64(len(data)),
+		minio.PutObjectOptions{DisableMultipart: true})
+	return err
+}
+
+func (s s3) Get(ctx context.Context, key string) ([]byte, error) {
+	object, err := s.client.GetObject(ctx, s.bucket, path.Join(s.prefix, key), minio.GetObjectOptions{})
+	if err != nil {
+		return nil, err
+	}
+	defer object.Close()
+	data, err := io.ReadAll(object)
+	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+		return nil, ErrNotFound
+	}
+	return data, err
+}
+
+func (s s3) Delete(ctx context.Context, key string) error {
+	return s.client.RemoveObject(ctx, s.bucket, path.Join(s.prefix, key), minio.RemoveObjectOptions{})
+}
+
+func (s s3) Ping(ctx context.Context) error {
+	exists, err := s.client.BucketExists(ctx, s.bucket)
+	if err == nil && !exists {
+		return fmt.Errorf("S3 bucket %q does not exist", s.bucket)
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"semantic-browser/internal/page"
+)
+
+// Entries say what a server's collections should hold under some keys.
+type Entries struct {
+	Pages    []PageEntry
+	Entities []EntityEntry
+}
+
+// PageEntry is a page's place in one collection.
+type PageEntry struct {
+	Collection
+	PageID string
+	// AnalysisKey is empty if the page is to be removed.
+	AnalysisKey string
+	version     int64
+}
+
+// EntityEntry is an entity's totals in one collection. With no pages it is to be removed.
+type EntityEntry struct {
+	Collection      Collection
+	ID, Name        string
+	Type            page.EntityType
+	Aliases         []string
+	Pages, Mentions int
+	version         int64
+}
+
+// Selection picks a batch of a server's entries, in the order of their ids.
+type Selection struct {
+	Server string
+	// Pending keeps only those that the index does not have yet.
+	Pending bool
+	// AfterPage and AfterEntity are the last ids of the batch before.
+	AfterPage, AfterEntity string
+	// Pages and Entities bound the ids in the batch.
+	Pages, Entities int
+}
+
+// Entries returns a batch, which is empty when there is no more.
+func (s *Store) Entries(ctx context.Context, selection Selection) (entries Entries, err error) {
+	filter := `server = $1`
+	if selection.Pending {
+		filter += ` AND version > synced`
+	}
+	entries.Pages, err = selectAll(ctx, s.reader, func(e *PageEntry) []any {
+		return []any{&e.Server, &e.Kind, &e.Name, &e.PageID, &e.AnalysisKey, &e.version}
+	}, `SELECT server, kind, collection, page_id, analysis_key, version FROM index_pages WHERE `+filter+` AND page_id IN
+		(SELECT DISTINCT page_id FROM index_pages WHERE `+filter+` AND page_id > $2 ORDER BY page_id LIMIT $3)
+		ORDER BY page_id`, selection.Server, selection.AfterPage, selection.Pages)
+	if err != nil {
+		return Entries{}, err
+	}
+	entries.Entities, err = selectAll(ctx, s.reader, func(e *EntityEntry) []any {
+		e.Collection.Kind = entitiesKind
+		return []any{&e.Collection.Server, &e.Collection.Name, &e.ID, &e.Name, &e.Type, jsonText{&e.Aliases}, &e.Pages, &e.Mentions, &e.version}
+	}, `SELECT server, collection, entity_id, name, type, aliases, pages, mentions, version FROM index_entities WHERE `+filter+` AND entity_id IN
+		(SELECT DISTINCT entity_id FROM index_entities WHERE `+filter+` AND entity_id > $2 ORDER BY entity_id LIMIT $3)
+		ORDER BY entity_id`, selection.Server, selection.AfterEntity, selection.Entities)
+	return entries, err
+}
+
+// MarkSynced records that the index has taken the entries. One that has changed
+// since it was read stays pending.
+func (s *Store) MarkSynced(ctx context.Context, entries Entries) error {
+	return s.writeIndex(ctx, func(tx *sql.Tx) error {
+		mark, err := tx.PrepareContext(ctx, `UPDATE index_entities SET synced = $1 WHERE entity_id = $2 AND server = $3 AND collection = $4`)
+		if err != nil {
+			return err
+		}
+		defer mark.Close()
+		for _, e := range entries.Entities {
+			if _, err := mark.ExecContext(ctx, e.version, e.ID, e.Collection.Server, e.Collection.Name); err != nil {
+				return err
+			}
+		}
+		for _, e := range entries.Pages {
+			if _, err := tx.ExecContext(ctx, `UPDATE index_pages SET synced = $1
+				WHERE page_id = $2 AND server = $3 AND kind = $4 AND collection = $5`,
+				e.version, e.PageID, e.Server, e.Kind, e.Name); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// MarkPending makes those entries of a collection pending again that changed at or after a time.
+func (s *Store) MarkPending(ctx context.Context, in Collection, since time.Time) error {
+	query, args := `UPDATE index_pages SET version = version + 1 WHERE server = $1 AND collection = $2 AND changed_at >= $3 AND kind = $4`,
+		[]any{in.Server, in.Name, since.UnixMicro(), in.Kind}
+	if in.Kind == entitiesKind {
+		query, args = `UPDATE index_entities SET version = version + 1 WHERE server = $1 AND collection = $2 AND changed_at >= $3`, args[:3]
+	}
+	return s.writeIndex(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, query, args...)
+		return err
+	})
+}
+
+// Collections lists those of a server that were ever written to.
+func (s *Store) Collections(ctx context.Context, server string) ([]Collection, error) {
+	return selectAll(ctx, s.reader, func(c *Collection) []any { return []any{&c.Server, &c.Kind, &c.Name} },
+		`SELECT server, kind, name FROM index_collections WHERE server = $1 ORDER BY kind, name`, server)
+}
+
+// CountIndexed returns how many pages the entries of a server are about.
+func (s *Store) CountIndexed(ctx context.Context, server string) (count int, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT count(DISTINCT page_id) FROM index_pages WHERE server = $1`, server).Scan(&count)
+	return count, err
+}

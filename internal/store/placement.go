@@ -1,0 +1,148 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"semantic-browser/internal/page"
+)
+
+// Collection names a search collection. The store records what each should
+// hold, so that an index can catch up or be rebuilt.
+type Collection struct {
+	// Server is empty for the service's own index.
+	Server string
+	Kind   string
+	Name   string
+}
+
+// entitiesKind is the kind whose documents are totals over pages.
+const entitiesKind = "entities"
+
+// share counts one page's mentions by entity id.
+type share map[string]int
+
+// place puts an analysis in a collection, unless that holds a newer capture of the page.
+func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *page.Analysis, key string) (bool, error) {
+	envelope := analysis.Envelope
+	fetchedAt := envelope.Source.FetchedAt
+	if fetchedAt.IsZero() || fetchedAt.After(s.now()) {
+		// A date in the future would hold off every later visit.
+		fetchedAt = s.now()
+	}
+	var heldAt int64
+	var before share
+	err := tx.QueryRowContext(ctx, `SELECT fetched_at, mentions FROM index_pages
+		WHERE page_id = $1 AND server = $2 AND kind = $3 AND collection = $4 AND analysis_key <> ''`,
+		envelope.PageID, in.Server, in.Kind, in.Name).Scan(&heldAt, jsonText{&before})
+	if !errors.Is(err, sql.ErrNoRows) && (err != nil || heldAt > fetchedAt.UnixMicro()) {
+		return false, err
+	}
+
+	after := share{}
+	if in.Kind == entitiesKind {
+		for _, entity := range analysis.Semantics.Entities {
+			after[storable(entity.ID)] += len(entity.Mentions)
+		}
+		if err := s.recount(ctx, tx, in, before, after, analysis.Semantics.Entities); err != nil {
+			return false, err
+		}
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT INTO index_collections (server, kind, name) VALUES ($1, $2, $3)
+		ON CONFLICT DO NOTHING`, in.Server, in.Kind, in.Name); err != nil {
+		return false, err
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO index_pages
+		(page_id, server, kind, collection, analysis_key, snapshot_id, fetched_at, mentions, changed_at, version, synced)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, 0)
+		ON CONFLICT (page_id, server, kind, collection) DO UPDATE SET
+		analysis_key = $5, snapshot_id = $6, fetched_at = $7, mentions = $8, changed_at = $9, version = index_pages.version + 1`,
+		envelope.PageID, in.Server, in.Kind, in.Name, key, storable(envelope.SnapshotID), fetchedAt.UnixMicro(),
+		jsonText{after}, s.now().UnixMicro())
+	return err == nil, err
+}
+
+// Unindex has a page removed from every collection. Its snapshots stay.
+func (s *Store) Unindex(ctx context.Context, pageID string) error {
+	return s.writeIndex(ctx, func(tx *sql.Tx) error {
+		_, err := s.unplace(ctx, tx, pageID)
+		return err
+	})
+}
+
+// unplace takes a page out of every collection, and reports whether it was in any.
+func (s *Store) unplace(ctx context.Context, tx *sql.Tx, pageID string) (bool, error) {
+	type placement struct {
+		Collection
+		share share
+	}
+	placements, err := selectAll(ctx, tx, func(p *placement) []any { return []any{&p.Server, &p.Kind, &p.Name, jsonText{&p.share}} },
+		`SELECT server, kind, collection, mentions FROM index_pages
+		WHERE page_id = $1 AND analysis_key <> ''`, pageID)
+	if err != nil {
+		return false, err
+	}
+	for _, placed := range placements {
+		if err := s.recount(ctx, tx, placed.Collection, placed.share, nil, nil); err != nil {
+			return false, err
+		}
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE index_pages
+		SET analysis_key = '', snapshot_id = '', mentions = '{}', changed_at = $2, version = version + 1
+		WHERE page_id = $1 AND analysis_key <> ''`, pageID, s.now().UnixMicro())
+	return len(placements) > 0, err
+}
+
+// recount moves the entities' totals from one share of a page to another.
+func (s *Store) recount(ctx context.Context, tx *sql.Tx, in Collection, before, after share, entities []page.Entity) error {
+	if len(before)+len(after) == 0 {
+		return nil
+	}
+	add, err := tx.PrepareContext(ctx, `INSERT INTO index_entities AS held
+		(entity_id, server, collection, name, type, aliases, pages, mentions, changed_at, version, synced)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, 0)
+		ON CONFLICT (entity_id, server, collection) DO UPDATE SET
+		name = CASE WHEN held.pages = 0 THEN $4 ELSE held.name END,
+		type = CASE WHEN held.pages = 0 THEN $5 ELSE held.type END,
+		aliases = CASE WHEN held.pages = 0 OR $6 <> 'null' THEN $6 ELSE held.aliases END,
+		pages = held.pages + $7, mentions = held.mentions + $8, changed_at = $9, version = held.version + 1`)
+	if err != nil {
+		return err
+	}
+	defer add.Close()
+
+	named := make(map[string]page.Entity, len(entities))
+	pages := share{}
+	for _, entity := range entities {
+		named[storable(entity.ID)] = entity
+	}
+	for id := range after {
+		pages[id]++
+	}
+	for id := range before {
+		pages[id]--
+	}
+	for id := range pages {
+		entity, mentions := named[id], after[id]-before[id]
+		if pages[id] == 0 && mentions == 0 {
+			continue
+		}
+		if _, err := add.ExecContext(ctx, id, in.Server, in.Name, storable(entity.Name), string(entity.Type),
+			jsonText{entity.Aliases}, pages[id], mentions, s.now().UnixMicro()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IndexedSnapshot returns the id of the snapshot that the default collections
+// hold of a page, or "" if they hold none.
+func (s *Store) IndexedSnapshot(ctx context.Context, pageID string) (string, error) {
+	ids, err := selectAll(ctx, s.reader, oneColumn[string], `SELECT snapshot_id FROM index_pages
+		WHERE page_id = $1 AND server = '' AND kind = 'pages' AND collection = 'pages'`, pageID)
+	if err != nil || len(ids) == 0 {
+		return "", err
+	}
+	return ids[0], nil
+}
