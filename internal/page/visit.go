@@ -3,6 +3,11 @@ package page
 import (
 	"encoding/json"
 	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
 )
 
 // Visit says which page to load, and how. Every field but URL may be zero.
@@ -20,6 +25,32 @@ type Visit struct {
 
 // HasCredentials reports whether the visit may see what an anonymous one cannot.
 func (v Visit) HasCredentials() bool { return len(v.Headers) > 0 || len(v.Cookies) > 0 }
+
+// SharesCredentials reports whether a visit's headers may go to an address: one
+// on the target's site and port, and no less secure.
+func SharesCredentials(target, address *url.URL) bool {
+	downgraded := target.Scheme == "https" && address.Scheme != "https"
+	return !downgraded && unusualPort(address) == unusualPort(target) && SiteOf(address.Hostname()) == SiteOf(target.Hostname())
+}
+
+func unusualPort(address *url.URL) string {
+	if port := address.Port(); port != "80" && port != "443" {
+		return port
+	}
+	return ""
+}
+
+// SiteOf returns a host's registrable domain, or the host if it has none.
+func SiteOf(host string) string {
+	if _, err := netip.ParseAddr(host); err == nil {
+		return strings.ToLower(host)
+	}
+	host = strings.TrimSuffix(normalizeHost(&url.URL{Host: host}), ".")
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return site
+	}
+	return host
+}
 
 // WaitStrategy decides when a page is ready to be captured.
 type WaitStrategy string

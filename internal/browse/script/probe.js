@@ -1,0 +1,134 @@
+// Runs in the page's own world before its scripts, and follows the work that
+// they put off. A page that tampers with it can only change its own wait.
+(() => {
+  'use strict';
+
+  // Longer timers are session time-outs, carousels and analytics.
+  const LONGEST_TIMER = 1500;
+  // Timers that set timers are followed this far from the first.
+  const LONGEST_CHAIN = 3000;
+  // A callback that keeps coming back is a ticker after this long.
+  const LONGEST_REPEAT = 1000;
+  // Text that keeps growing, like a typed-out answer, is followed this long.
+  const LONGEST_GROWTH = 2500;
+  // Longer than a hop through a worker or a database, and three frames.
+  const QUIET = 50;
+  // A frame that is off screen may never be drawn.
+  const FRAME_PATIENCE = 100;
+  // Covers "this page has moved" notices; longer is a session's time-out.
+  const LONGEST_REFRESH = 5;
+
+  const { apply } = Reflect;
+  const now = performance.now.bind(performance);
+  const delay = setTimeout.bind(window);
+  const nextFrame = requestAnimationFrame.bind(window);
+  const NativePromise = Promise;
+  const sourceOf = Function.prototype.toString;
+
+  const pending = new Set();
+  let running = null;
+  let lastWork = 0;
+  let loadedAt = 0;
+
+  // follow returns the task for a callback due in ms, as a link in the chain of the running one.
+  function follow(callback, ms) {
+    const source = apply(sourceOf, callback, []);
+    const elapsed = (running?.elapsed ?? 0) + Math.max(ms, 4);
+    const sources = running?.sources ?? [];
+    const repeats = sources.includes(source);
+    const followed = (running?.followed ?? true) && ms <= LONGEST_TIMER &&
+      elapsed <= (repeats ? LONGEST_REPEAT : LONGEST_CHAIN);
+    return { elapsed, followed, sources: repeats || !followed ? sources : [...sources, source] };
+  }
+
+  function watch(schedule, cancel, family, delayOf) {
+    window[schedule] = new Proxy(window[schedule], {
+      apply(native, self, [callback, ...rest]) {
+        if (typeof callback !== 'function') return apply(native, self, [callback, ...rest]);
+        const ms = delayOf(rest[0]);
+        let task = follow(callback, ms);
+        const id = apply(native, self, [function (...args) {
+          pending.delete(family + id);
+          if (task.followed) lastWork = now();
+          running = task;
+          if (schedule === 'setInterval' && (task = follow(callback, ms)).followed) pending.add(family + id);
+          try {
+            return apply(callback, this, args);
+          } finally {
+            // Stay current through the microtasks, where `await sleep()` sets its next timer.
+            const done = running;
+            NativePromise.resolve().then().then().then().then(() => { if (running === done) running = null; });
+          }
+        }, ...rest]);
+        if (task.followed) pending.add(family + id);
+        return id;
+      },
+    });
+    window[cancel] = new Proxy(window[cancel], {
+      apply(native, self, args) {
+        pending.delete(family + args[0]);
+        return apply(native, self, args);
+      },
+    });
+  }
+
+  const milliseconds = (value) => Math.max(Number(value) || 0, 0);
+  watch('setTimeout', 'clearTimeout', 'timer', milliseconds);
+  watch('setInterval', 'clearInterval', 'timer', milliseconds);
+  watch('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => 16);
+  watch('requestIdleCallback', 'cancelIdleCallback', 'idle', () => 16);
+
+  // A node that is rewritten again and again is a clock or a counter, unless its text grows.
+  const changed = new WeakMap();
+  let stillGrowing = 0;
+  let growingUntil = 0;
+  function noteChanges(records) {
+    const at = now();
+    for (const target of new Set(records.map((record) => record.target))) {
+      const size = target.childElementCount || (target.textContent ?? '').length;
+      const past = changed.get(target);
+      if (!past) {
+        changed.set(target, { first: at, last: at, size, growths: 0 });
+        lastWork = at;
+        continue;
+      }
+      past.growths = size > past.size ? past.growths + 1 : 0;
+      if (past.growths >= 2 && at - past.first > LONGEST_GROWTH) stillGrowing = at;
+      else if (past.growths >= 2) growingUntil = Math.max(growingUntil, at + Math.min(2 * (at - past.last), LONGEST_REPEAT));
+      past.size = size;
+      past.last = at;
+    }
+  }
+  addEventListener('DOMContentLoaded', () => {
+    new MutationObserver(noteChanges).observe(document, { childList: true, characterData: true, subtree: true });
+  }, { capture: true, once: true });
+  addEventListener('load', () => { loadedAt = lastWork = now(); }, { once: true });
+
+  function refreshIsDue() {
+    const content = document.querySelector('meta[http-equiv="refresh" i]')?.content ?? '';
+    const [, seconds, target] = /^\s*(\d+)[\d.]*[\s;,]+(?:url\s*=\s*)?["']?(.+?)["']?\s*$/is.exec(content) ?? [];
+    if (!target || seconds > LONGEST_REFRESH || URL.parse(target, document.baseURI)?.href === location.href) return false;
+    return now() < loadedAt + seconds * 1000 + LONGEST_REPEAT;
+  }
+
+  function looksUnfinished() {
+    const text = document.body?.innerText.trim() ?? '';
+    return text === '' || document.querySelector('[aria-busy="true"]') !== null ||
+      /^(.{0,20}\b(loading|please wait)\b.{0,30}|.{0,30}(…|\.\.\.))$/im.test(text);
+  }
+
+  // settled lets a frame and the queued tasks run, then says how many milliseconds are left to wait.
+  async function settled(checkUnfinished) {
+    if (window === top) await new NativePromise((resolve) => { nextFrame(resolve); delay(resolve, FRAME_PATIENCE); });
+    await new NativePromise((resolve) => delay(resolve));
+    const busy = pending.size > 0 || (window === top && refreshIsDue());
+    return {
+      __proto__: null,
+      waitMs: busy ? QUIET : Math.max(lastWork + QUIET - now(), growingUntil - now(), 0),
+      growing: stillGrowing > 0 && now() - stillGrowing < LONGEST_REPEAT,
+      unfinished: checkUnfinished && looksUnfinished(),
+    };
+  }
+
+  Object.defineProperty(window, '__sbSettled', { value: settled });
+})();
