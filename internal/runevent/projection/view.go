@@ -29,7 +29,6 @@ type Omitted struct {
 	Actions   Counts `json:"actions,omitempty"`
 	Artifacts Counts `json:"artifacts,omitempty"`
 	Evidence  Counts `json:"evidence,omitempty"`
-	Workers   Counts `json:"workers,omitempty"`
 }
 
 // Counts holds a number for each status.
