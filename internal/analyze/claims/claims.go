@@ -27,6 +27,9 @@ type Input struct {
 // found is a claim with what its relations are worked out from.
 type found struct {
 	page.Claim
+	standing judge.Standing
+	// key is equal for claims that are the same.
+	key string
 	// block is the place in Input.Blocks of the first evidence.
 	block int
 	// reaches holds each place that states the claim, with its footnote marks.
@@ -44,14 +47,21 @@ type reach struct {
 // Find returns a page's claims in page order, and their relations. Neither list is nil.
 func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
 	f := finder{Input: in, byKey: map[string]*found{}, texts: texts{}}
+	var drafts []*found
 	readable := f.checkLanguage()
 	for i := range in.Blocks {
 		switch block := &in.Blocks[i]; {
 		case !block.IsMain():
 		case block.Kind == page.KindTable && block.Table != nil:
-			f.readTable(i)
+			drafts = append(drafts, f.readTable(i)...)
 		case readable && holdsProse(block):
-			f.readProse(i)
+			drafts = append(drafts, f.readProse(i)...)
+		}
+	}
+	bar := barOf(drafts)
+	for _, draft := range drafts {
+		if draft.standing >= bar {
+			f.add(draft)
 		}
 	}
 	claims := make([]page.Claim, len(f.claims))
@@ -78,28 +88,51 @@ func holdsProse(block *page.Block) bool {
 		!slices.Contains([]page.Role{page.RoleTerm, page.RoleFigure, page.RoleFormula, page.RoleFootnote}, block.Role)
 }
 
-func (f *finder) readProse(at int) {
+// readProse returns a block's statements, claims or not.
+func (f *finder) readProse(at int) []*found {
+	var statements []*found
 	block := &f.Blocks[at]
 	quotes := quotation{whole: block.Role == page.RoleQuote}
 	for _, s := range sentence.Of(block) {
 		prose := judge.Parse(s.Plain)
 		verdict := quotes.attribute(prose, judge.Trained().Read(prose))
-		if !verdict.IsClaim || isForeign(prose.Tokens) || isCovered(block, s.Span) {
+		if verdict.Standing == judge.NoStatement || isForeign(prose.Tokens) || isCovered(block, s.Span) {
 			continue
 		}
-		f.add(s.Text, &found{
+		statements = append(statements, &found{
 			Claim: page.Claim{
 				Text: s.Text, Span: s.Span, Stance: verdict.Stance, Speaker: verdict.Speaker, Hedge: verdict.Hedge,
 				Evidence: []page.Evidence{{Block: block.ID, Span: s.Span}},
 			},
+			standing: verdict.Standing, key: s.Text + "\x00" + string(verdict.Stance) + verdict.Speaker,
 			block: at, reaches: []reach{{block, s.Reach}}, prose: prose,
 		})
 	}
+	return statements
+}
+
+// barOf returns the standing that makes a claim on this page. "Tuples are
+// immutable" is one in a manual, while "Leaders are decisive" in a speech is not.
+func barOf(drafts []*found) judge.Standing {
+	statements, expository := 0, 0
+	for _, draft := range drafts {
+		if draft.prose != nil {
+			statements++
+		}
+		if draft.standing == judge.Expository {
+			expository++
+		}
+	}
+	// A third lies well between a debate's share and an encyclopedia's.
+	if 3*expository >= statements {
+		return judge.Plain
+	}
+	return judge.Checkable
 }
 
 // add keeps a claim. One that the page repeats word for word gains evidence instead.
-func (f *finder) add(key string, claim *found) {
-	key += "\x00" + string(claim.Stance) + claim.Speaker
+func (f *finder) add(claim *found) {
+	key := claim.key
 	if first, repeated := f.byKey[key]; repeated {
 		first.Evidence = append(first.Evidence, claim.Evidence...)
 		first.reaches = append(first.reaches, claim.reaches...)

@@ -5,13 +5,16 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
 )
 
 // readTable makes a claim of each row that says something of something: it has two cells that differ.
-func (f *finder) readTable(at int) {
+func (f *finder) readTable(at int) []*found {
+	var rows []*found
 	block := &f.Blocks[at]
 	table := block.Table
+	heads := page.Digest(slices.Concat(block.Path, []string{table.Caption}, table.Columns)...)
 	for row, cells := range table.Rows[:min(len(table.Rows), len(table.CellSpans))] {
 		evidence := cellsOf(block, row)
 		if len(evidence) < 2 || slices.Equal(cells, table.Columns) {
@@ -22,11 +25,13 @@ func (f *finder) readTable(at int) {
 		if text == "" {
 			continue
 		}
-		f.add(text+"\x00"+table.Caption+strings.Join(table.Columns, "\t"), &found{
+		rows = append(rows, &found{
 			Claim: page.Claim{Text: text, Span: span, Stance: page.StanceAsserted, Hedge: page.HedgeLow, Evidence: evidence},
+			standing: judge.Checkable, key: text + "\x00" + heads,
 			block: at, reaches: []reach{{block, span}}, row: row,
 		})
 	}
+	return rows
 }
 
 // cellsOf returns a row's filled cells, a merged one once.

@@ -94,7 +94,7 @@ type cues struct {
 func (j *Judge) cuesOf(s *Sentence) cues {
 	var found cues
 	for i := range min(len(s.Tokens), mostTokens) {
-		if features := s.CueFeatures(i); features == nil || j.Hedge.Score(features) <= 0 {
+		if features := s.CueFeatures(i); features == nil || j.hedge.Score(features) <= 0 {
 			continue
 		}
 		if conditionCues[s.word(i)] {

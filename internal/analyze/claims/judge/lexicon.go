@@ -47,7 +47,7 @@ var (
 		underrated favorite favourite love loves hate hates adore enjoy glad happy proud sorry grateful hope hopefully wish
 		important essential crucial vital interesting fascinating impressive remarkable wrong unfair fair shame worth ideal easy
 		effortless seamless seamlessly elegant stylish delightful unforgettable breathtaking ultimate honestly frankly personally
-		really truly absolutely definitely deserve deserves masterpiece`)
+		really truly absolutely definitely deserve deserves masterpiece nicer nicest prettier prettiest finest greatest tastier ashamed disgrace`)
 
 	irregularPast = setOf(`said told made took taken gave given went gone came became began begun brought bought built caught chose chosen
 		done drew drawn drove driven ate eaten fought found flew flown forgot held hid kept knew known laid led left lost meant met paid

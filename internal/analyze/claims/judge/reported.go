@@ -39,8 +39,8 @@ func (s *Sentence) ReportedFeatures() []string {
 		features = append(features, "according", "according "+s.class(at+2))
 	}
 	for i := range min(len(s.Tokens), mostTokens) {
-		kind, reports := reportingKinds[s.word(i)]
-		if !reports || s.classes[i] == className {
+		kind := s.reportingKind(i)
+		if kind == "" {
 			continue
 		}
 		subject, content := s.subjectKind(i), s.contentKind(i)
@@ -58,6 +58,13 @@ func (s *Sentence) ReportedFeatures() []string {
 	return slices.Compact(features)
 }
 
+func (s *Sentence) reportingKind(i int) string {
+	if s.class(i) == className {
+		return "" // "United States", "Consumer Reports"
+	}
+	return reportingKinds[s.word(i)]
+}
+
 // subjectEnd returns the token before a verb and its auxiliaries and adverbs.
 func (s *Sentence) subjectEnd(verb int) int {
 	i := verb - 1
@@ -68,7 +75,7 @@ func (s *Sentence) subjectEnd(verb int) int {
 }
 
 var (
-	verbAdverbs = setOf(`also later then once further often now still even already first not never don't didn't doesn't been`)
+	verbAdverbs = setOf(`also later then once further often now still even already first always nevertheless too just not never don't didn't doesn't been`)
 	passives    = setOf(`is are was were be been`)
 )
 

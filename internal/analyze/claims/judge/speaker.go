@@ -18,31 +18,54 @@ var (
 
 // Speaker returns, verbatim, whom the sentence attributes its content to, or "".
 func (s *Sentence) Speaker() string {
+	speaker, _ := s.attribution()
+	return speaker
+}
+
+// attribution returns the speaker, and the token that gives the word to them.
+func (s *Sentence) attribution() (speaker string, verb int) {
 	if len(s.Tokens) > mostTokens {
-		return ""
+		return "", 0
 	}
 	if at := sourceLeads.Index(s.Tokens); at >= 0 {
 		start := at + sourceLeads.Prefix(s.Tokens[at:])
-		return s.phrase(start, s.phraseEnd(start))
+		return s.phrase(start, s.phraseEnd(start)), at
 	}
 	for _, kind := range []string{"say", "speak", "think", "find"} {
 		for i := range s.Tokens {
-			if reportingKinds[s.word(i)] != kind || s.classes[i] == className {
+			if s.reportingKind(i) != kind {
 				continue
 			}
 			if speaker := s.speakerOf(i); speaker != "" {
-				return speaker
+				return speaker, i
 			}
 		}
 	}
-	return ""
+	return "", 0
+}
+
+// Quotes reports whether the sentence exists to pass on what somebody said.
+// Whatever that was, it can be checked that they said it.
+func (s *Sentence) Quotes() bool {
+	speaker, verb := s.attribution()
+	kind := s.reportingKind(verb)
+	switch {
+	case speaker == "", kind == "think", futureWords[s.word(verb-1)]:
+		return false
+	case kind == "", s.followsItsContent(verb):
+		return true
+	}
+	// "But if he says …" and "I hope he says …" only talk about talk.
+	return !slices.ContainsFunc(s.classes[:verb], func(class string) bool {
+		return speakerWords[class] || groupWords[class] || listenerWords[class] || talkOpeners[class] || class == "if"
+	})
 }
 
 func (s *Sentence) speakerOf(verb int) string {
 	content, subject := s.contentKind(verb), s.subjectKind(verb)
 	end := s.subjectEnd(verb)
 	switch {
-	case content == "other" && reportingKinds[s.word(verb)] != "say", content == "question", strings.HasSuffix(s.word(verb), "ing"):
+	case content == "other" && s.reportingKind(verb) != "say", content == "question", strings.HasSuffix(s.word(verb), "ing"):
 		return ""
 	case subject == "person", subject == "thing":
 		return s.phrase(s.phraseStart(end), end)
@@ -125,7 +148,7 @@ func (s *Sentence) Content() []sentence.Token {
 		if !affirming[s.word(i)] || s.subjectKind(i) != "person" && s.subjectKind(i) != "thing" {
 			continue
 		}
-		if content := s.contentKind(i); content == "that" || content == "quote" || reportingKinds[s.word(i)] == "say" && content != "before" {
+		if content := s.contentKind(i); content == "that" || content == "quote" || s.reportingKind(i) == "say" && content != "before" {
 			return s.Tokens[i+1:]
 		}
 	}

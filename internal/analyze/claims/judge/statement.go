@@ -25,6 +25,9 @@ var (
 		transfer try turn type update upgrade upload use verify view visit wait watch whisk write`)
 
 	commandOpenings = sentence.NewPhrases(`please, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to`)
+	// reminders look like commands, but introduce a statement.
+	reminders = sentence.NewPhrases(`note that, note:, please note, notice that, recall that, remember that, keep in mind,
+		let me say, let me just say, let me tell you, let me remind you`)
 	commandLeads    = setOf(`and but so or then now first next finally just simply also always never instead alternatively , " ( - • *`)
 	// conditionLeads open a clause after whose comma an instruction may come.
 	conditionLeads = setOf(`if when once to for before after while`)
@@ -86,7 +89,10 @@ func (s *Sentence) commandAt(i int) bool {
 	for commandLeads[s.word(i)] {
 		i++
 	}
-	if i < len(s.Tokens) && commandOpenings.Starts(s.Tokens[i:]) {
+	if i >= len(s.Tokens) || reminders.Starts(s.Tokens[i:]) {
+		return false
+	}
+	if commandOpenings.Starts(s.Tokens[i:]) {
 		return true
 	}
 	if !commands[s.word(i)] || s.class(i) == className && s.class(i+1) == className {
@@ -96,7 +102,7 @@ func (s *Sentence) commandAt(i int) bool {
 	switch next := s.class(i + 1); {
 	case determiners[next], next == "to", next == "it", next == "us":
 		return true
-	case next == "of", next == "-", next == classPast, auxiliaries[next]:
+	case next == "of", next == "-", next == ",", next == classPast, auxiliaries[next]:
 		return false
 	}
 	return !s.verbFollows(i + 2)

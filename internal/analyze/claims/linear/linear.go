@@ -4,6 +4,7 @@ package linear
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +18,18 @@ type Model map[string]float32
 
 // Score adds up the weights of the features.
 func (m Model) Score(features []string) float32 {
-	score := m[Bias]
+	var sum float32
 	for _, feature := range features {
-		score += m[feature]
+		sum += m[feature]
 	}
-	return score
+	// The conversion forbids a fused multiply-add, so every processor rounds alike.
+	return m[Bias] + float32(sum*float32(Share(len(features))))
+}
+
+// Share is how much each of so many features counts. It keeps a long sentence from winning by length alone.
+func Share(features int) float64 {
+	const usual = 80
+	return math.Sqrt(usual / float64(max(usual/2, features)))
 }
 
 // Parse reads what String wrote.

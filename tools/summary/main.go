@@ -1,0 +1,73 @@
+// Command summary scores the summaries by ROUGE-1, beside the lead sentences.
+//
+//	summary DATA
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/analyze/summary"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/segment"
+	"semantic-browser/tools/corpus"
+)
+
+type document struct {
+	Title      string   `json:"title"`
+	Text       string   `json:"text"`
+	Sentences  []string `json:"sentences"`
+	Headings   []int    `json:"headings"`
+	References []string `json:"references"`
+}
+
+var systems = []struct {
+	name      string
+	summarise func(document) string
+}{
+	{"first sentence", func(d document) string { return d.lead(1) }},
+	{"first 3 sentences", func(d document) string { return d.lead(3) }},
+	{"tl;dr", func(d document) string { return d.summaries(d.Title).TLDR }},
+	{"tl;dr, no title", func(d document) string { return d.summaries("").TLDR }},
+	{"abstract", func(d document) string { return d.summaries(d.Title).Abstract }},
+	{"abstract, no title", func(d document) string { return d.summaries("").Abstract }},
+}
+
+func main() {
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: summary DATA")
+		os.Exit(2)
+	}
+	for _, set := range []string{"gum", "scitldr"} {
+		documents, err := corpus.Read[document](filepath.Join(os.Args[1], set+"-dev.jsonl.gz"))
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "summary:", err)
+			os.Exit(1)
+		}
+		for _, system := range systems {
+			var sum float64
+			for _, d := range documents {
+				sum += rouge1(system.summarise(d), d.References)
+			}
+			fmt.Printf("%-8s %-20s ROUGE-1 %.1f\n", set, system.name, 100*sum/float64(len(documents)))
+		}
+	}
+}
+
+// summaries reads the document as the service reads plain text. Unlike lead, it is not told the headings.
+func (d document) summaries(title string) page.Summaries {
+	return summary.Of(title, "en", segment.ParseText(d.Text).Blocks)
+}
+
+func (d document) lead(count int) string {
+	var lead []string
+	for i, sentence := range d.Sentences {
+		if len(lead) < count && !slices.Contains(d.Headings, i) {
+			lead = append(lead, sentence)
+		}
+	}
+	return strings.Join(lead, " ")
+}
