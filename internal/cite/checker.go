@@ -27,28 +27,26 @@ type checker struct {
 	blocks []page.Block
 	runes  []rune
 	text   *view
-	// views are tried in order. Most quotes never need the later ones.
-	views  []func() *view
-	linker *linker
+	// Most quotes never need the page as Markdown, with its links or without.
+	linked, unlinked func() *view
+	linker           *linker
 }
 
 func newChecker(doc *Document) *checker {
 	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text)}
 	c.text = textView(c.runes)
 	c.linker = newLinker(doc, c.runes, c.text)
-	c.views = []func() *view{func() *view { return c.text }}
-	for _, options := range []markdown.Options{{}, {DropLinks: true}} {
-		c.views = append(c.views, sync.OnceValue(func() *view {
-			return markdownView(markdown.Render(doc.Blocks, options), c.text)
-		}))
+	lazily := func(options markdown.Options) func() *view {
+		return sync.OnceValue(func() *view { return markdownView(markdown.Render(doc.Blocks, options), c.text) })
 	}
+	c.linked, c.unlinked = lazily(markdown.Options{}), lazily(markdown.Options{DropLinks: true})
 	return c
 }
 
 func (c *checker) check(quote string) Result {
 	var misleading hit
 	readings := readingsOf(quote)
-	for _, view := range c.views {
+	for _, view := range []func() *view{func() *view { return c.text }, c.linked, c.unlinked} {
 		for _, pieces := range readings {
 			var fair []hit
 			for _, h := range view().hits(pieces) {
@@ -66,7 +64,7 @@ func (c *checker) check(quote string) Result {
 	if misleading != nil {
 		return Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{misleading}), Differences: c.distortions(misleading)}
 	}
-	return c.approximate([]rune(quote))
+	return c.approximate(quote)
 }
 
 // readingsOf lists what a quote may mean, most literal first. Each reading is
@@ -101,17 +99,28 @@ func (c *checker) verified(quote string, hits []hit) Result {
 	return result
 }
 
-func (c *checker) approximate(quote []rune) Result {
-	words := lex(quote)
-	passage, edits, found := c.text.nearest(words)
-	if !found {
-		return Result{Match: MatchAbsent, Occurrences: []Occurrence{}}
+// approximate compares a quote that looks like Markdown with the Markdown
+// first, so that its syntax is not reported as a difference.
+func (c *checker) approximate(quote string) Result {
+	views := []*view{c.text}
+	if strings.Contains(quote, "](") {
+		views = []*view{c.linked(), c.text}
+	} else if strings.ContainsAny(quote, "*`|#\\") {
+		views = []*view{c.unlinked(), c.text}
 	}
-	result := Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{{c.text.spanOf(passage)}})}
-	for _, e := range edits {
-		result.Differences = append(result.Differences, Difference{words.spanOf(e.quote).In(quote), c.text.spanOf(e.page).In(c.runes)})
+	runes := []rune(quote)
+	words := lex(runes)
+	for _, v := range views {
+		passage, edits := v.nearest(words)
+		if span := v.spanOf(passage); span.Len() > 0 {
+			result := Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{{span}})}
+			for _, e := range edits {
+				result.Differences = append(result.Differences, Difference{words.spanOf(e.quote).In(runes), v.spanOf(e.page).In(c.runes)})
+			}
+			return result
+		}
 	}
-	return result
+	return Result{Match: MatchAbsent, Occurrences: []Occurrence{}}
 }
 
 func (c *checker) occurrences(hits []hit) []Occurrence {

@@ -66,6 +66,7 @@ func TestCheck_Normalized(t *testing.T) {
 		"Power":          {"About 10<sup>3</sup> m<sup>2</sup> of it", "10³ m² of"},
 		"AcrossBlocks":   {"<h2>Tides</h2><p>They turn.</p>", "Tides They turn."},
 		"Ellipsis":       {"The tide, as all know, turns at noon.", "The tide […] turns ... noon"},
+		"OwnAndOurEllipsis": {"The tide, at last, turns... now.", "The tide … turns... now"},
 		"OuterEllipses":  {"The tide turns at noon.", "...tide turns…"},
 		"WholeAside":     {"The ferry, which is not new, sails at noon.", "The ferry … sails at noon"},
 		"WholeSentence":  {"The ferry is old. It is not fast. It sails at noon.", "The ferry is old. … It sails at noon."},
@@ -162,12 +163,13 @@ func TestCheck_NeverVerified(t *testing.T) {
 }
 
 func TestCheck_Approximate(t *testing.T) {
-	const html = "<p>Oban is a port.<p>The non-stop ferry did not carry 120 cars to Mull in May.<p>It was full."
+	const html = "<p>Oban is a port.<p>The non-stop ferry did not carry 120 cars to Mull in <b>May</b>.<p>It was full."
 	for quote, want := range map[string][]cite.Difference{
 		"ferry did not carry 210 cars":     {{Quote: "210", Page: "120"}},
 		"ferry did carry 120 cars to Iona": {{Page: "not"}, {Quote: "Iona", Page: "Mull"}},
 		"A boat did not carry 120 cars":    {{Quote: "A boat", Page: "non-stop ferry"}},
 		"carry 120 new cars":               {{Quote: "new"}},
+		"cars to Mull in **June**": {{Quote: "June", Page: "May"}},
 		"stop ferry":                       {{Page: "non-"}},
 		"ferry did … carry 120 cars":       {{Quote: "…", Page: "not"}},
 	} {

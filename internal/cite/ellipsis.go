@@ -116,6 +116,9 @@ func (v *view) hitOf(chain []extent) hit {
 // what is left. It is a method of the text view.
 func (v *view) misleads(h hit, i int) bool {
 	skipped := v.within(h.skipped(i))
+	if v.wordsIn(skipped) == 0 {
+		return false
+	}
 	if v.dropsNegation(skipped) {
 		return true
 	}

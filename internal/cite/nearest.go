@@ -16,9 +16,9 @@ const (
 // edit is a run of a quote's tokens, and what the page has in its place. One may be empty.
 type edit struct{ quote, page extent }
 
-// nearest returns the passage of the text view that is fewest edits from a
-// quote, widened to whole words, and those edits.
-func (v *view) nearest(quote *lexer) (passage extent, edits []edit, found bool) {
+// nearest returns the passage that is fewest edits from a quote, widened to
+// whole words, and those edits. The passage is empty if none is near.
+func (v *view) nearest(quote *lexer) (passage extent, edits []edit) {
 	want := v.idsOf(quote)
 	passage, edits = v.align(want, v.likeliest(quote, want))
 
@@ -27,7 +27,7 @@ func (v *view) nearest(quote *lexer) (passage extent, edits []edit, found bool) 
 		changed += wordsIn(quote, e.quote)
 	}
 	if shared := total - changed; shared == 0 || float64(shared) < minSharedWords*float64(total) {
-		return extent{}, nil, false
+		return extent{}, nil
 	}
 	whole := v.widen(passage)
 	if whole.from < passage.from {
@@ -36,7 +36,7 @@ func (v *view) nearest(quote *lexer) (passage extent, edits []edit, found bool) 
 	if whole.to > passage.to {
 		edits = append(edits, edit{extent{len(want), len(want)}, extent{passage.to, whole.to}})
 	}
-	return whole, merge(edits), true
+	return whole, merge(edits)
 }
 
 func wordsIn(l *lexer, e extent) (count int) {

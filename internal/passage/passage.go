@@ -14,8 +14,6 @@ import (
 const MaxQueryChars = 2000
 
 const (
-	// contextWeight counts a word of a heading or a table's header against one of the text below it.
-	contextWeight = 1.0
 	// sentenceWeight lets the best sentence of a fair paragraph pass the worst of a good one.
 	sentenceWeight = 0.5
 	// leadShare is how much of an introduction's score goes to what it introduces.
@@ -78,15 +76,15 @@ func tallyOf(blocks []page.Block, q *query) (t tally) {
 	for i, heading := range Headings(blocks) {
 		b := &blocks[i]
 		var context counts
-		context.addAll(below[heading], 1)
+		context.addAll(below[heading])
 		if HasRows(b) {
-			context.addAll(q.count(b.Table.Caption+" "+strings.Join(b.Table.Columns, " ")), 1)
+			context.addAll(q.count(b.Table.Caption+" "+strings.Join(b.Table.Columns, " ")))
 		}
 		for _, window := range windowsOf(b, i) {
 			t.addWindow(window, context, q)
 		}
 		if b.Kind == page.KindHeading {
-			context.addAll(q.count(b.Text), 1)
+			context.addAll(q.count(b.Text))
 			below[i] = context
 		}
 	}
@@ -95,10 +93,10 @@ func tallyOf(blocks []page.Block, q *query) (t tally) {
 
 func (t *tally) addWindow(window []piece, context counts, q *query) {
 	var sum counts
-	sum.addAll(context, contextWeight)
+	sum.addAll(context)
 	for _, p := range window {
 		c := q.count(p.text)
-		sum.addAll(c, 1)
+		sum.addAll(c)
 		sum.words += c.words
 		t.passages, t.sentences, t.windowOf = append(t.passages, p.Passage), append(t.sentences, c), append(t.windowOf, len(t.windows))
 	}

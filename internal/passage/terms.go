@@ -1,10 +1,12 @@
 package passage
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -38,9 +40,9 @@ func (c *counts) add(term int, count float64) {
 	c.terms[term] += count
 }
 
-func (c *counts) addAll(other counts, weight float64) {
+func (c *counts) addAll(other counts) {
 	for term, count := range other.terms {
-		c.add(term, weight*count)
+		c.add(term, count)
 	}
 }
 
@@ -48,6 +50,8 @@ func (c *counts) addAll(other counts, weight float64) {
 type query struct {
 	numbers map[string]int
 	weights []float64
+	// initials holds the first byte of each term, which stemming never changes.
+	initials [256]bool
 	// known caches the terms of each word of the page.
 	known map[string][]int
 }
@@ -63,6 +67,7 @@ func parseQuery(text string) *query {
 		for i, term := range termsOf(word) {
 			if _, seen := q.numbers[term]; !seen {
 				q.numbers[term] = len(q.weights)
+				q.initials[term[0]] = true
 				q.weights = append(q.weights, [...]float64{1, prefixWeight}[i])
 			}
 		}
@@ -72,6 +77,10 @@ func parseQuery(text string) *query {
 
 func (q *query) count(text string) (c counts) {
 	for word := range wordsOf(text) {
+		c.words++
+		if word[0] < utf8.RuneSelf && !q.initials[word[0]] {
+			continue
+		}
 		numbers, seen := q.known[word]
 		if !seen {
 			for _, term := range termsOf(word) {
@@ -84,28 +93,20 @@ func (q *query) count(text string) (c counts) {
 		for _, number := range numbers {
 			c.add(number, 1)
 		}
-		c.words++
 	}
 	return c
 }
 
 func termsOf(word string) [2]string {
 	letters := slices.DeleteFunc([]rune(norm.NFKD.String(word)), isAccent)
+	if len(letters) == 0 || unicode.IsDigit(letters[0]) {
+		return [2]string{word, word + "*"}
+	}
 	stem := snowballstem.NewEnv(string(letters))
 	if len(word) <= maxWordBytes {
 		english.Stem(stem)
 	}
-	if unicode.IsDigit(firstOf(letters)) {
-		return [2]string{stem.Current(), string(letters) + "*"}
-	}
-	return [2]string{stem.Current(), string(letters[:min(len(letters), prefixChars)]) + "*"}
-}
-
-func firstOf(letters []rune) rune {
-	if len(letters) == 0 {
-		return 0
-	}
-	return letters[0]
+	return [2]string{cmp.Or(stem.Current(), word), string(letters[:min(len(letters), prefixChars)]) + "*"}
 }
 
 // isAccent is true of the marks that people leave out when they type Latin or Greek.
