@@ -28,11 +28,14 @@ func (l *lexer) joins(i int) bool {
 		return false
 	case !l.touches(i):
 		return l.continuesNumber(i)
-	case l.span(i-1).End() > l.span(i).Start():
+	case l.splitsCharacter(i):
 		return true
 	}
 	return l.continuesWord(i) || l.isSuffix(i) || l.isPrefix(i-1) || l.bridges(i) || l.bridges(i-1)
 }
+
+// splitsCharacter reports whether lexeme i and the one before come from one code point, such as "½".
+func (l *lexer) splitsCharacter(i int) bool { return l.span(i-1).End() > l.span(i).Start() }
 
 // touches reports whether no white space stands before lexeme i.
 func (l *lexer) touches(i int) bool {

@@ -111,6 +111,8 @@ func TestCheck_NeverVerified(t *testing.T) {
 		{"It took 1/2 hour.", "2 hour"},
 		{"It took 1½ hours.", "11/2 hours"},
 		{"It took 1½ hours.", "It took 1"},
+		{"It took ½ hour.", "It took 1"},
+		{"It took ½ hour.", "2 hour"},
 		{"We met at 10:30.", "We met at 10"},
 		{"About 10³ boats.", "About 103 boats"},
 		{"About 10³ boats.", "About 10"},

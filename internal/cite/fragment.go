@@ -61,6 +61,15 @@ func (d directive) String() string {
 	return ":~:text=" + terms
 }
 
+// target is equal for two directives that scroll to the same place. A range
+// begins at its first start, however far from it the end is.
+func (d directive) target() string {
+	if d.end != "" {
+		d.end, d.suffix = "", ""
+	}
+	return strings.ToLower(d.String())
+}
+
 var termEscaper = strings.NewReplacer("+", "%20", "-", "%2D", "~", "%7E")
 
 func escapeTerm(term string) string { return termEscaper.Replace(url.QueryEscape(term)) }

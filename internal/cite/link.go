@@ -63,13 +63,13 @@ func (l *linker) links(spans []page.Span) []string {
 	links, taken := make([]string, len(spans)), map[string]bool{}
 	for i, span := range spans {
 		options := l.directives(span, i == 0)
-		free := slices.IndexFunc(options, func(d directive) bool { return !taken[strings.ToLower(d.String())] })
+		free := slices.IndexFunc(options, func(d directive) bool { return !taken[d.target()] })
 		if free < 0 {
 			free = len(options) - 1
 		}
 		links[i] = strings.TrimSuffix(l.base+options[free].String(), "#")
 		for _, d := range options {
-			taken[strings.ToLower(d.String())] = true
+			taken[d.target()] = true
 		}
 	}
 	return links
@@ -86,7 +86,9 @@ func (l *linker) directives(span page.Span, isFirst bool) (options []directive) 
 
 	d := bare
 	d.prefix, d.suffix = prefixIn(strings.TrimRight(before, " ")), suffixIn(strings.TrimLeft(after, " "))
-	options = append(options, d)
+	if d.prefix != "" || d.end == "" && d.suffix != "" {
+		options = append(options, d)
+	}
 	d.prefix = prefixIn(strings.TrimRightFunc(before, unicode.IsSpace))
 	options = append(options, d)
 	d.suffix = suffixIn(strings.TrimLeftFunc(after, unicode.IsSpace))

@@ -78,13 +78,15 @@ func markdownView(doc *markdown.Document, text *view) *view {
 		v.place(i, doc.Origin(l.span(i).Start(), l.span(i).End()))
 	}
 	// Syntax such as a link's address is quoted whole, and has the bounds of the text beside it.
-	inSyntax := func(i int) bool { return l.touches(i) && v.tokens[i-1].isSyntax() && v.tokens[i].isSyntax() }
+	joins := func(i int) bool {
+		return l.touches(i) && (l.splitsCharacter(i) || v.tokens[i-1].isSyntax() && v.tokens[i].isSyntax())
+	}
 	opens, closes := false, false
 	for i := len(v.tokens) - 1; i >= 0; i-- {
 		if t := v.tokens[i]; !t.isSyntax() {
 			opens = text.opensAt(t.start)
 		}
-		v.tokens[i].opens = opens && !inSyntax(i)
+		v.tokens[i].opens = opens && !joins(i)
 	}
 	for i, t := range v.tokens {
 		if !t.isSyntax() {
@@ -92,7 +94,7 @@ func markdownView(doc *markdown.Document, text *view) *view {
 		}
 		// "It costs 2." must not take its last word from the next list item.
 		isOurs := t.isSyntax() && (t.kind.isWordLike() || v.key(i) == ".")
-		v.tokens[i].closes = closes && !inSyntax(i+1) && !isOurs
+		v.tokens[i].closes = closes && !joins(i+1) && !isOurs
 	}
 	return v
 }
