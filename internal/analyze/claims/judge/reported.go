@@ -17,12 +17,16 @@ var reportingKinds = kindsOf(map[string]string{
 		alleged alleging commented comments remarked remarks replied responded recalled recalls testified tweeted emphasized emphasised
 		stressed maintains maintained conceded complained ruled promised pledged vowed cautioned mentioned mentions pointed points
 		proposed proposes proposing predicted predicts estimated estimates estimate concluded concludes conclude observed observes
-		asked asks asking agreed agree agrees informed assured`,
+		asked asks asking agreed agree agrees informed assured argue claim note explain announce assert asserting insist insisting warn
+		admit admitting acknowledging deny concede concedes contending declaring recommend recommends recommended urged urges advised
+		advises demanded disclosed reiterated affirmed emphasizes stresses remind reminds reminded joked quipped shouted posited`,
 	"find": `show shows showed shown showing suggest suggests suggested suggesting indicate indicates indicated indicating find finds found
-		reveal reveals revealed revealing demonstrate demonstrates demonstrated discovered determined proved implies hint`,
+		reveal reveals revealed revealing demonstrate demonstrates demonstrated discovered determined proved proves prove implies imply hint hints establish
+		establishes signals`,
 	"think": `think thinks thought believe believes believed believing know knows knew feel feels felt hope hopes hoped fear fears feared
 		realize realized realised assume assumes assumed decided learned understand understood recognize recognized notice noticed
-		heard hear expects expected suspect suspected speculated wondered`,
+		heard hear expects expected suspect suspected speculated wondered thinking knowing realizes realizing recognizes recognizing
+		understands learn learns expect suspects worried worry worries doubt doubts remember remembers remembered forget imagine`,
 })
 
 var (
@@ -36,14 +40,18 @@ var (
 func (s *Sentence) ReportedFeatures() []string {
 	var features []string
 	if at := sourceLeads.Index(s.Tokens); at >= 0 {
-		features = append(features, "according", "according "+s.class(at+2))
+		features = append(features, "according "+s.sourceKind(at))
 	}
 	for i := range min(len(s.Tokens), mostTokens) {
 		kind := s.reportingKind(i)
 		if kind == "" {
+			features = s.appendUnlisted(features, i)
 			continue
 		}
 		subject, content := s.subjectKind(i), s.contentKind(i)
+		if s.isNoun(i) {
+			kind, subject = "noun", "none"
+		}
 		features = append(features, "verb "+s.word(i), "subject "+subject, "content "+content, "frame "+subject+" "+content,
 			kind+" subject "+subject, kind+" content "+content, kind+" frame "+subject+" "+content,
 			kind+" +1 "+s.class(i+1), "stem "+stem(s.word(i))+" "+content)
@@ -58,11 +66,45 @@ func (s *Sentence) ReportedFeatures() []string {
 	return slices.Compact(features)
 }
 
+// sourceKind tells "according to Lee" from "sorted according to size".
+func (s *Sentence) sourceKind(lead int) string {
+	switch source := lead + sourceLeads.Prefix(s.Tokens[lead:]); {
+	case lead == 0 || !s.Tokens[lead-1].IsWord() || functionWords[s.class(lead-1)]:
+		return "aside"
+	case s.class(source) == className:
+		return "name"
+	}
+	return "manner"
+}
+
+// appendUnlisted describes a word that is no known reporting verb, but leads into a clause or a quotation like one.
+func (s *Sentence) appendUnlisted(features []string, i int) []string {
+	switch next := s.class(i + 1); {
+	case functionWords[s.classes[i]] || !s.Tokens[i].IsWord():
+	case next == "that" && s.opensClause(i+2):
+		return append(features, "unlisted that", "unlisted that "+s.classes[i], "unlisted "+stem(s.word(i)))
+	case (next == "," || next == ":") && s.class(i+2) == `"` && !slices.Contains(s.classes[:i], `"`):
+		return append(features, "unlisted quote", "unlisted quote "+s.classes[i])
+	}
+	return features
+}
+
+func (s *Sentence) opensClause(i int) bool {
+	return clauseOpeners[s.word(i)] || determiners[s.class(i)] || s.class(i) == className
+}
+
 func (s *Sentence) reportingKind(i int) string {
 	if s.class(i) == className {
 		return "" // "United States", "Consumer Reports"
 	}
 	return reportingKinds[s.word(i)]
+}
+
+// isNoun recognises "a light show" and "the latest reports".
+func (s *Sentence) isNoun(i int) bool {
+	word := s.word(i)
+	return s.reportingKind(i) != "say" && s.classes[i] != classPast && (determiners[s.class(i-1)] && s.class(i-1) != "this" && s.class(i-1) != "that" ||
+		!strings.HasSuffix(word, "s") && s.class(i-1) == classWord && !strings.HasSuffix(word, "ing") && s.word(i-1) != "people")
 }
 
 // subjectEnd returns the token before a verb and its auxiliaries and adverbs.
@@ -102,6 +144,8 @@ func (s *Sentence) contentKind(verb int) string {
 	switch {
 	case next == `"`, next == ":", next == "," && s.class(verb+2) == `"`:
 		return "quote"
+	case next == "that" && (s.class(verb+2) == "" || !s.Tokens[verb+2].IsWord() && s.class(verb+3) == "" || auxiliaries[s.class(verb+2)]):
+		return "other" // "He said that.", "a claim that is false"
 	case next == "that", next == "out" && s.class(verb+2) == "that":
 		return "that"
 	case s.followsItsContent(verb):
@@ -117,8 +161,11 @@ func (s *Sentence) contentKind(verb int) string {
 			return "later"
 		}
 	}
-	if !prepositions[next] && s.clauseFollows(verb+2) {
-		return "clause"
+	switch {
+	case prepositions[next]:
+		return "preposition"
+	case s.clauseFollows(verb + 2):
+		return "bare"
 	}
 	return "other"
 }

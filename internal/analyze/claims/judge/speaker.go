@@ -50,9 +50,9 @@ func (s *Sentence) Quotes() bool {
 	speaker, verb := s.attribution()
 	kind := s.reportingKind(verb)
 	switch {
-	case speaker == "", kind == "think", futureWords[s.word(verb-1)]:
+	case speaker == "", kind == "think" && thirdPersons[strings.ToLower(speaker)], futureWords[s.word(verb-1)]:
 		return false
-	case kind == "", s.followsItsContent(verb):
+	case kind == "", s.followsItsContent(verb), s.contentKind(verb) == "quote":
 		return true
 	}
 	// "But if he says …" and "I hope he says …" only talk about talk.
@@ -65,7 +65,8 @@ func (s *Sentence) speakerOf(verb int) string {
 	content, subject := s.contentKind(verb), s.subjectKind(verb)
 	end := s.subjectEnd(verb)
 	switch {
-	case content == "other" && s.reportingKind(verb) != "say", content == "question", strings.HasSuffix(s.word(verb), "ing"):
+	case (content == "other" || content == "preposition") && s.reportingKind(verb) != "say", s.isNoun(verb),
+		content == "question", strings.HasSuffix(s.word(verb), "ing"):
 		return ""
 	case subject == "person", subject == "thing":
 		return s.phrase(s.phraseStart(end), end)

@@ -20,7 +20,7 @@ var (
 		delete disable discover download drag drain drop edit email enable enjoy ensure enter explore feel fill find fold follow get
 		give go grab heat hold imagine include insert install join keep learn leave let listen log look make meet mix move navigate
 		note notice open order pass paste pay pick place plan pour preheat prepare press print put reach read recall reduce refer
-		register remember remove repeat replace restart return review run save scroll search season see select send serve set share
+		register calculate determine describe explain identify remember remove repeat replace restart return review run save scroll search season see select send serve set share
 		shop show sign simmer specify spread sprinkle start stay stir stop submit subscribe suppose take talk tap tell test think
 		transfer try turn type update upgrade upload use verify view visit wait watch whisk write`)
 

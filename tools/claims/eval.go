@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"semantic-browser/internal/analyze/claims"
+	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/segment"
+)
+
+// analyse reads text as the service reads a posted page.
+func analyse(text string) ([]page.Claim, []page.Relation) {
+	found, relations, _ := claims.Find(claims.Input{Blocks: segment.ParseText(text).Blocks, Language: "en"})
+	return found, relations
+}
+
+// yields reports whether a page that holds only the text has a claim that matches.
+func yields(matches func(page.Claim) bool) func(text string) bool {
+	return func(text string) bool {
+		found, _ := analyse(text)
+		return slices.ContainsFunc(found, matches)
+	}
+}
+
+func verdictOf(text string) judge.Verdict { return judge.Trained().Read(judge.Parse(text)) }
+
+var measures = []struct {
+	name, file string
+	decide     func(text string) bool
+}{
+	{"claims", "claims/claimbuster", yields(func(page.Claim) bool { return true })},
+	{"claims", "retrieval/wice", yields(func(page.Claim) bool { return true })},
+	{"hedged claims", "claims/szeged-wiki", yields(func(c page.Claim) bool { return c.Hedge != page.HedgeLow })},
+	{"hedged sentences", "claims/szeged-wiki", func(text string) bool { return verdictOf(text).Hedge != page.HedgeLow }},
+	{"REPORTED claims", "claims/gum-attribution", yields(func(c page.Claim) bool { return c.Stance == page.StanceReported })},
+	{"REPORTED sentences", "claims/gum-attribution", func(text string) bool { return verdictOf(text).Stance == page.StanceReported }},
+}
+
+// evaluate prints the scores on the dev files.
+func evaluate(data folder) error {
+	for _, measure := range measures {
+		records, err := data.read(measure.file + "-dev")
+		if err != nil {
+			return err
+		}
+		var counts tally
+		for _, r := range records {
+			counts.add(measure.decide(r.Text+r.Query), r.isPositive() || r.Query != "")
+		}
+		fmt.Printf("%-20s %-24s %s\n", measure.name, path.Base(measure.file), counts)
+	}
+	for _, file := range []string{"claims/fever-symmetric-dev", "claims/cad-snli-dev", "claims/cad-snli-train"} {
+		if err := evaluatePairs(data, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// evaluatePairs posts each pair as two paragraphs. No model learns from the pairs, so train counts too.
+func evaluatePairs(data folder, file string) error {
+	records, err := data.read(file)
+	if err != nil {
+		return err
+	}
+	for _, kind := range []page.RelationType{page.RelationSupports, page.RelationContradicts} {
+		var counts tally
+		for _, r := range records {
+			_, relations := analyse(r.Evidence + "\n\n" + r.Claim)
+			counts.add(slices.ContainsFunc(relations, func(found page.Relation) bool { return found.Type == kind }), r.Label == string(kind))
+		}
+		fmt.Printf("%-20s %-24s precision %.1f (%d of %d), recall %.1f\n",
+			kind, path.Base(file), counts.precision(), counts.hits, counts.hits+counts.falseAlarms, counts.recall())
+	}
+	return nil
+}

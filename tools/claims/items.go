@@ -1,0 +1,98 @@
+package main
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/sentence"
+)
+
+// webExamples were written and labelled by a language model, for what no
+// public set covers: manuals, shops, advertising and small talk.
+//
+//go:embed web.tsv
+var webExamples string
+
+// webWeight lets the few web examples count beside thousands of others.
+const webWeight = 6
+
+func claimItem(text, set string, positive bool, weight float64) item {
+	s := judge.Parse(text)
+	return item{s, []example{{s.CheckableFeatures(), positive, weight}}, positive, set}
+}
+
+func (f folder) debateItems() ([]item, error) {
+	records, err := f.read("claims/claimbuster-train")
+	items := make([]item, len(records))
+	for i, r := range records {
+		items[i] = claimItem(r.Text, "claimbuster", r.isPositive(), 1)
+	}
+	return items, err
+}
+
+// writtenSources have no claim labels. Their kind of text stands in: nearly
+// every sentence of an encyclopedia is a claim, and few of a customer's review are.
+var writtenSources = []struct {
+	file, set string
+	positive  bool
+	takes     func(i int, r record) bool
+}{
+	{"claims/szeged-wiki-train", "wikipedia", true, func(i int, r record) bool { return i%4 == 0 || r.isPositive() || isShort(r) }},
+	{"ner/fewnerd-partial-train", "short", true, func(i int, r record) bool { return i%3 == 0 && isShort(r) }},
+	{"claims/gum-attribution-train", "gum", true, func(_ int, r record) bool {
+		return slices.Contains([]string{"academic", "bio", "news", "textbook"}, r.Genre)
+	}},
+	{"ner/uner-ewt-train", "reviews", false, func(_ int, r record) bool {
+		return strings.Contains(r.ID, "reviews") && !strings.ContainsAny(r.Text, "0123456789")
+	}},
+}
+
+// isShort picks the brief sentences that an encyclopedia has few of, and the web many.
+func isShort(r record) bool { return len(r.Text) < 90 }
+
+func (f folder) writtenItems() ([]item, error) {
+	var items []item
+	for _, source := range writtenSources {
+		records, err := f.read(source.file)
+		if err != nil {
+			return nil, err
+		}
+		for i, r := range records {
+			if text := strings.TrimRight(r.Text, "[]0123456789 "); source.takes(i, r) && sentence.Ends(text) && !sentence.Asks(text) {
+				items = append(items, claimItem(text, source.set, source.positive, 1))
+			}
+		}
+	}
+	for line := range strings.Lines(webExamples) {
+		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		items = append(items, claimItem(text, "web", label == "CLAIM", webWeight))
+	}
+	return items, nil
+}
+
+func (f folder) hedgeItems() ([]item, error) {
+	records, err := f.read("claims/szeged-wiki-train")
+	items := make([]item, len(records))
+	for n, r := range records {
+		s := judge.Parse(r.Text)
+		items[n] = item{sentence: s, positive: r.isPositive(), set: "szeged-wiki"}
+		for i, token := range s.Tokens {
+			if features := s.CueFeatures(i); features != nil {
+				items[n].examples = append(items[n].examples, example{features, r.isCue(token), 1})
+			}
+		}
+	}
+	return items, err
+}
+
+func (f folder) reportedItems() ([]item, error) {
+	records, err := f.read("claims/gum-attribution-train")
+	items := make([]item, len(records))
+	for n, r := range records {
+		s := judge.Parse(r.Text)
+		items[n] = item{s, []example{{s.ReportedFeatures(), r.isPositive(), 1}}, r.isPositive(), "gum-attribution"}
+	}
+	return items, err
+}

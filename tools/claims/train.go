@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"semantic-browser/internal/analyze/claims/linear"
+)
+
+// The settings were chosen by cross-validation on the train files.
+var (
+	claimFitting = fitting{
+		fewestUses: 3, decay: 5,
+		// A few general traits deserve more trust than the many rare pairs and triples.
+		trust: map[string]float64{"t": 3, "tt": 0.4, "ww": 0.4, "cc": 0.4, "ccc": 0.3},
+	}
+	hedgeFitting    = fitting{fewestUses: 3, decay: 4}
+	reportedFitting = fitting{fewestUses: 2, decay: 8}
+)
+
+// wikipediaRecall is the share of an encyclopedia's sentences that must come out as claims, each on its own.
+const wikipediaRecall = 91
+
+type trainer struct {
+	data   folder
+	vectors, models string
+}
+
+// train fits each model on the train files, and prints its cross-validated scores.
+func (t trainer) train() error {
+	if err := t.trainAlone("hedge", hedgeFitting, t.data.hedgeItems); err != nil {
+		return err
+	}
+	if err := t.trainAlone("reported", reportedFitting, t.data.reportedItems); err != nil {
+		return err
+	}
+	return t.trainClaims()
+}
+
+func (t trainer) trainAlone(name string, f fitting, read func() ([]item, error)) error {
+	items, err := read()
+	if err != nil {
+		return err
+	}
+	scores := f.crossValidate(items)
+	at := func(threshold float32) tallies {
+		return tallyOf(items, func(i int) bool { return scores[i] > threshold })
+	}
+	threshold := bestThreshold(func(threshold float32) float64 { return at(threshold)[items[0].set].f1() })
+	defer at(threshold).print()
+	return t.save(name, f.fit(examplesOf(items, noFold)), threshold)
+}
+
+// trainClaims tunes the two claim models for the decision that they make together.
+func (t trainer) trainClaims() error {
+	debates, err := t.data.debateItems()
+	if err != nil {
+		return err
+	}
+	written, err := t.data.writtenItems()
+	if err != nil {
+		return err
+	}
+	debateFitting := claimFitting
+	if debateFitting.vectors, err = readVectors(t.vectors); err != nil {
+		return err
+	}
+	// To the expository model every sentence of a debate is talk, which it leaves to the other.
+	all := slices.Concat(debates, written)
+	for i, it := range debates {
+		all[i].examples = []example{{it.examples[0].features, false, 1}}
+	}
+	checkworthy := debateFitting.fit(examplesOf(debates, noFold))
+	worthy := debateFitting.crossValidate(debates)
+	for _, it := range written {
+		worthy = append(worthy, checkworthy.Score(it.examples[0].features))
+	}
+	at := jointDecision(all, worthy, claimFitting.crossValidate(all))
+	expositoryFrom := float32(3)
+	for expositoryFrom > -3 && at(0, expositoryFrom)["wikipedia"].recall() < wikipediaRecall {
+		expositoryFrom -= 0.1
+	}
+	worthyFrom := bestThreshold(func(threshold float32) float64 { return at(threshold, expositoryFrom)["claimbuster"].f1() })
+	defer at(worthyFrom, expositoryFrom).print()
+	return errors.Join(
+		t.save("checkworthy", checkworthy, worthyFrom),
+		t.save("expository", claimFitting.fit(examplesOf(all, noFold)), expositoryFrom))
+}
+
+// jointDecision scores a pair of thresholds as the judge would decide, from cross-validated scores.
+func jointDecision(items []item, worthy, expository []float32) func(worthyFrom, expositoryFrom float32) tallies {
+	for i, it := range items {
+		switch s := it.sentence; {
+		case !s.IsStatement():
+			worthy[i], expository[i] = -math.MaxFloat32, -math.MaxFloat32
+		case s.Quotes():
+			worthy[i] = math.MaxFloat32
+		case s.Opines():
+			expository[i] = -math.MaxFloat32
+		}
+	}
+	return func(worthyFrom, expositoryFrom float32) tallies {
+		return tallyOf(items, func(i int) bool { return worthy[i] > worthyFrom || expository[i] > expositoryFrom })
+	}
+}
+
+func (t trainer) save(name string, model linear.Model, threshold float32) error {
+	model[linear.Bias] -= threshold
+	fmt.Printf("%s: %d weights, threshold %.1f\n", name, len(model), threshold)
+	return os.WriteFile(filepath.Join(t.models, name+".tsv"), []byte(model.String()), 0o644)
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"semantic-browser/internal/analyze/claims/judge"
+)
+
+const (
+	folds = 5
+	noFold = -1
+)
+
+// item is one labelled sentence.
+type item struct {
+	sentence *judge.Sentence
+	// examples are what a model scores: the sentence, or each of its possible cues.
+	examples []example
+	positive bool
+	// set names where the sentence is from.
+	set string
+}
+
+// foldOf keeps runs of sentences together, as neighbours share their subject.
+func foldOf(i int) int {
+	const run = 25
+	return i / run % folds
+}
+
+// examplesOf returns the examples outside one fold.
+func examplesOf(items []item, heldOut int) []example {
+	var examples []example
+	for i, it := range items {
+		if foldOf(i) != heldOut {
+			examples = append(examples, it.examples...)
+		}
+	}
+	return examples
+}
+
+// crossValidate gives each item the highest score of its examples, by a model that never saw it.
+func (f fitting) crossValidate(items []item) []float32 {
+	scores := make([]float32, len(items))
+	for fold := range folds {
+		model := f.fit(examplesOf(items, fold))
+		for i, it := range items {
+			if foldOf(i) == fold {
+				scores[i] = -math.MaxFloat32
+				for _, e := range it.examples {
+					scores[i] = max(scores[i], model.Score(e.features))
+				}
+			}
+		}
+	}
+	return scores
+}
+
+// tallies holds the results of each set.
+type tallies map[string]tally
+
+func tallyOf(items []item, decide func(i int) bool) tallies {
+	sets := tallies{}
+	for i, it := range items {
+		counts := sets[it.set]
+		counts.add(decide(i), it.positive)
+		sets[it.set] = counts
+	}
+	return sets
+}
+
+func (t tallies) print() {
+	for _, set := range slices.Sorted(maps.Keys(t)) {
+		fmt.Printf("  %-16s %s\n", set, t[set])
+	}
+}
+
+// bestThreshold returns the threshold of the highest merit. Each is rated
+// with its neighbours, so that a lucky spike does not win.
+func bestThreshold(merit func(threshold float32) float64) float32 {
+	const steps, step, reach = 30, 0.1, 2
+	merits := make([]float64, 2*steps+1)
+	for i := range merits {
+		merits[i] = merit(float32(i-steps) * step)
+	}
+	best, highest := 0, math.Inf(-1)
+	for i := reach; i < len(merits)-reach; i++ {
+		var sum float64
+		for _, value := range merits[i-reach : i+reach+1] {
+			sum += value
+		}
+		if sum > highest {
+			best, highest = i, sum
+		}
+	}
+	return float32(best-steps) * step
+}
