@@ -22,6 +22,8 @@ const (
 	MaxTotalChars = 200_000
 	// MaxOccurrences bounds the reply for a quote as common as "the".
 	MaxOccurrences = 200
+	// MaxMatches is where the search for a quote, or for one of its pieces, stops counting.
+	MaxMatches = 10_000
 	// MaxEllipses is the most that a quote may skip words with; each takes a pass.
 	MaxEllipses = 20
 	// MaxSkippedChars is a long paragraph. Pieces further apart are two quotes.

@@ -56,6 +56,10 @@ func fold(text []rune) []char {
 				chars = append(chars, char{'^', at})
 			}
 		}
+		if '一' <= r && r <= '鿿' { // the unified ideographs have no other form
+			chars = append(chars, char{r, at})
+			continue
+		}
 		for _, part := range decompose(r) {
 			if plain, found := lookalikes[part]; found {
 				part = plain

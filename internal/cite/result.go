@@ -25,7 +25,7 @@ type Result struct {
 	// Occurrences are in page order, and never nil. An approximate match has
 	// one: the nearest passage.
 	Occurrences []Occurrence `json:"occurrences"`
-	// Omitted counts the occurrences beyond MaxOccurrences.
+	// Omitted counts the occurrences beyond MaxOccurrences, up to MaxMatches in all.
 	Omitted int `json:"omitted,omitempty"`
 	// Differences are what keeps an approximate match from being verified.
 	Differences []Difference `json:"differences,omitempty"`

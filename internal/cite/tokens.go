@@ -45,7 +45,7 @@ type lexer struct {
 }
 
 func lex(text []rune) *lexer {
-	l := &lexer{chars: fold(text)}
+	l := &lexer{chars: fold(text), lexemes: make([]lexeme, 0, len(text)/3)}
 	for start := 0; start < len(l.chars); {
 		kind, end := l.scan(start)
 		if kind != none {
@@ -115,8 +115,10 @@ func (l *lexer) startsAmount(i int) bool {
 	return unicode.IsDigit(l.at(i))
 }
 
-func endsValue(r rune) bool { return isLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("%)]°", r) }
-func isDash(r rune) bool    { return r == hyphen || r == enDash || r == emDash }
+func endsValue(r rune) bool {
+	return isLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("%)]°", r)
+}
+func isDash(r rune) bool { return r == hyphen || r == enDash || r == emDash }
 
 func isLetter(r rune) bool {
 	return (unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.IsMark(r)) && !isUnspaced(r)

@@ -184,6 +184,9 @@ func (v *view) findWhole(quote *lexer) (matches []extent) {
 		if v.tokens[e.from].opens && v.tokens[e.to-1].closes {
 			matches = append(matches, e)
 		}
+		if len(matches) == MaxMatches {
+			break
+		}
 	}
 	return matches
 }

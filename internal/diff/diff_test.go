@@ -35,11 +35,11 @@ func describe(changes diff.Changes) (lines []string) {
 
 func TestBlocks(t *testing.T) {
 	for name, test := range map[string]struct{ from, to, want string }{
-		"Unchanged":    {"a|b|a", "a|b|a", ""},
-		"MoveIsSilent": {"a|b|c", "c|a|b", ""},
-		"Added":        {"a|b", "a|new|b", "+new"},
-		"Removed":      {"a|b|c", "a|c", "-b"},
-		"Edited":       {"a|The ferry sails at nine.|b", "a|The ferry sails at ten.|b", "The ferry sails at nine. → The ferry sails at ten."},
+		"Unchanged":     {"a|b|a", "a|b|a", ""},
+		"MoveIsSilent":  {"a|b|c", "c|a|b", ""},
+		"Added":         {"a|b", "a|new|b", "+new"},
+		"Removed":       {"a|b|c", "a|c", "-b"},
+		"Edited":        {"a|The ferry sails at nine.|b", "a|The ferry sails at ten.|b", "The ferry sails at nine. → The ferry sails at ten."},
 		"EditedChinese": {"渡轮九点从港口出发", "渡轮十点从港口出发", "渡轮九点从港口出发 → 渡轮十点从港口出发"},
 		"EditBesideAddition": {
 			"a|The ferry sails at nine.", "a|Dogs travel free|The ferry sails at ten.",

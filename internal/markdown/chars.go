@@ -68,7 +68,7 @@ func charsOf(b *page.Block, dropLinks bool) []char {
 		}
 	}
 	for i, link := range b.Links {
-		if !dropLinks && destinationOf(link.URL) != "" {
+		if !dropLinks && safeScheme.MatchString(link.URL) {
 			paint(link.Span, func(c *char) { c.link = int32(i + 1) })
 		}
 	}

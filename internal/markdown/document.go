@@ -31,6 +31,13 @@ type blockStart struct {
 // heeds only BlockIDs and DropLinks.
 func Render(blocks []page.Block, options Options) *Document {
 	w := writer{options: options}
+	size := 0
+	for i := range blocks {
+		if blocks[i].IsMain() {
+			size += len(blocks[i].Text) * 5 / 4 // syntax adds about a quarter
+		}
+	}
+	w.text, w.origins = make([]rune, 0, size), make([]int32, 0, size)
 	for i := range blocks {
 		if blocks[i].IsMain() {
 			w.block(&blocks[i], nil)

@@ -186,8 +186,10 @@ func FuzzRender(f *testing.F) {
 		var blocks []page.Block
 		for _, mark := range []page.MarkKind{page.MarkCode, page.MarkStrong, page.MarkDeleted} {
 			for _, b := range []page.Block{
-				{Kind: page.KindParagraph, Text: text}, {Kind: page.KindHeading, Level: 2, Text: text},
-				{Kind: page.KindCode, Text: text, Language: text}, tableOf([][]string{{text, "a"}, {"b", text}}),
+				{Kind: page.KindParagraph, Text: text},
+				{Kind: page.KindHeading, Level: 2, Text: text},
+				{Kind: page.KindCode, Text: text, Language: text},
+				tableOf([][]string{{text, "a"}, {"b", text}}),
 			} {
 				b.Marks = []page.Mark{{Kind: mark, Span: span}}
 				b.Links = []page.Link{{URL: "https://a.example/" + text, Span: span.Shift(span.Len() / 2)}}

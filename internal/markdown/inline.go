@@ -7,8 +7,13 @@ import (
 	"unicode"
 )
 
-// maxEntityName is the length of HTML's longest entity name.
-const maxEntityName = 32
+const (
+	// maxEntityName is the length of HTML's longest entity name.
+	maxEntityName = 32
+	// maxLinkBytes of addresses is 100,000 ordinary links; later ones keep only
+	// their text. One long address around many lines is written for each of them.
+	maxLinkBytes = 8 << 20
+)
 
 var (
 	// safeScheme leaves out the schemes that run code or read local files.
@@ -18,6 +23,7 @@ var (
 
 // line writes one line of text, which has no blank at either end.
 func (w *writer) line(line []char) {
+	w.rationLinks(line)
 	settle(line, w.place == inTable)
 	w.blockMarker = blockMarkerIn(line)
 	for start, end := range runs(line, linkOf) {
@@ -29,6 +35,19 @@ func (w *writer) line(line []char) {
 		w.markup("[")
 		w.styled(line, start, end)
 		w.markup("](" + destinationOf(w.links[link-1].URL) + ")")
+	}
+}
+
+func (w *writer) rationLinks(line []char) {
+	for start, end := range runs(line, linkOf) {
+		if line[start].link == 0 {
+			continue
+		}
+		if w.linkBytes += len(w.links[line[start].link-1].URL); w.linkBytes > maxLinkBytes {
+			for i := start; i < end; i++ {
+				line[i].link = 0
+			}
+		}
 	}
 }
 

@@ -71,6 +71,14 @@ func TestRead_Options(t *testing.T) {
 		readAll(t, blocks, markdown.Options{BlockIDs: true, DropLinks: true}))
 }
 
+func TestRender_OneLongAddressCannotFillMemory(t *testing.T) {
+	text := strings.Repeat("a\n", 10_000)
+	link := page.Link{URL: "https://example.com/" + strings.Repeat("a", 16_000), Span: page.Span{0, len(text)}}
+	source := markdown.Render([]page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{}).String()
+	assert.Less(t, len(source), 9<<20)
+	assert.Equal(t, 10_000, strings.Count(source, "\n"))
+}
+
 func TestRead_Cuts(t *testing.T) {
 	for name, test := range map[string]struct {
 		html string

@@ -43,7 +43,7 @@ func settleStyles(chars []char) {
 			continue
 		}
 		from, to := start, end
-		for from < to && !(canDelimit(chars[from], runeAt(chars, from-1)) && !touches(chars, from, start, set)) {
+		for from < to && (!canDelimit(chars[from], runeAt(chars, from-1)) || touches(chars, from, start, set)) {
 			from = skip(chars, from, +1)
 		}
 		for from < to && !canDelimit(chars[to-1], runeAt(chars, to)) {

@@ -36,8 +36,9 @@ type writer struct {
 	// indent starts every line of the current block but its first.
 	indent string
 
-	links []page.Link
-	place place
+	links     []page.Link
+	linkBytes int
+	place     place
 	// blockMarker is blockMarkerIn of the current line.
 	blockMarker int
 }

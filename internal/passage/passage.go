@@ -78,7 +78,7 @@ func tallyOf(blocks []page.Block, q *query) (t tally) {
 		var context counts
 		context.addAll(below[heading])
 		if HasRows(b) {
-			context.addAll(q.count(b.Table.Caption+" "+strings.Join(b.Table.Columns, " ")))
+			context.addAll(q.count(b.Table.Caption + " " + strings.Join(b.Table.Columns, " ")))
 		}
 		for _, window := range windowsOf(b, i) {
 			t.addWindow(window, context, q)

@@ -25,9 +25,9 @@ const (
 // sampler draws quotes from one page. It shares no code with the checker's folding.
 type sampler struct {
 	*rand.Rand
-	id       string
-	doc      cite.Document
-	main     []page.Block
+	id   string
+	doc  cite.Document
+	main []page.Block
 	// markdown is the page's Markdown, as words.
 	markdown []string
 	// skeleton tells whether a falsified quote is, by chance, on the page after all.
