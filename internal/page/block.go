@@ -123,6 +123,8 @@ type Table struct {
 	Caption string `json:"caption,omitempty"`
 	// Columns names each column. Several header rows are joined into one name.
 	Columns []string `json:"columns,omitempty"`
+	// ColumnSpans locates, for each column, its lowest header cell that has text.
+	ColumnSpans []Span `json:"columnSpans,omitempty"`
 	// HeaderRows holds the header as it stood, when it had more than one row.
 	HeaderRows [][]string `json:"headerRows,omitempty"`
 	// Rows is the body, without the header.

@@ -64,12 +64,18 @@ func (a *alignment) match(blocks []page.Block, candidates []int) []int {
 		}
 	}
 	var ours, theirs folded
+	starts := []int{0}
 	for _, i := range candidates {
 		ours.add(a.ours, blocks[i].Span)
+		starts = append(starts, len(ours.runes))
 	}
 	theirs.add(a.theirs, page.Span{0, len(a.theirs)})
 	a.twins = slices.Repeat([]int32{unmatched}, len(a.ours))
-	for i, twin := range matchRunes(ours.runes, theirs.runes) {
+	twins := matchRunes(ours.runes, theirs.runes)
+	for n := range candidates {
+		gather(ours.runes[starts[n]:starts[n+1]], theirs.runes, twins[starts[n]:starts[n+1]])
+	}
+	for i, twin := range twins {
 		if twin != unmatched {
 			a.twins[ours.offsets[i]] = theirs.offsets[twin]
 		}
@@ -187,18 +193,25 @@ func (a *alignment) move(block page.Block, span page.Span) page.Block {
 }
 
 func (a *alignment) moveCells(table *page.Table, start int) {
-	// A merged cell's slots share one string.
-	texts := map[page.Span]string{}
-	for y, spans := range table.CellSpans {
-		for x, span := range spans {
+	// A merged cell's slots share one search and one string.
+	moved := map[page.Span]cell{}
+	move := func(span page.Span) cell {
+		if _, known := moved[span]; !known {
 			twin, found := a.twin(span)
 			if !found {
 				twin = page.Span{start, start}
 			}
-			if _, known := texts[twin]; !known {
-				texts[twin] = twin.In(a.theirs)
-			}
-			spans[x], table.Rows[y][x] = twin, texts[twin]
+			moved[span] = cell{span: twin, text: twin.In(a.theirs)}
+		}
+		return moved[span]
+	}
+	for x, span := range table.ColumnSpans {
+		table.ColumnSpans[x] = move(span).span
+	}
+	for y, spans := range table.CellSpans {
+		for x, span := range spans {
+			c := move(span)
+			spans[x], table.Rows[y][x] = c.span, c.text
 		}
 	}
 }

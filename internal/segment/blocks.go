@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"unicode/utf8"
@@ -138,7 +139,7 @@ func (w *walker) commonAncestor(a, b int32) int32 {
 func (w *walker) boundary() {
 	switch {
 	case w.at.kind == page.KindCode || w.at.inCell && w.at.keepsSpace:
-		if !slices.Contains(w.out.kept, '\n') {
+		if !bytes.HasSuffix(w.out.kept, []byte("\n")) {
 			w.out.kept = append(w.out.kept, '\n')
 		}
 	case w.at.inCell:

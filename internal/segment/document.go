@@ -11,13 +11,6 @@ import (
 	"semantic-browser/internal/page"
 )
 
-const (
-	// MaxDepth is how deeply elements may nest. Chromium's parser stops there too.
-	MaxDepth = 512
-	// MaxBlocks is about twice what the longest one-page specifications have.
-	MaxBlocks = 250_000
-)
-
 // Document is a page as text and blocks.
 type Document struct {
 	Text   string

@@ -27,6 +27,7 @@ func (w *walker) grid(rows []row) *page.Table {
 		texts, spans := w.fill(line, width)
 		if y < headers {
 			table.HeaderRows = append(table.HeaderRows, texts)
+			table.ColumnSpans = lowestSpans(table.ColumnSpans, spans)
 		} else if slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
 			table.Rows, table.CellSpans = append(table.Rows, texts), append(table.CellSpans, spans)
 		}
@@ -159,6 +160,16 @@ func allCells(r row, test func(cell) bool) bool {
 		cells = cells[1:]
 	}
 	return len(cells) > 0 && !slices.ContainsFunc(cells, func(c cell) bool { return !test(c) })
+}
+
+// lowestSpans fills the empty cells of a header row from the rows above it.
+func lowestSpans(above, spans []page.Span) []page.Span {
+	for x := range above {
+		if spans[x].Len() == 0 {
+			spans[x] = above[x]
+		}
+	}
+	return spans
 }
 
 // columnNames joins the header rows from the top down.

@@ -40,6 +40,10 @@ func (w *walker) harvest(node *html.Node) {
 		}
 	case atom.Frame:
 		w.noteLink(Attr(node, "src"))
+	case atom.Style:
+		if media := Attr(node, "media"); !w.composed && node.FirstChild != nil && (media == "" || media == "all" || media == "screen") {
+			w.sheets.read(node.FirstChild.Data)
+		}
 	case atom.Title:
 		w.setMeta("title", allText(node))
 	case atom.Meta:
@@ -79,10 +83,13 @@ func (w *walker) setMeta(name, value string) {
 
 // noteLink returns the absolute form of a link, or "" if it leads nowhere.
 func (w *walker) noteLink(href string) string {
-	if !w.affordLink(w.at.base.document) {
+	if !w.affordLink(w.at.base.url.Path) {
 		return ""
 	}
 	link := w.at.base.resolve(href)
+	if !w.affordLink(link) {
+		return ""
+	}
 	if isWebURL(link) && !w.seenLinks[link] {
 		w.seenLinks[link] = true
 		w.doc.Links = append(w.doc.Links, link)

@@ -60,6 +60,10 @@ func requireExactSpans(t require.TestingT, doc *segment.Document) {
 func requireExactCells(t require.TestingT, block page.Block, text []rune) {
 	table := block.Table
 	require.Len(t, table.CellSpans, len(table.Rows))
+	require.Len(t, table.ColumnSpans, len(table.Columns))
+	for _, span := range table.ColumnSpans {
+		require.True(t, block.Span.Contains(span))
+	}
 	for y, row := range table.Rows {
 		require.Len(t, row, max(len(table.Columns), len(table.Rows[0])))
 		for x, cell := range row {

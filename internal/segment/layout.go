@@ -22,6 +22,7 @@ type survey struct {
 	declared bool
 	// hasPageParts is set by a cell that holds what no value does.
 	hasPageParts bool
+	hasTable bool
 	// stray is set by content outside the cells, which only ARIA tables can have.
 	stray bool
 }
@@ -36,7 +37,7 @@ func isDataTable(e *element) bool {
 	}
 	var s survey
 	switch {
-	case !s.group(e.Node) || s.stray:
+	case !s.group(e.Node) || s.stray || s.hasTable && s.hasPageParts:
 		return false
 	case s.declared:
 		return s.widest > 1 || s.rows > 1
@@ -44,8 +45,8 @@ func isDataTable(e *element) bool {
 	return s.fullRows > 1 && 2*s.fullRows >= s.rows && !s.hasPageParts
 }
 
-// group surveys the rows below parent. It gives up at a table within the
-// table, so that each node is surveyed once.
+// group surveys the rows below parent. It reports false as soon as they
+// cannot be data.
 func (s *survey) group(parent *html.Node) bool {
 	for node := range parent.ChildNodes() {
 		switch {
@@ -101,10 +102,10 @@ func (s *survey) cell(cell *html.Node) bool {
 		}
 		if node.Type == html.TextNode && node.Parent.DataAtom != atom.Script && node.Parent.DataAtom != atom.Style {
 			size += len(strings.TrimSpace(node.Data))
-		} else if node.Type == html.ElementNode && isTable(node) && !s.declared {
-			return false
+		} else if node.Type == html.ElementNode && isTable(node) {
+			s.hasTable = true
 		}
-		if size > maxCellBytes {
+		if size > maxCellBytes || s.hasTable && !s.declared {
 			return false
 		}
 	}

@@ -39,6 +39,31 @@ func matchBetween(ours, theirs []rune, twins []int32, offset int, sizes []int) {
 	}
 }
 
+// gather draws a block's matches towards its longest unbroken run, where the
+// same runes stand there too. Its first word may have matched an earlier line's.
+func gather(ours, theirs []rune, twins []int32) {
+	longest, end, length := 0, 0, 0
+	for i, twin := range twins {
+		if length++; twin == unmatched {
+			length = 0
+		} else if i > 0 && twin != twins[i-1]+1 {
+			length = 1
+		}
+		if length > longest {
+			longest, end = length, i
+		}
+	}
+	for _, step := range []int{-1, 1} {
+		for i := end + step; longest > 0 && 0 <= i && i < len(twins) && twins[i] != unmatched; i += step {
+			beside := twins[i-step] + int32(step)
+			if theirs[beside] != ours[i] {
+				break
+			}
+			twins[i] = beside
+		}
+	}
+}
+
 // pair is a place in our text and its twin in theirs.
 type pair struct{ ours, theirs int }
 

@@ -6,8 +6,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"semantic-browser/internal/page"
 )
 
 // secretWords appear in the names and autocomplete hints of fields that hold secrets.
@@ -21,8 +19,8 @@ func isSecretName(name string) bool { return hasAnySubstring(name, secretWords) 
 // Sanitize removes the values of password, hidden, card and token fields from
 // HTML that no browser composed. Every other byte stays as it is.
 func Sanitize(source string) (string, error) {
-	if len(source) > page.MaxBytes {
-		return "", errTooLong(source)
+	if err := checkLength(source); err != nil {
+		return "", err
 	}
 	var out strings.Builder
 	copied, offset := 0, 0

@@ -72,7 +72,7 @@ func textOutsideTags(markup string) int {
 // sightByMarkup estimates what a browser would show. It also takes the
 // element's display and white space from its styles.
 func (w *walker) sightByMarkup(e *element) sight {
-	style := w.styles.of(e)
+	style := w.sheets.styleOf(e)
 	if e.display == "" {
 		e.display = style.display
 	}
@@ -85,7 +85,7 @@ func (w *walker) sightByMarkup(e *element) sight {
 		return unseen
 	case e.hints&(hintPanel|hintOpen) == hintPanel:
 		return collapsed
-	case !style.hidden && !e.hiddenAttr && e.hints&(hintHidden|hintShownWhenWide) != hintHidden:
+	case style.shown && !style.hidden, !style.hidden && !e.hiddenAttr && e.hints&(hintHidden|hintShownWhenWide) != hintHidden:
 		return seen
 	case e.hiddenAttr && isStreamedContent(e.id):
 		return seen

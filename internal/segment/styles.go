@@ -7,7 +7,7 @@ import (
 
 // style is what CSS declarations say about an element's text.
 type style struct {
-	hidden, keepsSpace bool
+	hidden, shown, keepsSpace bool
 	// display is "block", "inline", or empty when it is not declared.
 	display string
 }
@@ -26,7 +26,7 @@ func (s *style) declare(declarations string) {
 		case "display":
 			s.declareDisplay(keyword(value))
 		case "visibility":
-			s.hidden = s.hidden || keyword(value) == "hidden"
+			s.hidden, s.shown = s.hidden || keyword(value) == "hidden", s.shown || keyword(value) == "visible"
 		case "white-space":
 			value = keyword(value)
 			s.keepsSpace = value == "pre" || value == "pre-wrap" || value == "break-spaces"
@@ -38,11 +38,11 @@ func (s *style) declare(declarations string) {
 }
 
 func (s *style) declareDisplay(value string) {
-	s.hidden = value == "none"
+	s.hidden, s.shown = value == "none", value != "none"
 	switch value {
 	case "block", "flex", "grid", "list-item", "table":
 		s.display = "block"
-	case "inline":
+	case "inline", "inline-block", "inline-flex":
 		s.display = "inline"
 	}
 }
@@ -52,11 +52,3 @@ func keyword(value string) string {
 	return strings.ToLower(strings.TrimSpace(value))
 }
 
-// styles holds what the page's own style sheets say about single classes and ids.
-type styles struct{}
-
-func (s *styles) of(e *element) style {
-	var result style
-	result.declare(e.style)
-	return result
-}

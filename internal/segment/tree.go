@@ -10,8 +10,11 @@ import (
 
 // parseTree is html.Parse within the limits.
 func parseTree(source string, scripting bool) (*html.Node, error) {
-	if len(source) > page.MaxBytes {
-		return nil, errTooLong(source)
+	if err := checkLength(source); err != nil {
+		return nil, err
+	}
+	if err := checkElements(source); err != nil {
+		return nil, err
 	}
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(scripting))
 	if err != nil {
@@ -19,10 +22,6 @@ func parseTree(source string, scripting bool) (*html.Node, error) {
 		return nil, page.Errorf(page.CodeTooLarge, "the page nests elements more than %d deep; flatten it or close its open tags", MaxDepth).Because(err)
 	}
 	return root, nil
-}
-
-func errTooLong(source string) error {
-	return page.Errorf(page.CodeTooLarge, "the page has %d bytes of HTML; the limit is %d", len(source), page.MaxBytes)
 }
 
 // Attr returns the value of a node's attribute, or "" if it has none.
