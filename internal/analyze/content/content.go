@@ -2,33 +2,42 @@
 package content
 
 import (
-	"golang.org/x/net/html/atom"
+	_ "embed"
+	"sync"
 
+	"semantic-browser/internal/analyze/content/feature"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"
 )
 
 // Model names the classifier in an analysis's provenance.
-const Model = "content-landmarks-1"
+const Model = "content-trees-1"
 
-// Classify sets the Region of every block. A page with text always has some main block.
-func Classify(doc *segment.Document) {
-	outside := make([]bool, len(doc.Elements))
-	for i, element := range doc.Elements {
-		tag := element.Node.DataAtom
-		outside[i] = tag == atom.Nav || tag == atom.Footer || tag == atom.Aside ||
-			segment.Attr(element.Node, "role") == "navigation" || element.Parent >= 0 && outside[element.Parent]
+//go:embed model.bin
+var model []byte
+
+var embedded = sync.OnceValue(func() *Classifier {
+	var classifier Classifier
+	if err := classifier.UnmarshalBinary(model); err != nil {
+		panic(err)
 	}
-	anyMain := false
+	return &classifier
+})
+
+// Classify sets the Region of every block. A page with text always has some
+// main block, and a document that was not HTML has nothing else.
+func Classify(doc *segment.Document) {
 	for i := range doc.Blocks {
 		doc.Blocks[i].Region = page.RegionMain
-		if doc.SourceType == "" && outside[doc.Origins[i].Container] {
+	}
+	if doc.SourceType != "" || len(doc.Blocks) < 2 {
+		return
+	}
+	described := feature.Describe(doc)
+	for i, isMain := range Decide(described, embedded().Estimate(described)) {
+		if !isMain {
 			doc.Blocks[i].Region = page.RegionBoilerplate
 		}
-		anyMain = anyMain || doc.Blocks[i].IsMain()
-	}
-	for i := 0; !anyMain && i < len(doc.Blocks); i++ {
-		doc.Blocks[i].Region = page.RegionMain
 	}
 	doc.TraceSections()
 }

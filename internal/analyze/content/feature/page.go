@@ -1,0 +1,287 @@
+// Package feature describes the blocks of a page as numbers. The classifier
+// and its trainer both use it, so they cannot drift apart.
+//
+// Nothing here reads a URL, a script or a style sheet, or names a site.
+package feature
+
+import (
+	"cmp"
+	"math/bits"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/segment"
+)
+
+// Page is a document reduced to what the features need.
+type Page struct {
+	Blocks []Block
+	Nodes  []Node
+	// Title is the index of the heading that titles the page, or -1.
+	Title int
+	// ClassShare is the share of the nodes that have a class.
+	ClassShare float32
+
+	// sums[i] adds up the blocks before block i.
+	sums   []tally
+	markup []Token
+	words  []hash
+	// core is the node that holds the most prose directly.
+	core int32
+	// lead is the node in which the text under the title starts, at leadBlock.
+	lead int32
+	leadBlock int
+	templates []template
+	summary   []float32
+}
+
+// Range is a run of blocks, or of tokens.
+type Range struct{ First, End int32 }
+
+// Has reports whether the range holds the index.
+func (r Range) Has(index int) bool { return int(r.First) <= index && index < int(r.End) }
+
+// Len is the number of indices in the range.
+func (r Range) Len() int { return int(r.End - r.First) }
+
+// Node is an element that holds at least one whole block.
+type Node struct {
+	// Range is the node's blocks.
+	Range
+	Parent int32
+	// Cues and Landmarks are the node's own and those of its ancestors.
+	Cues      Cue
+	Landmarks Landmark
+
+	tag       atom.Atom
+	tokens    Range
+	ownCues   Cue
+	signature hash
+	// group is the nearest ancestor with more blocks, and section the largest
+	// one, or the node itself, with less than a third of the page's text.
+	group, section int32
+	// article is the nearest <article>.
+	article int32
+	// held is the prose that the node holds directly, and half of that one group further in.
+	held float32
+	// depth counts the groups around the node.
+	depth int32
+	// twins counts the siblings that look like the node, and card is the nearest node that has some.
+	twins, card int32
+	// cueNodes holds, for each cue, one more than the nearest node that gives it.
+	cueNodes *[cueCount]int32
+	contents
+}
+
+// contents counts the elements in a subtree.
+type contents struct{ elements, images, controls, links, jumps float32 }
+
+// Block is what is known of one block.
+type Block struct {
+	Node int32
+	Kind page.Kind
+	// Size is the block's length, comparable between scripts, and LinkShare the part of it that lies in links.
+	Size, LinkShare float32
+	Links int
+	Collapsed       bool
+	// IsStructure is set for code, tables, formulas, definitions and notes, and IsNote for notes.
+	IsStructure, IsNote bool
+	// IsNotice is set for a short line with a copyright sign.
+	IsNotice bool
+
+	texture
+	tag                     atom.Atom
+	level                   int
+	role                    page.Role
+	wordRange               Range
+	ending                  rune
+	bold, emphasised, coded float32
+	// inTitle and inDescription count the words shared with those meta tags.
+	inTitle, inDescription float32
+	// copies counts the blocks with the same text, and copiesBefore the earlier ones.
+	copies, copiesBefore float32
+	// heading is the nearest heading before the block, or -1.
+	heading int32
+	// Template is shared by the blocks that have the same tags and classes around them.
+	Template int32
+}
+
+// Describe reduces a document that was parsed from HTML.
+func Describe(doc *segment.Document) *Page {
+	p := &Page{Blocks: make([]Block, len(doc.Blocks))}
+	p.readNodes(doc)
+	p.readBlocks(doc)
+	p.sumBlocks()
+	p.relateNodes()
+	p.groupTemplates()
+	p.findCore()
+	p.findTitle()
+	p.findLead()
+	p.summarise(doc.Meta)
+	return p
+}
+
+// readNodes keeps the elements that hold blocks, and points each block at the innermost.
+func (p *Page) readNodes(doc *segment.Document) {
+	ranges, inside := make([]Range, len(doc.Elements)), make([]contents, len(doc.Elements))
+	for i, origin := range doc.Origins {
+		ranges[origin.Inner] = ranges[origin.Inner].union(Range{int32(i), int32(i + 1)})
+	}
+	count := 0
+	for i := len(doc.Elements) - 1; i >= 0; i-- {
+		inside[i].count(doc.Elements[i].Node)
+		if parent := doc.Elements[i].Parent; parent >= 0 {
+			ranges[parent] = ranges[parent].union(ranges[i])
+			inside[parent].add(inside[i])
+		}
+		count += min(ranges[i].Len(), 1)
+	}
+	p.Nodes, p.markup = make([]Node, 0, count), make([]Token, 0, 6*count)
+	nodeOf := make([]int32, len(doc.Elements))
+	for i, element := range doc.Elements {
+		if ranges[i].Len() == 0 {
+			continue
+		}
+		nodeOf[i] = int32(len(p.Nodes))
+		node := Node{Range: ranges[i], Parent: -1, tag: element.Node.DataAtom, contents: inside[i]}
+		if element.Parent >= 0 {
+			node.Parent = nodeOf[element.Parent]
+		}
+		p.readAttributes(&node, element.Node)
+		p.Nodes = append(p.Nodes, node)
+	}
+	p.ClassShare /= float32(count)
+	for i, origin := range doc.Origins {
+		p.Blocks[i].Node, p.Blocks[i].tag = nodeOf[origin.Inner], doc.Elements[origin.Container].Node.DataAtom
+	}
+}
+
+func (r Range) union(other Range) Range {
+	if r.Len() == 0 || other.Len() == 0 {
+		return Range{max(r.First, other.First), max(r.End, other.End)}
+	}
+	return Range{min(r.First, other.First), max(r.End, other.End)}
+}
+
+func (c *contents) count(element *html.Node) {
+	c.elements++
+	switch element.DataAtom {
+	case atom.Img:
+		c.images++
+	case atom.Input, atom.Button:
+		c.controls++
+	case atom.A:
+		c.links++
+		if strings.HasPrefix(segment.Attr(element, "href"), "#") {
+			c.jumps++
+		}
+	}
+}
+
+func (c *contents) add(other contents) {
+	*c = contents{c.elements + other.elements, c.images + other.images, c.controls + other.controls, c.links + other.links, c.jumps + other.jumps}
+}
+
+func (p *Page) readAttributes(node *Node, element *html.Node) {
+	first := len(p.markup)
+	node.signature, node.Landmarks = emptyHash.with(uint32(node.tag)), landmarkOfTag(node.tag)
+	if node.tag == 0 {
+		p.markup, node.ownCues = readMarkup(element.Data, p.markup)
+	}
+	for _, attr := range element.Attr {
+		before := len(p.markup)
+		switch attr.Key {
+		case "role":
+			node.Landmarks |= landmarkOfRole[attr.Val]
+			fallthrough
+		case "class", "id", "itemprop", "itemtype", "data-testid", "data-component", "data-widget_type":
+			var cue Cue
+			p.markup, cue = readMarkup(attr.Val, p.markup)
+			node.ownCues |= cue
+		case "aria-hidden":
+			if attr.Val == "true" {
+				node.Landmarks |= InAriaHidden
+			}
+		}
+		if attr.Key == "class" {
+			p.ClassShare++
+			// Later classes tell twins apart: "post post-17 odd".
+			for _, token := range p.markup[before:min(before+signatureWords, len(p.markup))] {
+				node.signature = node.signature.with(uint32(token))
+			}
+		}
+	}
+	node.tokens = Range{int32(first), int32(len(p.markup))}
+}
+
+const signatureWords = 3
+
+func (p *Page) readBlocks(doc *segment.Document) {
+	var title, description wordSet
+	words, _ := readText(cmp.Or(doc.Meta["og:title"], doc.Meta["title"]), nil)
+	title.add(words)
+	words, _ = readText(cmp.Or(doc.Meta["description"], doc.Meta["og:description"]), words[:0])
+	description.add(words)
+
+	p.words = make([]hash, 0, len(doc.Text)/5)
+	copies := make(map[string]float32, len(doc.Blocks))
+	heading := int32(-1)
+	for i := range doc.Blocks {
+		source, b := &doc.Blocks[i], &p.Blocks[i]
+		b.wordRange.First = int32(len(p.words))
+		p.words, b.texture = readText(source.Text, p.words)
+		b.wordRange.End = int32(len(p.words))
+		b.readSource(source, doc.Origins[i])
+		b.inTitle, b.inDescription = title.count(p.wordsOf(b)), description.count(p.wordsOf(b))
+		b.copiesBefore, b.heading = copies[source.Text], heading
+		copies[source.Text]++
+		if b.Kind == page.KindHeading {
+			heading = int32(i)
+		}
+	}
+	for i := range doc.Blocks {
+		p.Blocks[i].copies = copies[doc.Blocks[i].Text]
+	}
+}
+
+func (p *Page) wordsOf(b *Block) []hash { return p.words[b.wordRange.First:b.wordRange.End] }
+
+func (b *Block) readSource(source *page.Block, origin segment.Origin) {
+	length := float32(source.Span.Len())
+	b.Kind, b.level, b.role, b.Collapsed = source.Kind, source.Level, source.Role, source.Collapsed
+	b.Links, b.IsNote = len(source.Links), b.role == page.RoleFootnote
+	b.IsStructure = b.Kind == page.KindCode || b.Kind == page.KindTable ||
+		b.IsNote || b.role == page.RoleFormula || b.role == page.RoleTerm || b.role == page.RoleDefinition
+	b.IsNotice = length < 2*proseSize && strings.Contains(source.Text, "©")
+	// Between code points and bytes: an ideograph says about as much as two letters.
+	b.Size = (length + float32(len(source.Text))) / 2
+	b.LinkShare = min(1, float32(origin.Linked)/length)
+	for _, char := range source.Text[max(0, len(source.Text)-4):] {
+		b.ending = char
+	}
+	if strings.HasSuffix(source.Text, "...") {
+		b.ending = '…'
+	}
+	for _, mark := range source.Marks {
+		switch share := float32(mark.Span.Len()) / length; mark.Kind {
+		case page.MarkStrong:
+			b.bold += share
+		case page.MarkEmphasis:
+			b.emphasised += share
+		case page.MarkCode:
+			b.coded += share
+		}
+	}
+}
+
+// IsSentence reports whether the block ends as one does.
+func (b *Block) IsSentence() bool { return endingRank(b.ending) > 1 }
+
+func eachBit[T ~uint32 | ~uint16](set T, visit func(bit int)) {
+	for ; set != 0; set &= set - 1 {
+		visit(bits.TrailingZeros32(uint32(set)))
+	}
+}

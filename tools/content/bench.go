@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/metadata"
+	"semantic-browser/internal/segment"
+	"semantic-browser/tools/corpus"
+)
+
+// benchBatch pages are timed one way and then the next, so that a change in
+// the machine's load falls on all ways alike.
+const benchBatch = 50
+
+// ways are timed against the first. A page that is refused still costs its time.
+var ways = []struct {
+	name string
+	run  func(record)
+}{
+	{"x/net/html parse", func(r record) { _, _ = html.Parse(strings.NewReader(r.HTML)) }},
+	{"blocks", func(r record) { _, _ = segment.Parse(r.HTML, r.URL) }},
+	{"classified blocks", func(r record) { classified(r) }},
+	{"and metadata", func(r record) { metadata.Read(classified(r), r.URL) }},
+}
+
+func classified(r record) *segment.Document {
+	doc, err := segment.Parse(r.HTML, r.URL)
+	if err != nil {
+		return &segment.Document{}
+	}
+	content.Classify(doc)
+	return doc
+}
+
+// bench prints CPU time, garbage collection included, on one core.
+func bench(dir string) error {
+	runtime.GOMAXPROCS(1)
+	all, pages := make([]time.Duration, len(ways)), 0
+	for _, set := range sets {
+		records, err := corpus.Read[record](setPath(dir, set))
+		if err != nil {
+			return err
+		}
+		spent := timeWays(records)
+		printTimes(set, len(records), spent)
+		for i := range all {
+			all[i] += spent[i]
+		}
+		pages += len(records)
+	}
+	printTimes("all", pages, all)
+	return nil
+}
+
+func timeWays(records []record) []time.Duration {
+	spent := make([]time.Duration, len(ways))
+	for start := 0; start < len(records); start += benchBatch {
+		for i, way := range ways {
+			before := cpuTime()
+			for _, r := range records[start:min(start+benchBatch, len(records))] {
+				way.run(r)
+			}
+			runtime.GC()
+			spent[i] += cpuTime() - before
+		}
+	}
+	return spent
+}
+
+func printTimes(set string, pages int, spent []time.Duration) {
+	for i, way := range ways {
+		perPage := spent[i].Seconds() * 1000 / float64(pages)
+		fmt.Printf("%-12s %-18s %6.2f ms a page %5.2f x\n", set, way.name, perPage, spent[i].Seconds()/spent[0].Seconds())
+	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		panic(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
