@@ -21,12 +21,14 @@ func (s *session) handle(ctx context.Context, event any) {
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
 		s.traffic.start(event)
-		if event.FrameID == s.tab.mainFrame && string(event.RequestID) == string(event.LoaderID) {
+		if event.FrameID == s.tab.mainFrame && event.Type == network.ResourceTypeDocument {
 			s.startNavigation(event)
 		}
 	case *network.EventResponseReceived:
 		s.traffic.answer(event)
 		s.nav.answer(event.RequestID, event.Response)
+	case *network.EventResponseReceivedExtraInfo:
+		s.traffic.answerRaw(event)
 	case *network.EventDataReceived:
 		s.countBytes(event)
 	case *network.EventLoadingFinished:

@@ -120,6 +120,8 @@ func (s *session) routeDocument(ctx context.Context, paused *fetch.EventRequestP
 	}
 	file, err := s.readFile(ctx, paused, header.Get("Content-Type"))
 	if err == nil && isHTML(file.ContentType) && file.HTML != "" {
+		header.Set("Content-Type", file.ContentType)
+		s.recordResponse(paused, header)
 		return s.fulfil(paused, paused.ResponseStatusCode, asHTML(paused.ResponseHeaders), []byte(file.HTML))
 	}
 	s.endAtFile(paused, file, err)
@@ -153,6 +155,18 @@ func asHTML(headers []*fetch.HeaderEntry) []*fetch.HeaderEntry {
 	return append(headers, &fetch.HeaderEntry{Name: "Content-Type", Value: "text/html; charset=utf-8"})
 }
 
+// promptRefresh matches a Refresh header that sends the visitor on within five seconds, the limit of script/probe.js.
+var promptRefresh = regexp.MustCompile(`^\s*([0-5])(?:\.\d*)?\s*[;,]\s*\S`)
+
+// refreshDeadline returns when a Refresh header will have taken effect, or the zero time.
+func refreshDeadline(header string) time.Time {
+	match := promptRefresh.FindStringSubmatch(header)
+	if match == nil {
+		return time.Time{}
+	}
+	return time.Now().Add(time.Duration(match[1][0]-'0')*time.Second + replyPatience)
+}
+
 func (s *session) recordResponse(paused *fetch.EventRequestPaused, header http.Header) {
 	kept := map[string]string{}
 	for _, name := range page.KeptHeaders {
@@ -166,6 +180,7 @@ func (s *session) recordResponse(paused *fetch.EventRequestPaused, header http.H
 	if next := &s.nav.next; next.id == paused.NetworkID {
 		next.status, next.headers, next.answered = int(paused.ResponseStatusCode), kept, time.Now()
 		next.mimeType = document.MediaType(header.Get("Content-Type"))
+		next.refreshBy = refreshDeadline(header.Get("Refresh"))
 	}
 }
 

@@ -37,6 +37,8 @@ type hop struct {
 	headers  map[string]string
 	answered time.Time
 	size     int64
+	// refreshBy is when a Refresh header will have sent the visitor on.
+	refreshBy time.Time
 }
 
 func (h hop) exists() bool { return h.id != "" }

@@ -36,7 +36,7 @@ func (s *session) requests(ctx context.Context, found *notes) []page.Request {
 	bodies, room := 0, maxTotalBodyBytes
 	for i, request := range exchanges {
 		s.checkOutcome(&request, found)
-		if (request.Type == "XHR" || request.Type == "Fetch") && textType.MatchString(request.mimeType) && !hasNoBody(request.Status) {
+		if request.isData() && textType.MatchString(request.mimeType) && !hasNoBody(request.Status) {
 			if bodies++; bodies > maxBodies {
 				room = 0
 			}
@@ -56,6 +56,9 @@ func (s *session) exchanges() (exchanges []exchange, unlisted int) {
 	defer s.mu.Unlock()
 	for _, request := range s.traffic.listed {
 		copied := *request
+		if failure := s.traffic.failures[request.id]; failure != 0 && request.Status == 0 {
+			copied.Status, copied.Error = failure, ""
+		}
 		if s.traffic.skipped[request.id] {
 			copied.Status, copied.Error = 0, skippedMessage
 		}

@@ -19,6 +19,7 @@ func (s *session) scroll(ctx context.Context) error {
 	}
 	steps := 0
 	for moved := true; err == nil && moved && steps < s.plan.scroll; steps++ {
+		s.forgetPolls()
 		if moved, err = ask[bool](ctx, reader, "scrollStep", pageLimits); err == nil && !moved {
 			s.note("scroll_ended", "the page's end was reached after %d of %d steps", steps, s.plan.scroll)
 			return nil
@@ -32,6 +33,13 @@ func (s *session) scroll(ctx context.Context) error {
 		s.note("scroll_limit", "scrolling stopped at the limit of %d steps; the page may have more", steps)
 	}
 	return ctx.Err()
+}
+
+// forgetPolls lets each step ask the same URL for more.
+func (s *session) forgetPolls() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.traffic.repeats)
 }
 
 // keepScrolledRows makes the rows that a list has dropped part of the page again.

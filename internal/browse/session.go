@@ -56,7 +56,10 @@ func (s *session) prepare(caller context.Context) error {
 	defer cancel()
 	defer context.AfterFunc(caller, cancel)()
 
-	steps := []step{command(s.tab, fetch.Enable, fetch.EnableParams{Patterns: s.interceptions()})}
+	steps := []step{
+		command(s.tab, fetch.Enable, fetch.EnableParams{Patterns: s.interceptions()}),
+		ping(s.tab), // A renderer that has just died would otherwise fail this visit.
+	}
 	if s.plan.viewport != defaultViewport || s.plan.screenshot {
 		steps = append(steps, viewportCommand(s.tab, s.plan.viewport))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
@@ -133,6 +134,9 @@ type step func(context.Context) error
 func command[P, R any](to cdp.Session, method cdp.Command[P, R], params P) step {
 	return func(ctx context.Context) error { return to.Call(ctx, method.Method, params, nil) }
 }
+
+// ping succeeds once the tab's renderer has run a script.
+func ping(t *tab) step { return command(t, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
 
 // together sends steps without waiting for each other's replies.
 func together(ctx context.Context, steps ...step) error {

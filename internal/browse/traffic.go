@@ -2,6 +2,7 @@ package browse
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -48,6 +49,8 @@ type exchange struct {
 	finished bool
 }
 
+func (e *exchange) isData() bool { return e.Type == "XHR" || e.Type == "Fetch" }
+
 // traffic is a page's requests.
 type traffic struct {
 	listed   []*exchange
@@ -56,6 +59,8 @@ type traffic struct {
 	open    map[network.RequestID]*exchange
 	latest  map[network.RequestID]*exchange
 	skipped map[network.RequestID]bool
+	// failures holds the error statuses of replies that the page may never have been shown.
+	failures map[network.RequestID]int
 	repeats map[string]int
 	// lastEvent is when any request began or ended, and lastNews when one did that was no poll.
 	lastEvent, lastNews time.Time
@@ -64,7 +69,7 @@ type traffic struct {
 func newTraffic() traffic {
 	return traffic{
 		open: map[network.RequestID]*exchange{}, latest: map[network.RequestID]*exchange{},
-		skipped: map[network.RequestID]bool{}, repeats: map[string]int{},
+		skipped: map[network.RequestID]bool{}, failures: map[network.RequestID]int{}, repeats: map[string]int{},
 	}
 }
 
@@ -115,20 +120,31 @@ func (t *traffic) add(request *exchange) {
 	if len(t.listed) < maxRequests {
 		t.listed = append(t.listed, request)
 		t.latest[request.id] = request
-		// One URL may serve many queries by POST, as GraphQL does.
-		if request.Method == http.MethodGet {
-			t.repeats[request.URL]++
-		}
 	} else {
 		t.unlisted++
 	}
-	if t.repeats[request.URL] > pollAfter {
+	if t.isPoll(request) {
 		request.patience = 0
 	}
 	if len(t.open) < maxRequests {
 		t.open[request.id] = request
 	}
 	t.noteEvent(request)
+}
+
+// cacheBuster matches the time or random number that makes each poll's URL differ.
+var cacheBuster = regexp.MustCompile(`[?&](?:\w+=)?(?:1\d{9}|1\d{12}|0\.\d{6,})\b`)
+
+// isPoll leaves POST out, by which one URL may serve many queries, as GraphQL does.
+func (t *traffic) isPoll(request *exchange) bool {
+	if request.Method != http.MethodGet || !request.isData() {
+		return false
+	}
+	resource := cacheBuster.ReplaceAllString(request.URL, "")
+	if len(t.repeats) < maxRequests {
+		t.repeats[resource]++
+	}
+	return t.repeats[resource] > pollAfter
 }
 
 func (t *traffic) noteEvent(request *exchange) {
@@ -156,6 +172,13 @@ func (t *traffic) answer(event *network.EventResponseReceived) {
 
 func (t *traffic) answerSocket(event *network.EventWebSocketHandshakeResponseReceived) {
 	t.setStatus(event.RequestID, event.Response.Status)
+}
+
+// answerRaw may come before the request's own event.
+func (t *traffic) answerRaw(event *network.EventResponseReceivedExtraInfo) {
+	if event.StatusCode >= http.StatusBadRequest && len(t.failures) < maxRequests {
+		t.failures[event.RequestID] = int(event.StatusCode)
+	}
 }
 
 // skip may come before the request's own event.

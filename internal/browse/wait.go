@@ -148,9 +148,9 @@ func (s *session) checkSelector(ctx context.Context) error {
 // settled holds once no request, timer or change to the page is worth waiting for.
 func (s *session) settled() condition {
 	began := time.Now()
-	return func(ctx context.Context, _ navigation) time.Duration {
+	return func(ctx context.Context, nav navigation) time.Duration {
 		awaited, overdue, lastNews := s.pendingRequests()
-		busy := len(awaited) > 0 || time.Since(lastNews) < networkQuiet
+		busy := len(awaited) > 0 || time.Since(lastNews) < networkQuiet || time.Now().Before(nav.shown.refreshBy)
 		churning := time.Since(began) > maxChurn
 		if busy && !churning {
 			return tick
@@ -260,7 +260,7 @@ func (s *session) halt(ctx context.Context) error {
 func (s *session) answers(ctx context.Context, patience time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	return command(s.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})(ctx) == nil
+	return ping(s.tab)(ctx) == nil
 }
 
 // mainReader returns a reader of the main frame, and halts a page that is too busy to give one.

@@ -17,6 +17,9 @@ var switches = []string{
 	"force-webrtc-ip-handling-policy=disable_non_proxied_udp", "webrtc-ip-handling-policy=disable_non_proxied_udp",
 	"block-new-web-contents", "deny-permission-prompts",
 
+	// Chromium detects every undeclared encoding but UTF-8.
+	"blink-settings=defaultTextEncodingName=UTF-8",
+
 	// A page that eats memory loses its renderer. Heavy applications use about half of this.
 	"js-flags=--max-old-space-size=512",
 

@@ -3,12 +3,9 @@
 (() => {
   'use strict';
 
-  // Longer timers are session time-outs, carousels and analytics.
-  const LONGEST_TIMER = 1500;
-  // Timers that set timers are followed this far from the first.
-  const LONGEST_CHAIN = 3000;
-  // A callback that keeps coming back is a ticker after this long.
-  const LONGEST_REPEAT = 1000;
+  // A timer is followed if it is due this soon after it was first set. Later ones are
+  // tickers, polls, carousels and session time-outs.
+  const HORIZON = 1500;
   // Text that keeps growing, like a typed-out answer, is followed this long.
   const LONGEST_GROWTH = 2500;
   // Longer than a hop through a worker or a database, and three frames.
@@ -26,41 +23,35 @@
   const sourceOf = Function.prototype.toString;
 
   const pending = new Set();
-  let running = null;
+  // series holds when each kind of timer was first set, and when it is last due.
+  const series = new Map();
   let lastWork = 0;
   let loadedAt = 0;
 
-  // follow returns the task for a callback due in ms, as a link in the chain of the running one.
-  function follow(callback, ms) {
-    const source = apply(sourceOf, callback, []);
-    const elapsed = (running?.elapsed ?? 0) + Math.max(ms, 4);
-    const sources = running?.sources ?? [];
-    const repeats = sources.includes(source);
-    const followed = (running?.followed ?? true) && ms <= LONGEST_TIMER &&
-      elapsed <= (repeats ? LONGEST_REPEAT : LONGEST_CHAIN);
-    return { elapsed, followed, sources: repeats || !followed ? sources : [...sources, source] };
+  // isFollowed knows a ticker by its code and its rough delay, as its function may be new each time.
+  function isFollowed(callback, ms) {
+    if (ms > HORIZON) return false;
+    const at = now();
+    const kind = `${Math.round(Math.log2(ms + 1))} ${apply(sourceOf, callback, []).slice(0, 200)}`;
+    const past = series.get(kind);
+    const first = past && at - past.due < HORIZON ? past.first : at;
+    series.set(kind, { first, due: at + ms });
+    return at + ms - first <= HORIZON;
   }
 
   function watch(schedule, cancel, family, delayOf) {
     window[schedule] = new Proxy(window[schedule], {
-      apply(native, self, [callback, ...rest]) {
-        if (typeof callback !== 'function') return apply(native, self, [callback, ...rest]);
-        const ms = delayOf(rest[0]);
-        let task = follow(callback, ms);
-        const id = apply(native, self, [function (...args) {
-          pending.delete(family + id);
-          if (task.followed) lastWork = now();
-          running = task;
-          if (schedule === 'setInterval' && (task = follow(callback, ms)).followed) pending.add(family + id);
-          try {
-            return apply(callback, this, args);
-          } finally {
-            // Stay current through the microtasks, where `await sleep()` sets its next timer.
-            const done = running;
-            NativePromise.resolve().then().then().then().then(() => { if (running === done) running = null; });
-          }
-        }, ...rest]);
-        if (task.followed) pending.add(family + id);
+      apply(native, self, args) {
+        const [callback, option] = args;
+        if (typeof callback !== 'function') return apply(native, self, args);
+        const follow = () => isFollowed(callback, delayOf(option)) && pending.add(family + id);
+        args[0] = function (...passed) {
+          if (pending.delete(family + id)) lastWork = now();
+          if (schedule === 'setInterval') follow();
+          return apply(callback, this, passed);
+        };
+        const id = apply(native, self, args);
+        follow();
         return id;
       },
     });
@@ -79,7 +70,7 @@
   watch('requestIdleCallback', 'cancelIdleCallback', 'idle', () => 16);
 
   // A node that is rewritten again and again is a clock or a counter, unless its text grows.
-  const changed = new WeakMap();
+  let changed = new WeakMap();
   let stillGrowing = 0;
   let growingUntil = 0;
   function noteChanges(records) {
@@ -94,7 +85,7 @@
       }
       past.growths = size > past.size ? past.growths + 1 : 0;
       if (past.growths >= 2 && at - past.first > LONGEST_GROWTH) stillGrowing = at;
-      else if (past.growths >= 2) growingUntil = Math.max(growingUntil, at + Math.min(2 * (at - past.last), LONGEST_REPEAT));
+      else if (past.growths >= 2) growingUntil = Math.max(growingUntil, at + Math.min(2 * (at - past.last), HORIZON));
       past.size = size;
       past.last = at;
     }
@@ -104,11 +95,17 @@
   }, { capture: true, once: true });
   addEventListener('load', () => { loadedAt = lastWork = now(); }, { once: true });
 
+  // What a scroll step sets off is new work, even if the last step set off the same.
+  addEventListener('sb-scroll-step', () => {
+    series.clear();
+    changed = new WeakMap();
+  });
+
   function refreshIsDue() {
     const content = document.querySelector('meta[http-equiv="refresh" i]')?.content ?? '';
     const [, seconds, target] = /^\s*(\d+)[\d.]*[\s;,]+(?:url\s*=\s*)?["']?(.+?)["']?\s*$/is.exec(content) ?? [];
     if (!target || seconds > LONGEST_REFRESH || URL.parse(target, document.baseURI)?.href === location.href) return false;
-    return now() < loadedAt + seconds * 1000 + LONGEST_REPEAT;
+    return now() < loadedAt + seconds * 1000 + HORIZON;
   }
 
   function looksUnfinished() {
@@ -125,7 +122,7 @@
     return {
       __proto__: null,
       waitMs: busy ? QUIET : Math.max(lastWork + QUIET - now(), growingUntil - now(), 0),
-      growing: stillGrowing > 0 && now() - stillGrowing < LONGEST_REPEAT,
+      growing: stillGrowing > 0 && now() - stillGrowing < HORIZON,
       unfinished: checkUnfinished && looksUnfinished(),
     };
   }

@@ -72,6 +72,7 @@ function scrollers() {
 
 // scrollStep moves a screen at a time to where the content ends now, and says if it moved.
 async function scrollStep(limits) {
+  dispatchEvent(new Event('sb-scroll-step'));
   let moved = false;
   for (const scroller of scrollers()) {
     const screenful = Math.min(scroller.clientHeight, innerHeight);

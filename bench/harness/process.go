@@ -1,0 +1,66 @@
+package harness
+
+import (
+	"time"
+
+	"github.com/prometheus/procfs"
+)
+
+// clockTick is the unit of CPU time in /proc.
+const clockTick = 10 * time.Millisecond
+
+// Usage is what a process and its descendants hold and have used.
+type Usage struct {
+	Processes, Zombies, Descriptors int
+	// Memory is the proportional set size in bytes, which counts shared pages once.
+	Memory int
+	// CPU includes that of descendants that have ended.
+	CPU time.Duration
+}
+
+// Family returns a process and its descendants, parents first.
+func Family(pid int) ([]procfs.Proc, error) {
+	root, err := procfs.NewProc(pid)
+	if err != nil {
+		return nil, err
+	}
+	all, err := procfs.AllProcs()
+	if err != nil {
+		return nil, err
+	}
+	children := map[int][]procfs.Proc{}
+	for _, process := range all {
+		if stat, err := process.Stat(); err == nil {
+			children[stat.PPID] = append(children[stat.PPID], process)
+		}
+	}
+	family := []procfs.Proc{root}
+	for i := 0; i < len(family); i++ {
+		family = append(family, children[family[i].PID]...)
+	}
+	return family, nil
+}
+
+// UsageOf measures a process and its descendants. One that ends meanwhile is left out.
+func UsageOf(pid int) (Usage, error) {
+	family, err := Family(pid)
+	var usage Usage
+	for _, process := range family {
+		stat, err := process.Stat()
+		if err != nil {
+			continue
+		}
+		usage.Processes++
+		usage.CPU += time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * clockTick
+		if stat.State == "Z" {
+			usage.Zombies++
+		}
+		if memory, err := process.ProcSMapsRollup(); err == nil {
+			usage.Memory += int(memory.Pss)
+		}
+		if descriptors, err := process.FileDescriptorsLen(); err == nil {
+			usage.Descriptors += descriptors
+		}
+	}
+	return usage, err
+}
