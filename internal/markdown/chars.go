@@ -73,9 +73,11 @@ func charsOf(b *page.Block, dropLinks bool) []char {
 		}
 	}
 	for i := range chars {
-		// Delimiters do not nest, and only this one changes what the text means.
-		if chars[i].style&deleted != 0 {
-			chars[i].style = deleted
+		switch {
+		case chars[i].style&deleted != 0:
+			chars[i].style = deleted // delimiters do not nest, and only this one changes the meaning
+		case b.Role == page.RoleTerm && b.Kind == page.KindParagraph:
+			chars[i].style = strong // CommonMark has no definition lists
 		}
 	}
 	return chars

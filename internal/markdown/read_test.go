@@ -48,6 +48,7 @@ func TestRead_KeepsStructure(t *testing.T) {
 			"<ol start=9><li>Moor<ul><li>bow<li>stern</ul><li><p>Rest<p>Sleep</ol>",
 			"9. Moor\n   - bow\n   - stern\n10. Rest\n\n    Sleep\n",
 		},
+		"Terms": {"<dl><dt>ebb(<i>tide</i>)<dd>Goes out.</dl>", "**ebb(tide)**\n\nGoes out.\n"},
 		"Quotes": {"<blockquote><p>One<p>Two</blockquote><blockquote>Three</blockquote>", "> One\n>\n> Two\n\n> Three\n"},
 		"Code": {
 			"<ul><li>Run:<pre><code class=language-go>if x {\n\t```\n}</code></pre></ul>",
@@ -113,7 +114,7 @@ func TestRead_Query(t *testing.T) {
 	blocks := blocksOf(t, `<h1>Harbour</h1><p>Welcome to our pages.
 		<h2>Ferries</h2><p>Tickets are sold on board. Dogs travel free on deck. Bicycles cost extra.
 		<h2>Berths</h2><table><tr><th>Quay<th>Depth<tr><td>North<td>12 m<tr><td>South<td>9 m</table>
-		<h2>Beach</h2><p>No dogs in summer.`)
+		<h2>Beach</h2><p>No dogs in summer.<dl><dt>Red flag<dd>Never swim.<dt>Green flag<dd>All clear.</dl>`)
 	for name, test := range map[string]struct {
 		options markdown.Options
 		want    []string
@@ -137,6 +138,7 @@ func TestRead_Query(t *testing.T) {
 				"# Harbour\n\n## Ferries\n\n… Bicycles cost extra.\n",
 			},
 		},
+		"DefinitionUnderItsTerm": {markdown.Options{Query: "swimming"}, []string{"# Harbour\n\n## Beach\n\n**Red flag**\n\nNever swim.\n"}},
 		"NoRoomForHeadings": {markdown.Options{Query: "summer", MaxChars: 20}, []string{"No dogs in summer.\n"}},
 		"NoAnswer":          {markdown.Options{Query: "what is a volcano"}, []string{""}},
 	} {

@@ -83,7 +83,7 @@ func tallyOf(blocks []page.Block, q *query) (t tally) {
 		for _, window := range windowsOf(b, i) {
 			t.addWindow(window, context, q)
 		}
-		if b.Kind == page.KindHeading {
+		if isHeading(b) {
 			context.addAll(q.count(b.Text))
 			below[i] = context
 		}
@@ -103,7 +103,7 @@ func (t *tally) addWindow(window []piece, context counts, q *query) {
 	t.windows, t.blockOf = append(t.windows, sum), append(t.blockOf, window[0].Block)
 }
 
-// followLeads raises the code, table, list or definition that follows an
+// followLeads raises the code, table or list that follows an
 // introduction such as "To install it, run:", whose words it seldom repeats.
 func (t *tally) followLeads(blocks []page.Block, scores []float64) {
 	var lead *page.Block
@@ -115,7 +115,7 @@ func (t *tally) followLeads(blocks []page.Block, scores []float64) {
 			continue
 		}
 		lead, leadScore = nil, scores[window]
-		if b.Role == page.RoleTerm || strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "：") {
+		if strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "：") {
 			lead = b
 		}
 	}

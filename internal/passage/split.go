@@ -18,19 +18,30 @@ const (
 // NoHeading is what Headings gives for a block that is under none.
 const NoHeading = -1
 
-// Headings returns, for each block, the position of the heading that it is directly under.
+// Headings returns, for each block, the position of the heading that it is
+// directly under. A term counts as the heading of its definition.
 func Headings(blocks []page.Block) []int {
 	above, current := make([]int, len(blocks)), NoHeading
 	for i := range blocks {
-		isHeading := blocks[i].Kind == page.KindHeading
-		for isHeading && current != NoHeading && blocks[current].Level >= blocks[i].Level {
+		for current != NoHeading && !heads(&blocks[current], &blocks[i]) {
 			current = above[current]
 		}
-		if above[i] = current; isHeading {
+		if above[i] = current; isHeading(&blocks[i]) {
 			current = i
 		}
 	}
 	return above
+}
+
+func isHeading(b *page.Block) bool { return b.Kind == page.KindHeading || b.Role == page.RoleTerm }
+
+// heads reports whether the section that a heading opened goes on to b.
+func heads(heading, b *page.Block) bool {
+	if heading.Kind == page.KindHeading {
+		return b.Kind != page.KindHeading || b.Level > heading.Level
+	}
+	depth := len(heading.Nesting)
+	return len(b.Nesting) > depth && b.Nesting[depth].Kind == page.ContainerDefinition
 }
 
 // HasRows reports whether the passages of a block are table rows.
