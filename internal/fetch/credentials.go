@@ -40,7 +40,7 @@ func newCredentials(visit page.Visit, target *url.URL) (*credentials, error) {
 	}
 	for _, cookie := range visit.Cookies {
 		domain := strings.TrimPrefix(cmp.Or(cookie.Domain, target.Hostname()), ".")
-		if siteOf(domain) != siteOf(target.Hostname()) {
+		if page.SiteOf(domain) != page.SiteOf(target.Hostname()) {
 			return nil, page.Errorf(page.CodeInvalidRequest, "a cookie's domain lies outside the site of %s; leave the domain out", target.Hostname())
 		}
 		if !httpguts.ValidHeaderFieldName(cookie.Name) || !httpguts.ValidHeaderFieldValue(cookie.Value) || strings.Contains(cookie.Value, ";") {
@@ -58,7 +58,7 @@ func newJar() http.CookieJar {
 }
 
 func (c *credentials) addTo(request *http.Request) {
-	if c.areFor(request.URL) {
+	if page.SharesCredentials(c.target, request.URL) {
 		for name := range c.header {
 			request.Header.Set(name, c.header.Get(name))
 		}
@@ -77,30 +77,8 @@ func (c *credentials) addTo(request *http.Request) {
 }
 
 func (c *credentials) jarFor(address *url.URL) http.CookieJar {
-	if c.areFor(address) {
+	if page.SharesCredentials(c.target, address) {
 		return c.own
 	}
 	return c.foreign
-}
-
-// areFor reports whether an address is on the target's site and port, and no less secure.
-func (c *credentials) areFor(address *url.URL) bool {
-	downgraded := c.target.Scheme == "https" && address.Scheme != "https"
-	return !downgraded && unusualPort(address) == unusualPort(c.target) && siteOf(address.Hostname()) == siteOf(c.target.Hostname())
-}
-
-func unusualPort(address *url.URL) string {
-	if port := address.Port(); port != "80" && port != "443" {
-		return port
-	}
-	return ""
-}
-
-// siteOf returns a host's registrable domain, or the host if it has none.
-func siteOf(host string) string {
-	host = strings.ToLower(host)
-	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
-		return site
-	}
-	return host
 }

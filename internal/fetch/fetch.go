@@ -11,6 +11,7 @@ import (
 
 	"semantic-browser/internal/document"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/wall"
 )
 
 // defaultTimeout is as long as people wait for a page.
@@ -159,5 +160,6 @@ func (t *trip) snapshot(visit page.Visit, response *http.Response, converted doc
 	if visit.Screenshot || visit.Scroll > 0 || visit.Wait.Selector != "" {
 		snapshot.Diagnostics.Add("needs_browser", "screenshot, scroll and wait.selector were ignored, because the page was not rendered")
 	}
+	snapshot.Diagnostics.Merge(wall.Detect(snapshot))
 	return snapshot
 }

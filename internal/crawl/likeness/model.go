@@ -82,11 +82,10 @@ func (m *Model) Next(sameSources bool) Model {
 		return Model{}
 	}
 	keep := sameSources && !m.Unlisted
-	// A kind that is every page would never be tried again.
-	dynamic := slices.DeleteFunc(slices.Clone(m.Dynamic), IsInert)
-	next := Model{Agreed: maps.Clone(m.Agreed), Dynamic: dynamic}
+	next := Model{Agreed: maps.Clone(m.Agreed)}
 	if keep {
-		next.Sources = m.Sources
+		// A kind that is every page would keep the site in the browser for good.
+		next.Sources, next.Dynamic = m.Sources, slices.DeleteFunc(slices.Clone(m.Dynamic), IsInert)
 	}
 	for trait, count := range next.Agreed {
 		if !keep || trait == traitPage {

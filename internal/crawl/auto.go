@@ -1,0 +1,201 @@
+package crawl
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/crawl/scope"
+	"semantic-browser/internal/page"
+)
+
+const (
+	// maxSpotCheckBytes spares the browser a huge page when a small one tells as much.
+	maxSpotCheckBytes = 256 << 10
+	// maxSourceBytes holds any script bundle.
+	maxSourceBytes = 8 << 20
+)
+
+// readEitherWay keeps a page as it was served if the model trusts its kind, and
+// otherwise asks the browser, and teaches the model the answer.
+func (v *visit) readEitherWay(ctx context.Context, served *reading) (outcome, error) {
+	release := func() {}
+	if !v.model.Trusts(served.traits) && !v.model.Distrusts(served.traits) {
+		if err := v.probes.Acquire(ctx, 1); err != nil {
+			return outcome{}, err
+		}
+		release = sync.OnceFunc(func() { v.probes.Release(1) })
+		defer release()
+		record, err := v.manager.record(ctx, v.id)
+		if err != nil {
+			return outcome{}, err
+		}
+		v.model, v.epoch = record.Model, record.Epoch
+	}
+	if v.trusted = v.isTrusted(served); v.trusted {
+		release()
+		served.static = true
+		return v.keep(ctx, served)
+	}
+	if v.model.Distrusts(served.traits) {
+		release()
+	}
+
+	rendered, err := v.render(ctx)
+	if ctx.Err() == nil && likeness.IsInert(served.traits) && (err != nil || v.refusal(rendered.snapshot) != nil) {
+		// Nothing on the page can add to it, so it is whole without the browser.
+		served.snapshot.Diagnostics.Add("not_rendered", "the browser could not load the page, so text that its styles hide may be present")
+		return v.keep(ctx, served)
+	} else if err != nil {
+		return outcome{}, err
+	}
+	refusal := v.refusal(rendered.snapshot)
+	if refusal != nil && refusal.state == StateFailed {
+		return *refusal, nil
+	}
+	chosen, err := v.compare(ctx, served, rendered, refusal == nil)
+	release()
+	switch {
+	case err != nil:
+		return outcome{}, err
+	case refusal != nil:
+		return *refusal, nil
+	}
+	return v.keep(ctx, chosen)
+}
+
+func (v *visit) isTrusted(served *reading) bool {
+	neededBrowser := v.known != nil && !v.known.Static
+	spotCheck := likeness.IsSpotCheck(v.item.Position) && len(served.snapshot.Rendered.HTML) <= maxSpotCheckBytes &&
+		!likeness.IsInert(served.traits) && v.item.Before == ""
+	return v.model.Trusts(served.traits) && !neededBrowser && !spotCheck
+}
+
+// compare tells the model whether the browser mattered, and returns the reading to keep.
+func (v *visit) compare(ctx context.Context, served, rendered *reading, samePage bool) (*reading, error) {
+	// A menu that scripts build, or take away, still leads somewhere.
+	added := slices.DeleteFunc(slices.Clone(rendered.links), isAmong(served.links))
+	served.links = append(served.links, added...)
+	rendered.links = served.links
+
+	if !samePage || !likeness.Same(served.doc.Blocks, rendered.doc.Blocks) {
+		return rendered, v.change(ctx, func(c *change) error { return c.differ(served.traits) })
+	}
+	if v.model.Distrusts(served.traits) || !v.isConclusive(rendered.snapshot, added) {
+		return served, nil
+	}
+	served.static = true
+	sources := v.newSources(ctx, rendered.snapshot)
+	return served, v.change(ctx, func(c *change) error {
+		c.Model.Agree(served.traits)
+		for address, digest := range sources {
+			c.Model.AddSource(address, digest)
+		}
+		return nil
+	})
+}
+
+func isAmong(links []string) func(string) bool {
+	sorted := slices.Sorted(slices.Values(links))
+	return func(link string) bool {
+		_, found := slices.BinarySearch(sorted, link)
+		return found
+	}
+}
+
+// isConclusive reports whether a page that read the same says anything about its
+// siblings. It does not if it was cut short, or if its scripts found links or
+// asked for data that are its own: a sibling's might hold content.
+func (v *visit) isConclusive(rendered *page.Snapshot, addedLinks []string) bool {
+	conclusive := !rendered.Diagnostics.Has(page.DiagnosticWaitTimeout)
+	for _, link := range addedLinks {
+		conclusive = conclusive && (!v.isOnSite(link) || v.seen.has(link))
+	}
+	for _, request := range rendered.Network.Requests {
+		if key := "data " + request.URL; isData(request) && v.isOnSite(request.URL) {
+			conclusive = conclusive && v.seen.has(key)
+			v.seen.add(key)
+		}
+	}
+	return conclusive
+}
+
+func isData(request page.Request) bool {
+	return (request.Type == "XHR" || request.Type == "Fetch") && request.Method == http.MethodGet
+}
+
+func (v *visit) isOnSite(link string) bool {
+	address, err := page.ParseURL(link)
+	return err == nil && scope.Site(address) == scope.Site(v.address)
+}
+
+// differ teaches the model, and reads again what was taken on its word if that was wrong.
+func (c *change) differ(traits []string) error {
+	if !c.Model.Differ(traits) {
+		return nil
+	}
+	c.Epoch++
+	c.Diagnostics.Add("spot_check_failed", "a page that looked static was not, so the pages taken without the browser were read again")
+	return c.eachItem("", func(item *item) error {
+		if item.Trusted && item.State != StatePending {
+			return c.again(item)
+		}
+		return nil
+	})
+}
+
+// newSources returns the digests of the scripts and data of a rendering that the model lacks.
+func (v *visit) newSources(ctx context.Context, rendered *page.Snapshot) map[string]string {
+	sources := map[string]string{}
+	for _, request := range rendered.Network.Requests {
+		isSource := request.Type == "Script" || request.Type == "XHR" || request.Type == "Fetch"
+		if _, err := page.ParseURL(request.URL); err != nil || !isSource || v.model.Unlisted || v.model.Sources[request.URL] != "" {
+			continue
+		}
+		if !v.isOnSite(request.URL) || request.Method != http.MethodGet || len(sources) >= likeness.MaxSources || v.delayFor(v.address) > publicDelay {
+			return map[string]string{request.URL: ""}
+		}
+		sources[request.URL] = ""
+	}
+	for address := range sources {
+		sources[address] = v.digestOf(ctx, address)
+	}
+	return sources
+}
+
+// digestOf returns a digest of what an address serves, or "" if that cannot be known.
+func (r *run) digestOf(ctx context.Context, source string) string {
+	address, err := page.ParseURL(source)
+	if err != nil || r.checkRobots(ctx, address) != nil {
+		return ""
+	}
+	file, err := r.download(ctx, address, maxSourceBytes)
+	if err != nil || file.Cut || isTransient(file.Status) {
+		return ""
+	}
+	return page.Digest(http.StatusText(file.Status), string(file.Data))
+}
+
+// inheritModel starts from what the site's last crawl learnt, as far as its scripts are the same.
+func (v *visit) inheritModel(ctx context.Context) error {
+	row, err := v.manager.store.LatestCrawl(ctx, v.site, string(StatusCompleted))
+	if page.CodeOf(err) == page.CodeNotFound {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	last, err := decode[record](row.Data)
+	if err != nil {
+		return err
+	}
+	changed := func(source string) bool { return v.digestOf(ctx, source) != last.Model.Sources[source] }
+	sameSources := !last.Model.Unlisted && !slices.ContainsFunc(slices.Sorted(maps.Keys(last.Model.Sources)), changed)
+	v.model = last.Model.Next(sameSources)
+	return v.change(ctx, func(c *change) error {
+		c.Model = last.Model.Next(sameSources)
+		return nil
+	})
+}

@@ -1,0 +1,141 @@
+package crawl
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+const (
+	queue = "crawl"
+	// workers is more than the cores, since most wait for a site or for a shared commit.
+	workers = 16
+	// jobTimeout covers a page that is fetched, rendered and kept at the slowest pacing.
+	jobTimeout = 10 * time.Minute
+	// maxSnooze is the longest that River lets a job rest without its leader, who may just have died.
+	maxSnooze = 4 * time.Second
+	// River's own cooldown of 100 ms would cap a process at 160 pages a second.
+	fetchCooldown = 10 * time.Millisecond
+	// pollInterval is how soon a rested job, or one from another replica, is noticed.
+	pollInterval = 200 * time.Millisecond
+	// finishedJobRetention is short because the crawl's own rows tell its story.
+	finishedJobRetention = time.Minute
+)
+
+var errInterrupted = errors.New("the work was interrupted")
+
+type step string
+
+const (
+	stepPage     step = "page"
+	stepSitemaps step = "sitemaps"
+	stepSettle   step = "settle"
+)
+
+// job is one step of a crawl. It may run twice, or after the crawl has ended.
+type job struct {
+	Crawl string `json:"crawl"`
+	Step  step   `json:"step"`
+	Page  string `json:"page,omitempty"`
+}
+
+func (job) Kind() string { return "crawl" }
+
+func (m *Manager) newRiver(ctx context.Context) (*river.Client[*sql.Tx], error) {
+	driver, err := m.store.JobDriver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	registry := river.NewWorkers()
+	river.AddWorker(registry, &worker{manager: m})
+	return river.NewClient(driver, &river.Config{
+		ID:                          m.replica,
+		Queues:                      map[string]river.QueueConfig{queue: {MaxWorkers: workers}},
+		Workers:                     registry,
+		JobTimeout:                  jobTimeout,
+		RescueStuckJobsAfter:        jobTimeout + time.Minute,
+		FetchCooldown:               fetchCooldown,
+		FetchPollInterval:           pollInterval,
+		CompletedJobRetentionPeriod: finishedJobRetention,
+		Logger:                      slog.New(slog.NewTextHandler(warningWriter{m.logger}, &slog.HandlerOptions{Level: slog.LevelWarn})),
+	})
+}
+
+// warningWriter passes River's log lines on.
+type warningWriter struct{ logger *zap.Logger }
+
+func (w warningWriter) Write(line []byte) (int, error) {
+	w.logger.Warn("job queue", zap.String("report", strings.TrimSpace(string(line))))
+	return len(line), nil
+}
+
+func (m *Manager) enqueue(ctx context.Context, tx *store.CrawlTx, jobs []river.JobArgs) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	params := make([]river.InsertManyParams, len(jobs))
+	for i, job := range jobs {
+		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: queue}}
+	}
+	if _, err := m.river.InsertManyFastTx(ctx, tx.SQL(), params); err != nil {
+		return fmt.Errorf("queue a crawl's jobs: %w", err)
+	}
+	return nil
+}
+
+type worker struct {
+	river.WorkerDefaults[job]
+	manager *Manager
+}
+
+// Work never gives a job up, since its crawl could then not end. It is put off instead.
+func (w *worker) Work(ctx context.Context, job *river.Job[job]) error {
+	rest, err := w.manager.work(ctx, job.Args)
+	switch {
+	case page.CodeOf(err) == page.CodeNotFound: // The crawl is past its retention.
+		return nil
+	case errors.Is(err, context.Canceled):
+		return river.JobSnooze(0)
+	case err != nil:
+		w.manager.logger.Error("crawl step failed, and will be tried again",
+			zap.String("crawl", job.Args.Crawl), zap.String("step", string(job.Args.Step)), zap.Error(err))
+		return river.JobSnooze(maxSnooze)
+	case rest > 0:
+		return river.JobSnooze(min(rest, maxSnooze))
+	}
+	return nil
+}
+
+// NextRetry applies after a panic.
+func (*worker) NextRetry(*river.Job[job]) time.Time { return time.Now().Add(time.Second) }
+
+// work returns how long to rest before the job runs again, or 0 if it is done.
+func (m *Manager) work(ctx context.Context, job job) (time.Duration, error) {
+	r, err := m.runOf(ctx, job.Crawl)
+	if r == nil {
+		return 0, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.ended, cancel)()
+	switch job.Step {
+	case stepSitemaps:
+		return r.readSitemaps(ctx)
+	case stepSettle:
+		return 0, r.settle(ctx)
+	default:
+		name := <-m.workerNames
+		defer func() { m.workerNames <- name }()
+		return r.visitPage(ctx, job.Page, name)
+	}
+}

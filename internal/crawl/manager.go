@@ -1,0 +1,204 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"net/http"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/runevent"
+	"semantic-browser/internal/store"
+)
+
+// defaultHostConcurrency is fewer connections than a browser opens to a host.
+const defaultHostConcurrency = 4
+
+// Config is what a Manager needs.
+type Config struct {
+	Service Service
+	Store   *store.Store
+	// Transport carries the requests that need no browser.
+	Transport http.RoundTripper
+	// UserAgent should name SemanticBrowser, which is what robots.txt is read for.
+	UserAgent string
+	// HostConcurrency bounds the pages that one crawl loads at once in this process.
+	HostConcurrency int
+	Logger          *zap.Logger
+}
+
+// Manager starts crawls, reports on them, and works on them while Run runs.
+// Managers that share a store share their crawls.
+type Manager struct {
+	service         Service
+	store           *store.Store
+	transport       http.RoundTripper
+	userAgent       string
+	hostConcurrency int
+	logger          *zap.Logger
+
+	replica     string
+	river       *river.Client[*sql.Tx]
+	workerNames chan string
+	// cores bounds the workers that compute, so that single pages get their share of the machine.
+	cores *semaphore.Weighted
+	// runs holds a *run for each crawl that this process works on.
+	runs  sync.Map
+	views viewCache
+}
+
+// New prepares the job queue's tables, and returns a Manager that does no work yet.
+func New(ctx context.Context, config Config) (*Manager, error) {
+	m := &Manager{
+		service: config.Service, store: config.Store, transport: config.Transport,
+		userAgent:       cmp.Or(config.UserAgent, product),
+		hostConcurrency: cmp.Or(config.HostConcurrency, defaultHostConcurrency),
+		logger:          cmp.Or(config.Logger, zap.NewNop()),
+		replica:         newID()[:8],
+		workerNames:     make(chan string, workers),
+		cores:           semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+	}
+	for i := range workers {
+		m.workerNames <- fmt.Sprintf("%s-%02d", m.replica, i+1)
+	}
+	var err error
+	if m.river, err = m.newRiver(ctx); err != nil {
+		return nil, fmt.Errorf("open the job queue: %w", err)
+	}
+	return m, nil
+}
+
+func newID() string { return strings.ToLower(rand.Text()) }
+
+// Start stores a crawl, which any running Manager then works on. It fails with invalid_request.
+func (m *Manager) Start(ctx context.Context, request Request) (Crawl, error) {
+	request, err := request.complete()
+	if err != nil {
+		return Crawl{}, err
+	}
+	record := &record{Crawl: Crawl{ID: newID(), Request: request, Status: StatusRunning, CreatedAt: time.Now().UTC()}}
+	row := store.Crawl{ID: record.ID, Site: request.site(), CreatedAt: record.CreatedAt}
+	err = m.store.CreateCrawl(ctx, row, func(tx *store.CrawlTx) error {
+		c := &change{record: record, ctx: ctx, tx: tx}
+		c.emit(c.run().Status(runevent.StatusRunning, c.URL, ""))
+		if err := c.admit([]candidate{{item: newItem(page.NormalizeURL(c.URL), 0)}}); err != nil {
+			return err
+		}
+		return m.commit(c)
+	})
+	if err != nil {
+		return Crawl{}, err
+	}
+	return record.Crawl, nil
+}
+
+// Get returns a crawl, or fails with not_found.
+func (m *Manager) Get(ctx context.Context, id string) (Crawl, error) {
+	record, err := m.record(ctx, id)
+	if err != nil {
+		return Crawl{}, err
+	}
+	return record.Crawl, nil
+}
+
+func (m *Manager) record(ctx context.Context, id string) (*record, error) {
+	row, err := m.store.Crawl(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return decode[record](row.Data)
+}
+
+// List returns crawls, newest first. A limit of 0 means MaxListed.
+func (m *Manager) List(ctx context.Context, limit, offset int) (List, error) {
+	rows, total, err := m.store.Crawls(ctx, listLimit(limit), max(offset, 0))
+	if err != nil {
+		return List{}, err
+	}
+	list := List{Crawls: make([]Crawl, len(rows)), Total: total}
+	for i, row := range rows {
+		crawl, err := decode[Crawl](row.Data)
+		if err != nil {
+			return List{}, err
+		}
+		list.Crawls[i] = *crawl
+	}
+	return list, nil
+}
+
+// Pages returns what became of a crawl's URLs.
+func (m *Manager) Pages(ctx context.Context, id string, filter PageFilter) (PageList, error) {
+	crawl, err := m.Get(ctx, id)
+	if err != nil {
+		return PageList{}, err
+	}
+	total := &crawl.Counts.Total
+	if filter.State != "" {
+		if total = crawl.Counts.of(filter.State); total == nil {
+			return PageList{}, page.Errorf(page.CodeInvalidRequest,
+				"state is %.20q; give pending, added, changed, unchanged, removed, skipped or failed", filter.State)
+		}
+	}
+	rows, err := m.store.CrawlPages(ctx, id, store.CrawlPageFilter{State: string(filter.State), Limit: listLimit(filter.Limit), Offset: max(filter.Offset, 0)})
+	if err != nil {
+		return PageList{}, err
+	}
+	list := PageList{Pages: make([]Page, len(rows)), Total: *total}
+	for i, row := range rows {
+		item, err := itemOf(row)
+		if err != nil {
+			return PageList{}, err
+		}
+		list.Pages[i] = item.Page
+	}
+	return list, nil
+}
+
+func listLimit(limit int) int {
+	if limit <= 0 {
+		return MaxListed
+	}
+	return min(limit, MaxListed)
+}
+
+// Cancel stops a crawl, and skips its pending pages. One that has ended stays as it is.
+func (m *Manager) Cancel(ctx context.Context, id string) (Crawl, error) {
+	var crawl *Crawl
+	err := m.change(ctx, id, func(c *change) error {
+		if crawl = &c.Crawl; c.Status != StatusRunning {
+			return nil
+		}
+		c.Counts.Skipped, c.Counts.Pending, c.Queued = c.Counts.Skipped+c.Counts.Pending, 0, 0
+		c.finish(StatusCanceled)
+		return c.tx.MovePages(ctx, string(StatePending), string(StateSkipped), "canceled: the crawl was canceled first")
+	})
+	if err != nil {
+		return Crawl{}, err
+	}
+	m.endRun(id)
+	return *crawl, nil
+}
+
+func (c *change) finish(status Status) {
+	c.Status, c.FinishedAt = status, time.Now().UTC()
+	c.emit(c.run().Exported(runevent.Export{
+		ID: c.ID + "-pages", Title: "Results by URL", MIMEType: "application/json", Route: "/v1/crawls/" + c.ID + "/pages",
+	}))
+	c.emit(c.run().Status(runevent.Status(status), c.URL, cmp.Or(c.Error, c.Counts.String())))
+}
+
+// String lists the counts of the final states.
+func (c Counts) String() string {
+	return fmt.Sprintf("%d added, %d changed, %d unchanged, %d removed, %d skipped, %d failed",
+		c.Added, c.Changed, c.Unchanged, c.Removed, c.Skipped, c.Failed)
+}

@@ -1,0 +1,187 @@
+package crawl
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"time"
+
+	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/crawl/scope"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+// record is a crawl as it is stored: what callers see, and what its jobs share.
+type record struct {
+	Crawl
+
+	// Root is the folder that the crawl stays in. It is empty until the start page has answered.
+	Root string `json:"root,omitempty"`
+	// Delay is the start host's pacing.
+	Delay time.Duration `json:"delay,omitempty"`
+
+	// Admitted counts the URLs that MaxPages bounds, and Listed those that are only reported.
+	Admitted int `json:"admitted"`
+	Listed   int `json:"listed"`
+	// Queued counts the pending pages that have a job, and Level is the depth that they are at.
+	Queued int `json:"queued"`
+	Level  int `json:"level"`
+
+	ReadingSitemaps bool `json:"readingSitemaps,omitempty"`
+	Settling        bool `json:"settling,omitempty"`
+	// Incomplete is set when a limit or a fault hid some of the site.
+	Incomplete bool `json:"incomplete,omitempty"`
+
+	Model likeness.Model `json:"model,omitzero"`
+	// Epoch rises each time that the model proves to have trusted too much.
+	Epoch int `json:"epoch,omitempty"`
+}
+
+// site names what successive crawls have in common: where they start.
+func (r *Request) site() string {
+	start, _ := url.Parse(page.NormalizeURL(r.URL)) // Start has checked it.
+	return page.Digest(scope.Family(start), start.RawQuery)
+}
+
+// settings names what an indexed page depends on, apart from its content.
+func (r *Request) settings() string {
+	return page.Digest(append([]string{string(r.Mode)}, r.Labels...)...)
+}
+
+// noteGap records that some of the site was not seen, so that nothing is taken to have vanished.
+func (r *record) noteGap(code, format string, args ...any) {
+	r.Incomplete = true
+	if !r.Diagnostics.Has(code) {
+		r.Diagnostics.Add(code, format, args...)
+	}
+}
+
+func (c *Counts) of(state State) *int {
+	switch state {
+	case StateAdded:
+		return &c.Added
+	case StateChanged:
+		return &c.Changed
+	case StateUnchanged:
+		return &c.Unchanged
+	case StateRemoved:
+		return &c.Removed
+	case StateSkipped:
+		return &c.Skipped
+	case StateFailed:
+		return &c.Failed
+	case StatePending:
+		return &c.Pending
+	}
+	return nil
+}
+
+func (c *Counts) kept() int { return c.Added + c.Changed + c.Unchanged }
+
+func (s State) isKept() bool { return s == StateAdded || s == StateChanged || s == StateUnchanged }
+
+// item is a page of a crawl as it is stored.
+type item struct {
+	Page
+	// Position counts from 1, in the order of discovery.
+	Position int  `json:"-"`
+	Queued   bool `json:"-"`
+
+	// Streak is scope.Streak, and Hops counts the redirects that led here.
+	Streak int `json:"streak,omitempty"`
+	Hops   int `json:"hops,omitempty"`
+	// Unlinked marks a page of an earlier crawl that is fetched only to see whether it is gone.
+	Unlinked bool `json:"unlinked,omitempty"`
+
+	// Failures counts the attempts that ended badly, and Unfinished those in a row that never ended.
+	Failures   int `json:"failures,omitempty"`
+	Unfinished int `json:"unfinished,omitempty"`
+	// Doubtful marks a failure that may hide pages which still exist.
+	Doubtful bool `json:"doubtful,omitempty"`
+
+	// AliasOf is the page that this one was passed over for. Distinct overrules that.
+	AliasOf  string `json:"aliasOf,omitempty"`
+	Distinct bool   `json:"distinct,omitempty"`
+	// Fingerprint is that of the page's content.
+	Fingerprint string `json:"fingerprint,omitempty"`
+
+	// Trusted marks a page that was taken without the browser on the model's word.
+	Trusted bool `json:"trusted,omitempty"`
+	// Before is the state of a page that is being read again.
+	Before State `json:"before,omitempty"`
+}
+
+func newItem(address string, depth int) *item {
+	return &item{Page: Page{PageID: page.IDOf(address), URL: address, Depth: depth, State: StatePending}}
+}
+
+// address parses the item's URL, which was checked when it was admitted.
+func (i *item) address() *url.URL {
+	address, _ := url.Parse(i.URL)
+	return address
+}
+
+// known is what a crawl remembers of an indexed page for the next crawl of its site.
+type known struct {
+	URL string `json:"url"`
+	// IndexedAs is the page id of the snapshot, whose final URL may be spelt otherwise.
+	IndexedAs  string `json:"indexedAs"`
+	SnapshotID string `json:"snapshotId"`
+	Title      string `json:"title,omitempty"`
+	Settings   string `json:"settings"`
+
+	// Source is a digest of the page as served, and Fingerprint of its content.
+	Source       string `json:"source,omitempty"`
+	Fingerprint  string `json:"fingerprint"`
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"lastModified,omitempty"`
+	// Static says that the source decided the content, so the same source means the same content.
+	Static bool     `json:"static,omitempty"`
+	Traits []string `json:"traits,omitempty"`
+	Links  []string `json:"links,omitempty"`
+
+	// Twin is shared by the spellings of one page.
+	Twin string `json:"twin"`
+}
+
+// encode returns the JSON of one of our own types, which always have one.
+func encode(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
+
+func decode[T any](data string) (*T, error) {
+	value := new(T)
+	if err := json.Unmarshal([]byte(data), value); err != nil {
+		return nil, fmt.Errorf("read a crawl's stored %T: %w", *value, err)
+	}
+	return value, nil
+}
+
+func (i *item) row() store.CrawlPage {
+	row := store.CrawlPage{
+		PageID: i.PageID, Position: i.Position, Depth: i.Depth, Queued: i.Queued,
+		State: string(i.State), Reason: i.Reason, Data: encode(i),
+	}
+	if address := i.address(); scope.IsVariant(address) {
+		row.VariantOf = page.Digest(scope.Family(address))
+	}
+	return row
+}
+
+func itemOf(row store.CrawlPage) (*item, error) {
+	item, err := decode[item](row.Data)
+	if err != nil {
+		return nil, err
+	}
+	item.Position, item.Queued, item.State, item.Reason = row.Position, row.Queued, State(row.State), row.Reason
+	return item, nil
+}
+
+func reasonf(code, format string, args ...any) string {
+	return code + ": " + fmt.Sprintf(format, args...)
+}

@@ -1,0 +1,188 @@
+package crawl
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/crawl/scope"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+const codePruneSkipped = "prune_skipped"
+
+// settle ends a crawl that has no pending page, unless looking back over it finds more to do.
+func (r *run) settle(ctx context.Context) error {
+	var ready bool
+	var doubt string
+	err := r.manager.change(ctx, r.id, func(c *change) (err error) {
+		if c.isIdle() {
+			doubt, err = c.review()
+		}
+		ready = c.isIdle()
+		c.Settling = ready
+		return err
+	})
+	if err != nil || !ready {
+		return err
+	}
+	if r.request.Prune && doubt == "" {
+		if err := r.prune(ctx); err != nil {
+			if ctx.Err() != nil || page.CodeOf(err) == page.CodeInternal {
+				return err
+			}
+			doubt = page.Public(err).Message
+		}
+	}
+	var ended bool
+	err = r.manager.change(ctx, r.id, func(c *change) error {
+		if c.Settling, ended = false, c.isIdle(); !ended {
+			return nil
+		}
+		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(line string) bool { return strings.HasPrefix(line, codePruneSkipped) })
+		if c.Prune && doubt != "" {
+			c.Diagnostics.Add(codePruneSkipped, "%s", doubt)
+		}
+		return c.end()
+	})
+	if ended && err == nil {
+		r.manager.endRun(r.id)
+	}
+	return err
+}
+
+func (c *change) isIdle() bool {
+	return c.Status == StatusRunning && c.Counts.Pending == 0 && !c.ReadingSitemaps
+}
+
+// review accounts for aliases and vanished pages. It returns why the crawl may
+// have missed pages that exist, or "" if it was healthy and complete.
+func (c *change) review() (doubt string, err error) {
+	for _, state := range []State{StateSkipped, StateRemoved} {
+		if err := c.eachItem(state, c.reviewAlias); err != nil {
+			return "", err
+		}
+	}
+	for _, state := range []State{StateFailed, StateSkipped} {
+		err := c.eachItem(state, func(item *item) error {
+			if item.Doubtful && doubt == "" {
+				doubt = "some pages could not be read, such as " + item.URL
+			}
+			return nil
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	switch {
+	case doubt != "" || !c.isIdle():
+		return doubt, nil
+	case c.Counts.kept() == 0:
+		return "no page could be read", nil
+	case c.Incomplete:
+		return "the crawl did not see the whole site", nil
+	}
+	return "", c.reviewVanished()
+}
+
+// reviewAlias gives a page its place back if the one that was to stand for it does not.
+func (c *change) reviewAlias(item *item) error {
+	if item.AliasOf == "" {
+		return nil
+	}
+	other, err := c.item(item.AliasOf)
+	if err != nil && page.CodeOf(err) != page.CodeNotFound {
+		return err
+	}
+	if err == nil && other.State.isKept() {
+		// A template that names the home page as every page's canonical one is a common mistake.
+		isHome := other.Depth == 0 && scope.Family(other.address()) != scope.Family(item.address())
+		if !isHome || other.Fingerprint == item.Fingerprint {
+			return nil
+		}
+	}
+	item.Distinct = true
+	return c.again(item)
+}
+
+// reviewVanished lists the pages of earlier crawls that nothing led to this time.
+// If they outnumber the rest, the site may be down for maintenance, so each is asked for first.
+func (c *change) reviewVanished() error {
+	within, err := boundsOf(c.Root, c.Request)
+	if err != nil {
+		return err
+	}
+	addresses, err := c.tx.UnseenKnownPages(c.ctx)
+	if err != nil {
+		return err
+	}
+	var vanished []*item
+	for _, address := range addresses {
+		if item := newItem(address, 1); within.Judge(item.address()) == scope.Inside {
+			vanished = append(vanished, item)
+		}
+	}
+	suspicious := len(vanished) > c.Counts.kept()
+	for chunk := range slices.Chunk(vanished, store.MaxCrawlBatch) {
+		rows := make([]store.CrawlPage, len(chunk))
+		for i, item := range chunk {
+			if item.Unlinked = true; !suspicious {
+				item.State, item.Reason = StateRemoved, "unlinked: no page or sitemap leads to it any more"
+			}
+			rows[i] = c.count(item)
+		}
+		if err := c.tx.AddPages(c.ctx, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prune takes the removed pages out of the index, and then forgets them.
+func (r *run) prune(ctx context.Context) error {
+	for {
+		pages, err := r.manager.store.KnownPagesIn(ctx, r.id, string(StateRemoved), store.MaxCrawlBatch)
+		if err != nil || len(pages) == 0 {
+			return err
+		}
+		var ids, indexedAs []string
+		for _, row := range pages {
+			known, err := decode[known](row.Data)
+			if err != nil {
+				return err
+			}
+			ids, indexedAs = append(ids, row.PageID), append(indexedAs, known.IndexedAs)
+		}
+		if err := r.manager.service.Unindex(ctx, indexedAs); err != nil {
+			return err
+		}
+		err = r.manager.change(ctx, r.id, func(c *change) error {
+			forgotten, err := c.tx.ForgetPages(ctx, ids)
+			c.Pruned += forgotten
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// end completes the crawl, or fails it if it kept no page and could not read some.
+func (c *change) end() error {
+	if c.Counts.kept() == 0 {
+		for _, state := range []State{StateFailed, StateRemoved} {
+			rows, err := c.tx.Pages(c.ctx, store.CrawlPageFilter{State: string(state), Limit: 1})
+			if err != nil {
+				return err
+			}
+			if len(rows) > 0 {
+				c.Error = rows[0].Reason
+				c.finish(StatusFailed)
+				return nil
+			}
+		}
+	}
+	c.finish(StatusCompleted)
+	return nil
+}

@@ -1,0 +1,170 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"semantic-browser/internal/crawl/sitemap"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+const (
+	// maxSitemaps is enough for the indexes of the largest sites.
+	maxSitemaps = 1000
+	// sitemapsTimeout leaves the job time to say that it ran out.
+	sitemapsTimeout = jobTimeout - time.Minute
+)
+
+// sitemapFile is a sitemap to read. One that was guessed may well not exist.
+type sitemapFile struct {
+	*url.URL
+	guessed bool
+}
+
+func (c *change) startSitemaps() {
+	if c.MaxDepth == nil || *c.MaxDepth > 0 {
+		c.ReadingSitemaps, c.jobs = true, append(c.jobs, job{Crawl: c.ID, Step: stepSitemaps})
+	}
+}
+
+// readSitemaps admits the pages of the site's sitemaps, and returns how long to rest before it starts again, or 0.
+func (r *run) readSitemaps(ctx context.Context) (time.Duration, error) {
+	record, err := r.manager.record(ctx, r.id)
+	if err != nil || !record.ReadingSitemaps {
+		return 0, err
+	}
+	within, err := r.within(record.Root)
+	if err != nil {
+		return 0, err
+	}
+	reading, cancel := context.WithTimeout(ctx, sitemapsTimeout)
+	defer cancel()
+	files, read := r.firstSitemaps(reading, within.root), map[string]bool{}
+	for full := false; len(files) > 0 && !full; files = files[1:] {
+		file := files[0]
+		if read[file.String()] {
+			continue
+		}
+		read[file.String()] = true
+		found, fault := r.readSitemap(reading, file)
+		if errors.Is(fault, errPaused) || ctx.Err() != nil {
+			return maxSnooze, ctx.Err()
+		}
+		files = append(files, resolveSitemaps(file.URL, found.Sitemaps[:min(len(found.Sitemaps), maxSitemaps)])...)
+		if full, err = r.admitListed(ctx, within, file.URL, found.Pages); err != nil {
+			return 0, err
+		}
+		if fault == nil && len(read) >= maxSitemaps && len(files) > 1 {
+			fault = fmt.Errorf("only the first %d sitemaps are read", maxSitemaps)
+		}
+		full = full || reading.Err() != nil || len(read) >= maxSitemaps
+		if err := r.reportSitemap(ctx, file, fault); err != nil {
+			return 0, err
+		}
+	}
+	return 0, r.change(ctx, func(c *change) error {
+		c.ReadingSitemaps = false
+		return nil
+	})
+}
+
+// firstSitemaps returns those that robots.txt names or that the crawl starts at, and the usual places.
+func (r *run) firstSitemaps(ctx context.Context, root *url.URL) []sitemapFile {
+	rules, err := r.robotsFor(ctx, root)
+	if err != nil {
+		return nil // The start page has failed for the same cause.
+	}
+	files := resolveSitemaps(root, rules.Sitemaps)
+	if start := withoutQuery(r.request.URL); strings.HasSuffix(strings.TrimSuffix(start, ".gz"), ".xml") {
+		files = append(files, resolveSitemaps(root, []string{r.request.URL})...)
+	}
+	guesses := []string{"sitemap.xml", "/sitemap.xml"}
+	for _, file := range resolveSitemaps(root, guesses) {
+		if isTop := file.Path == "/sitemap.xml"; rules.Allows(file.URL) && (!isTop || len(rules.Sitemaps) == 0) {
+			files = append(files, sitemapFile{URL: file.URL, guessed: true})
+		}
+	}
+	return files
+}
+
+func resolveSitemaps(base *url.URL, references []string) []sitemapFile {
+	var files []sitemapFile
+	for _, reference := range references {
+		if address, err := base.Parse(reference); err == nil {
+			files = append(files, sitemapFile{URL: address})
+		}
+	}
+	return files
+}
+
+// readSitemap tries a file a few times. With an error it returns the entries before the fault.
+func (r *run) readSitemap(ctx context.Context, source sitemapFile) (sitemap.Sitemap, error) {
+	if _, err := page.ParseURL(source.String()); err != nil {
+		return sitemap.Sitemap{}, err
+	}
+	for failures := 1; ; failures++ {
+		file, err := r.download(ctx, source.URL, sitemap.MaxBytes+1)
+		transient := isTransient(file.Status) || page.CodeOf(err) == page.CodeTargetUnreachable || page.CodeOf(err) == page.CodeTimeout
+		switch {
+		case transient && failures < maxFailures && sleep(ctx, time.Duration(failures)*retryDelay) == nil:
+			continue
+		case source.guessed && !transient && !errors.Is(err, errPaused) && file.Status != http.StatusOK:
+			return sitemap.Sitemap{}, nil
+		case err != nil:
+			return sitemap.Sitemap{}, page.Public(err)
+		case file.Status != http.StatusOK:
+			return sitemap.Sitemap{}, fmt.Errorf("the site answered %d", file.Status)
+		}
+		found, err := sitemap.Parse(file.Data)
+		if source.guessed && errors.Is(err, sitemap.ErrNotSitemap) {
+			err = nil
+		}
+		return found, err
+	}
+}
+
+// admitListed admits a sitemap's pages, and reports whether the crawl has met its page limit.
+func (r *run) admitListed(ctx context.Context, within bounds, base *url.URL, pages []string) (full bool, err error) {
+	for chunk := range slices.Chunk(pages, store.MaxCrawlBatch) {
+		for i, reference := range chunk {
+			if address, err := base.Parse(reference); err == nil {
+				chunk[i] = address.String()
+			}
+		}
+		found := r.candidates(within, nil, chunk)
+		err = r.change(ctx, func(c *change) error {
+			if full = c.Status != StatusRunning || c.Diagnostics.Has(codeMaxPages); full {
+				return nil
+			}
+			return c.admit(found)
+		})
+		if full || err != nil {
+			break
+		}
+	}
+	return full, err
+}
+
+func (r *run) reportSitemap(ctx context.Context, file sitemapFile, fault error) error {
+	if fault == nil {
+		return nil
+	}
+	cause := fault.Error()
+	if coded, ok := errors.AsType[*page.Error](fault); ok {
+		cause = coded.Message
+	}
+	return r.change(ctx, func(c *change) error {
+		if c.Status == StatusRunning {
+			c.noteGap("sitemap_failed", "%.200s could not be read: %.300s", file.Redacted(), cause)
+			c.emit(c.run().Problem("Sitemap "+file.Redacted(), cause))
+		}
+		return nil
+	})
+}

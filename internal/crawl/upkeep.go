@@ -1,0 +1,82 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+const (
+	heartbeat = time.Second
+	// maxMissedBeats is how long a replica may be silent before its jobs are taken
+	// up. River alone would wait for jobTimeout. A mistake costs only a second visit.
+	maxMissedBeats = 5
+	// retention is how long a finished crawl, its pages and its events can be read.
+	retention = 30 * 24 * time.Hour
+	// stopTimeout is for jobs to notice that they were canceled.
+	stopTimeout = 10 * time.Second
+)
+
+// Run works on crawls until ctx ends. Jobs in hand are then put back.
+func (m *Manager) Run(ctx context.Context) error {
+	if err := m.river.Start(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("start the job queue: %w", err)
+	}
+	var tidied time.Time
+	missed := map[store.JobHolder]int{}
+	for sleep(ctx, heartbeat) == nil {
+		err := errors.Join(m.rescue(ctx, missed), m.endFinishedRuns(ctx))
+		if time.Since(tidied) > time.Hour {
+			tidied = time.Now()
+			err = errors.Join(err, m.store.DeleteCrawlsBefore(ctx, tidied.Add(-retention), string(StatusRunning)))
+		}
+		if err != nil && ctx.Err() == nil {
+			m.logger.Error("crawl upkeep failed", zap.Error(err))
+		}
+	}
+	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer cancel()
+	return m.river.StopAndCancel(stopping)
+}
+
+// rescue shows that this replica lives, and frees the jobs of those that do not.
+// It counts in missed how often it has seen each one's beat, so clocks need not agree.
+func (m *Manager) rescue(ctx context.Context, missed map[store.JobHolder]int) error {
+	holders, err := m.store.JobHolders(ctx)
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(missed, func(holder store.JobHolder, _ int) bool { return !slices.Contains(holders, holder) })
+	if len(holders) == 0 { // An idle server writes nothing.
+		return nil
+	}
+	errs := []error{m.store.Beat(ctx, m.replica)}
+	for _, holder := range holders {
+		if missed[holder]++; holder.Replica != m.replica && missed[holder] >= maxMissedBeats {
+			m.logger.Info("taking up the jobs of a silent replica", zap.String("replica", holder.Replica))
+			errs = append(errs, m.store.FreeJobs(ctx, holder.Replica))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// endFinishedRuns notices the crawls that another replica ended.
+func (m *Manager) endFinishedRuns(ctx context.Context) (err error) {
+	for id := range m.runs.Range {
+		crawl, getErr := m.Get(ctx, id.(string))
+		if getErr != nil && page.CodeOf(getErr) != page.CodeNotFound {
+			err = getErr
+		} else if crawl.Status != StatusRunning {
+			m.endRun(id.(string))
+		}
+	}
+	return err
+}

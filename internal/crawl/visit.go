@@ -1,0 +1,212 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/page"
+)
+
+// maxUnfinished is how often a page may be in hand when its process stops,
+// before it is taken for the cause.
+const maxUnfinished = 10
+
+// visit is one attempt at one page.
+type visit struct {
+	*run
+	item    *item
+	address *url.URL
+	worker  string
+
+	// The crawl's root, model and epoch, as they last stood.
+	root  string
+	model likeness.Model
+	epoch int
+
+	// known is what the site's last crawl kept of the page, or nil, and
+	// indexed is the snapshot that the index holds for it now, or "".
+	known   *known
+	indexed string
+
+	// What was learnt of the page, however the attempt ends.
+	status    int
+	fetchedBy page.Fetcher
+	links     []string
+	trusted   bool
+}
+
+// outcome is how an attempt ended.
+type outcome struct {
+	// state is StatePending for an attempt that does not count.
+	state  State
+	reason string
+	// kept is set for a page that is in the index.
+	kept *known
+	// redirect, or else aliasOf, is the address that stands for this one.
+	redirect, aliasOf *url.URL
+	fingerprint       string
+	// transient marks a failure that may pass, and wall names one that a caller may clear.
+	transient bool
+	wall      string
+}
+
+// visitPage makes one attempt, and returns how long to rest before the next, or 0.
+func (r *run) visitPage(ctx context.Context, pageID, worker string) (time.Duration, error) {
+	v := &visit{run: r, worker: worker}
+	if rest, err := v.begin(ctx, pageID); v.item == nil || err != nil {
+		return rest, err
+	}
+	result, err := v.attempt(ctx)
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
+	if err != nil {
+		result = v.explain(err)
+	}
+	return v.conclude(ctx, result)
+}
+
+// begin takes the page, unless it is done or its host is paused.
+func (v *visit) begin(ctx context.Context, pageID string) (rest time.Duration, err error) {
+	err = v.change(ctx, func(c *change) error {
+		item, err := c.item(pageID)
+		if err != nil || !item.Queued {
+			return err
+		}
+		until, err := c.tx.HostPause(c.ctx, item.address().Host)
+		if rest = time.Until(until); err != nil || rest > 0 {
+			return err
+		}
+		item.Attempts++
+		item.Unfinished++
+		v.item, v.address, v.root, v.model, v.epoch = item, item.address(), c.Root, c.Model, c.Epoch
+		c.emit(c.run().PageStarted(item.attempt(v.worker)))
+		return c.save(item)
+	})
+	return rest, err
+}
+
+func (v *visit) attempt(ctx context.Context) (outcome, error) {
+	if v.item.Unfinished > maxUnfinished {
+		return outcome{}, page.Errorf(page.CodeInternal, "the server stopped %d times while reading it; exclude it", maxUnfinished)
+	}
+	if err := v.recall(ctx); err != nil {
+		return outcome{}, err
+	}
+	if err := v.checkRobots(ctx, v.address); errors.Is(err, errDisallowed) {
+		return v.leave(v.explain(err).reason), nil
+	} else if err != nil {
+		return outcome{}, err
+	}
+	if v.root == "" && v.request.Render == page.RenderAuto && v.model.Agreed == nil {
+		if err := v.inheritModel(ctx); err != nil {
+			return outcome{}, err
+		}
+	}
+	return v.read(ctx)
+}
+
+func (v *visit) recall(ctx context.Context) error {
+	data, err := v.manager.store.KnownPage(ctx, v.site, v.item.PageID)
+	if err != nil || data == "" {
+		return err
+	}
+	if v.known, err = decode[known](data); err != nil {
+		return err
+	}
+	v.indexed, err = v.manager.store.IndexedSnapshot(ctx, v.known.IndexedAs)
+	return err
+}
+
+// isCurrent reports whether the index still holds what the last crawl kept, as this crawl would keep it.
+func (v *visit) isCurrent() bool {
+	return v.known != nil && v.indexed == v.known.SnapshotID && v.known.Settings == v.request.settings()
+}
+
+// leave is the outcome of a page that does not belong in the index.
+func (v *visit) leave(reason string) outcome {
+	if v.known != nil {
+		return outcome{state: StateRemoved, reason: reason}
+	}
+	return outcome{state: StateSkipped, reason: reason}
+}
+
+var transientCodes = []page.Code{
+	page.CodeTargetUnreachable, page.CodeTimeout, page.CodeBrowserCrashed, page.CodeBusy,
+	page.CodeRateLimited, page.CodeIndexUnavailable, page.CodeInternal,
+}
+
+func (v *visit) explain(err error) outcome {
+	failure := page.Public(err)
+	reason := reasonf(string(failure.Code), "%s", failure.Message)
+	switch {
+	case errors.Is(err, errPaused):
+		return outcome{state: StatePending, reason: reason}
+	case errors.Is(err, errDisallowed):
+		return outcome{state: StateSkipped, reason: reasonf("robots", "%s", failure.Message)}
+	case failure.Code == page.CodeUnsupportedContent && v.known == nil:
+		return outcome{state: StateSkipped, reason: reason}
+	case failure.Code == page.CodeInternal:
+		v.manager.logger.Error("crawled page failed", zap.String("crawl", v.id), zap.String("page", v.item.PageID), zap.Error(err))
+	}
+	return outcome{state: StateFailed, reason: reason, transient: slices.Contains(transientCodes, failure.Code)}
+}
+
+// refusal returns the outcome of a reply that is not the page, or nil.
+func (v *visit) refusal(snapshot *page.Snapshot) *outcome {
+	status := snapshot.Page.Status
+	answer := reasonf("http_status", "the site answered %d %s", status, http.StatusText(status))
+	switch {
+	case snapshot.Diagnostics.Has(page.DiagnosticBotChallenge):
+		return walled(page.DiagnosticBotChallenge, "the site asks for proof of a human; have it admit "+product+", then retry")
+	case snapshot.Diagnostics.Has(page.DiagnosticLoginWall), status == http.StatusUnauthorized:
+		return walled(page.DiagnosticLoginWall, "the page needs a login; open it to this server, then retry")
+	case status == http.StatusNotFound || status == http.StatusGone:
+		if v.known != nil {
+			return new(v.leave(answer))
+		}
+		return &outcome{state: StateFailed, reason: answer}
+	case status >= http.StatusMultipleChoices && (status != http.StatusNotModified || !v.mayRevalidate()):
+		return &outcome{state: StateFailed, reason: answer, transient: isTransient(status)}
+	case v.item.Unlinked:
+		return &outcome{state: StateSkipped, reason: "unlinked: nothing links to it any more, but it still answers, so it stays"}
+	}
+	return v.redirection(snapshot)
+}
+
+func walled(kind, message string) *outcome {
+	return &outcome{state: StateFailed, reason: reasonf(kind, "%s", message), wall: kind}
+}
+
+// maxHops ends a site that sends each visit on to yet another address.
+const maxHops = 5
+
+var temporaryRedirects = []int{http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect}
+
+// redirection returns the outcome of a page that turned out to be another, or nil.
+func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
+	target, err := page.ParseURL(page.NormalizeURL(snapshot.URL()))
+	if err != nil || target.String() == v.item.URL {
+		return nil
+	}
+	// A page that only adds to its own address, as a client-side router does, is still the page.
+	if len(snapshot.Page.Redirects) == 0 && v.item.Hops > 0 {
+		return nil
+	}
+	if v.item.Hops >= maxHops {
+		return &outcome{state: StateFailed, reason: "redirect: every address that it leads to redirects again"}
+	}
+	result := v.leave(reasonf("redirect", "it leads to %s", target))
+	if slices.ContainsFunc(snapshot.Page.Redirects, func(hop page.Redirect) bool { return slices.Contains(temporaryRedirects, hop.Status) }) {
+		result.state = StateSkipped // It may be back, as after maintenance.
+	}
+	result.redirect = target
+	return &result
+}
