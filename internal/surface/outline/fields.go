@@ -1,0 +1,131 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"semantic-browser/internal/segment"
+	"semantic-browser/internal/surface/suspect"
+)
+
+func isField(node *html.Node) bool {
+	return node.DataAtom == atom.Input || node.DataAtom == atom.Select || node.DataAtom == atom.Textarea
+}
+
+// readControl records a field or a gauge, and reports whether the element is one.
+func (r *reader) readControl(node *html.Node, role string, at place) bool {
+	switch {
+	case isField(node):
+		r.readField(node, role, at)
+	case role == "checkbox" || role == "switch":
+		r.add(at.part, Fact{Group: OfField, Label: cmp.Or(r.fieldLabel(node, at), r.text(node), role), Value: isTrue(node, "aria-checked")})
+	case role == "progressbar" || role == "meter":
+		r.readGauge(node, cmp.Or(r.fieldLabel(node, at), role), at.part)
+	case node.DataAtom == atom.Output:
+		r.add(at.part, labelled(OfValue, cmp.Or(r.fieldLabel(node, at), "output"), r.text(node)))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) readField(node *html.Node, role string, at place) {
+	kind := strings.ToLower(strings.TrimSpace(segment.Attr(node, "type")))
+	name := segment.Attr(node, "name")
+	label := cmp.Or(r.fieldLabel(node, at), name, segment.Attr(node, "id"), kind, node.Data)
+	fact := Fact{Group: OfField, Label: label}
+	switch {
+	case slices.Contains([]string{"hidden", "submit", "button", "reset", "image"}, kind):
+		return
+	case kind == "checkbox":
+		fact.Value = has(node, "checked")
+	case kind == "radio":
+		if !has(node, "checked") {
+			return
+		}
+		fact.Label, fact.Value = cmp.Or(at.legend, name, kind), label
+	case kind == "password" || kind == "file" || isSecretField(node, label):
+	case node.DataAtom == atom.Select:
+		fact.Value = chosenOptions(node)
+	case segment.Attr(node, "value") != "" && (kind == "search" || role == "searchbox" || at.part.Role == "search"):
+		// A Surface must not hold what is still being typed into a search box.
+	case node.DataAtom == atom.Textarea:
+		fact.Value = ownText(node)
+	default:
+		fact.Value = squeeze(segment.Attr(node, "value"))
+	}
+	r.add(at.part, fact)
+}
+
+func (r *reader) fieldLabel(node *html.Node, at place) string {
+	isSelf := func(other *html.Node) bool { return other == node }
+	return trimLabel(cmp.Or(
+		r.textWithout(r.labelFor[segment.Attr(node, "id")], isSelf), r.textWithout(at.label, isSelf), r.name(node),
+		squeeze(segment.Attr(node, "placeholder")), squeeze(segment.Attr(node, "title")),
+	))
+}
+
+func isSecretField(node *html.Node, label string) bool {
+	hints := []string{label, segment.Attr(node, "name"), segment.Attr(node, "id"), segment.Attr(node, "autocomplete")}
+	return slices.ContainsFunc(hints, suspect.SecretName) || strings.Contains(segment.Attr(node, "style"), "text-security")
+}
+
+// chosenOptions is what a select shows: with nothing chosen, a drop-down shows its first option.
+func chosenOptions(node *html.Node) string {
+	var first *html.Node
+	var chosen []string
+	for option := range node.Descendants() {
+		if option.DataAtom != atom.Option {
+			continue
+		}
+		if first == nil && !has(option, "disabled") {
+			first = option
+		}
+		if has(option, "selected") {
+			chosen = append(chosen, ownText(option))
+		}
+	}
+	if chosen == nil && first != nil && !has(node, "multiple") && !has(node, "size") {
+		return ownText(first)
+	}
+	return strings.Join(chosen, ", ")
+}
+
+// ownText is the content of an element that holds nothing but text.
+func ownText(node *html.Node) string {
+	if node.FirstChild == nil || node.FirstChild.Type != html.TextNode {
+		return ""
+	}
+	return squeeze(node.FirstChild.Data)
+}
+
+// readGauge records a gauge as a percentage of its range. A progress bar with no value is a spinner.
+func (r *reader) readGauge(node *html.Node, label string, part *Part) {
+	prefix, top := "", 1.0
+	valueKey := "value"
+	if node.DataAtom != atom.Progress && node.DataAtom != atom.Meter {
+		prefix, top, valueKey = "aria-value", 100, "aria-valuenow"
+	}
+	value, low, high := number(node, valueKey, math.NaN()), number(node, prefix+"min", 0), number(node, prefix+"max", top)
+	switch percent := 100 * (value - low) / (high - low); {
+	case segment.Attr(node, "aria-valuetext") != "":
+		r.add(part, labelled(OfValue, label, squeeze(segment.Attr(node, "aria-valuetext"))))
+	case math.IsNaN(value):
+		part.Busy = true
+	case percent >= 0 && percent <= 100:
+		r.add(part, Fact{Group: OfValue, Label: label, Value: math.Round(10*percent) / 10, Unit: "%"})
+	}
+}
+
+func number(node *html.Node, key string, otherwise float64) float64 {
+	if value, err := strconv.ParseFloat(strings.TrimSpace(segment.Attr(node, key)), 64); err == nil {
+		return value
+	}
+	return otherwise
+}

@@ -1,0 +1,213 @@
+// Package outline finds the parts of a page that a user would name: landmarks,
+// forms, lists, tables and open dialogs, with the labelled values in each. It
+// reads only what is on screen, so hidden and collapsed content stays out.
+package outline
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/segment"
+)
+
+// Limits that bound the work on a huge page, well above what a Surface can hold.
+const (
+	maxParts = 2000
+	maxFacts = 128
+)
+
+// MaxRows is how many rows of a list are read, apart from selected ones.
+// Producers of Surfaces stop at about as many.
+const MaxRows = 20
+
+// Outline is a page's parts, each after its parent. The first is the page itself.
+type Outline struct {
+	Parts []*Part
+	// Truncated says that a limit left out a part or a fact.
+	Truncated bool
+}
+
+// Kind is what a Part is, in the words of Semantic Surface.
+type Kind string
+
+// The kinds of part.
+const (
+	Page    Kind = "page"
+	Region  Kind = "region"
+	Form    Kind = "form"
+	List    Kind = "list"
+	Overlay Kind = "overlay"
+)
+
+// Part is a piece of the screen.
+type Part struct {
+	Kind Kind
+	// Role is its ARIA role, such as "navigation" or "table".
+	Role   string
+	Label  string
+	Parent *Part
+	Busy   bool
+	Facts  []Fact
+	// Rows are a list's first and selected rows, of Total, which is Unknown if the page says so.
+	Rows  []Row
+	Total int
+}
+
+// Unknown is the total of a list that does not know how long it is.
+const Unknown = -1
+
+// Row is an item of a list, or a row of a table.
+type Row struct {
+	// Position counts from 1.
+	Position int
+	Label    string
+	Facts    []Fact
+	// Selected is what the page says, never a guess.
+	Selected bool
+}
+
+// Fact is a value, and the label that it stands under.
+type Fact struct {
+	Group Group
+	Label string
+	// Value is a string, a bool or a float64, and nil for a secret.
+	Value any
+	Unit  string
+}
+
+// Group says where a fact comes from.
+type Group string
+
+// The groups.
+const (
+	// OfPage facts have our own labels: heading, text, status, alert, tab and current.
+	OfPage   Group = "page"
+	OfField  Group = "field"
+	OfColumn Group = "column"
+	OfValue  Group = "value"
+)
+
+// Of outlines a document.
+func Of(doc *segment.Document) Outline {
+	top := &Part{Kind: Page, Role: "page", Label: doc.Meta["title"]}
+	r := reader{screen: newScreen(doc), Outline: Outline{Parts: []*Part{top}}}
+	if len(doc.Elements) > 0 {
+		r.visit(doc.Elements[0].Node, place{part: top})
+	}
+	return r.Outline
+}
+
+type reader struct {
+	screen
+	Outline
+}
+
+// place is what an element inherits from those around it.
+type place struct {
+	part *Part
+	// legend names the enclosing group of fields, and label the enclosing <label>.
+	legend string
+	label  *html.Node
+	// sectioned says that a header or footer here is not the page's own.
+	sectioned bool
+	// inRow says that the text here is told already, by a row or a labelled value.
+	inRow bool
+}
+
+func (r *reader) visit(node *html.Node, at place) {
+	if !r.shows(node) {
+		return
+	}
+	role := r.roleOf(node, at)
+	if part := r.partOf(node, role); part != nil {
+		if len(r.Parts) == maxParts && part.Kind != Overlay || len(r.Parts) == 2*maxParts {
+			r.Truncated = true
+		} else {
+			at = r.open(part, at)
+		}
+	}
+	at.part.Busy = at.part.Busy || isTrue(node, "aria-busy")
+	r.readCurrent(node, at.part)
+	if !r.readControl(node, role, at) && !at.inRow {
+		at.inRow = r.readText(node, role, at.part)
+	}
+
+	switch node.DataAtom {
+	case atom.Fieldset:
+		at.legend = r.text(firstChild(node, atom.Legend))
+	case atom.Label:
+		at.label = node
+	case atom.Article, atom.Aside, atom.Main, atom.Nav, atom.Section:
+		at.sectioned = true
+	case atom.Select, atom.Textarea:
+		return
+	}
+	for child := range node.ChildNodes() {
+		r.visit(child, at)
+	}
+}
+
+// open adds a part, and returns the place within it.
+func (r *reader) open(part *Part, at place) place {
+	part.Parent = at.part
+	if part.Kind == Overlay {
+		part.Parent = r.Parts[0]
+	}
+	r.Parts = append(r.Parts, part)
+	at.part, at.inRow = part, part.Kind == List
+	at.sectioned = true
+	return at
+}
+
+func (r *reader) partOf(node *html.Node, role string) *Part {
+	switch role {
+	case "banner", "complementary", "contentinfo", "main", "navigation", "region":
+		return &Part{Kind: Region, Role: role, Label: r.name(node)}
+	case "form", "search":
+		if node.DataAtom == atom.Form && (node.Parent.DataAtom == atom.Search || segment.Attr(node.Parent, "role") == "search") {
+			return nil
+		}
+		return &Part{Kind: Form, Role: role, Label: r.name(node)}
+	case "dialog", "alertdialog":
+		return r.dialog(node)
+	case "list", "listbox", "feed", "tree":
+		return r.list(node, role)
+	}
+	if block := r.tables[node]; block != nil && !isKeyValue(node, block.Table) {
+		return r.table(node, block.Table)
+	}
+	return nil
+}
+
+// dialog is nil for the empty shell that a page keeps ready.
+func (r *reader) dialog(node *html.Node) *Part {
+	text := r.text(node)
+	if text == "" && r.find(node, isField) == nil {
+		return nil
+	}
+	part := &Part{Kind: Overlay, Role: "dialog", Label: r.name(node)}
+	if part.Label == "" {
+		part.Label = r.text(r.find(node, isHeading))
+	}
+	if text != "" {
+		part.Facts = []Fact{{Group: OfPage, Label: "text", Value: text}}
+	}
+	return part
+}
+
+func (r *reader) add(part *Part, fact Fact) {
+	if len(part.Facts) == maxFacts {
+		r.Truncated = true
+		return
+	}
+	part.Facts = append(part.Facts, fact)
+}
+
+// isKeyValue recognises a table whose every row is a label and its value.
+func isKeyValue(node *html.Node, table *page.Table) bool {
+	if len(table.Columns) > 0 || len(table.Rows) == 0 || len(table.Rows[0]) != 2 {
+		return false
+	}
+	return firstChild(firstChild(firstChild(node, atom.Tbody), atom.Tr), atom.Th) != nil
+}
