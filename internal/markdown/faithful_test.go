@@ -85,7 +85,7 @@ func tableOf(grid [][]string) page.Block {
 		}
 		spans = append(spans, rowSpans)
 	}
-	b.Table.CellSpans = spans[1:]
+	b.Table.ColumnSpans, b.Table.CellSpans = spans[0], spans[1:]
 	return b
 }
 

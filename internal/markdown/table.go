@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/passage"
@@ -16,7 +15,7 @@ func (w *writer) table(b *page.Block, chars []char, passages []passage.Passage) 
 	for _, row := range b.Table.Rows {
 		width = max(width, len(row))
 	}
-	w.row(headerOf(b, chars), width)
+	w.row(cellsOf(b, chars, b.Table.Columns, b.Table.ColumnSpans), width)
 	w.newline()
 	w.markup("|" + strings.Repeat(" --- |", width))
 
@@ -47,32 +46,18 @@ func (w *writer) row(cells [][]char, width int) {
 }
 
 // cellsOf finds each cell in the block's text, where its links and marks are.
+// A name joined from several header rows has only its end there.
 func cellsOf(b *page.Block, chars []char, texts []string, spans []page.Span) [][]char {
 	cells := make([][]char, len(texts))
 	for i, text := range texts {
 		cells[i] = plain(text)
-		if i >= len(spans) {
+		if i >= len(spans) || !(page.Span{0, len(chars)}).Shift(b.Span.Start()).Contains(spans[i]) {
 			continue
 		}
-		if at := spans[i].Shift(-b.Span.Start()); at.Start() >= 0 && at.Len() == len(cells[i]) && at.End() <= len(chars) {
-			cells[i] = chars[at.Start():at.End()]
+		found := chars[spans[i].Start()-b.Span.Start() : spans[i].End()-b.Span.Start()]
+		if end := cells[i][max(len(cells[i])-len(found), 0):]; textOf(end) == textOf(found) {
+			copy(end, found)
 		}
 	}
 	return cells
-}
-
-// headerOf locates the column names, as far as they stand in order at the start of the text.
-func headerOf(b *page.Block, chars []char) [][]char {
-	var spans []page.Span
-	rest, at := b.Text, b.Span.Start()
-	for _, name := range b.Table.Columns {
-		before, after, found := strings.Cut(rest, name)
-		if !found || strings.TrimSpace(before) != "" {
-			break
-		}
-		start := at + utf8.RuneCountInString(before)
-		rest, at = after, start+utf8.RuneCountInString(name)
-		spans = append(spans, page.Span{start, at})
-	}
-	return cellsOf(b, chars, b.Table.Columns, spans)
 }
