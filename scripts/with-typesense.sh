@@ -75,6 +75,7 @@ TYPESENSE_API_KEY=$api_key "$server" --data-dir "$work/data" \
 server_pid=$!
 
 export SB_TEST_TYPESENSE_URL=http://127.0.0.1:$api_port SB_TEST_TYPESENSE_API_KEY=$api_key
+export SB_TEST_TYPESENSE_PID=$server_pid # For benchmarks, which read its CPU time.
 
 # It is healthy once it has elected itself leader, which takes a few seconds.
 deadline=$((SECONDS + 120))

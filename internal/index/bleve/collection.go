@@ -5,9 +5,16 @@ import (
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	api "github.com/blevesearch/bleve_index_api"
+	zap "github.com/blevesearch/zapx/v17"
 
 	"semantic-browser/internal/index/record"
 )
+
+func init() {
+	// Scorch sizes the buffer of a batch by the documents of the last batch of any
+	// collection. After one long page, a thousand segments would reserve gigabytes.
+	zap.NewSegmentBufferAvgBytesPerDocFactor = 0
+}
 
 // totalsKey is where a collection keeps its totals, among scorch's internal values.
 const totalsKey = "totals"

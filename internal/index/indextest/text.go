@@ -63,6 +63,8 @@ func checkWords(t *testing.T, s *shelf) {
 		{"PhraseAndWord", `"quick brown" heron`, []string{foxes}},
 		{"TwoPhrases", `"quick brown" "rather quick"`, nil},
 		{"PhraseInAQuestion", `where is the "rather quick" brown bird?`, []string{brown}},
+		{"LongPhraseWithOneWrongWord", `"tides rise because the sun pulls on the oceans"`, nil},
+		{"QuotesInPastedProse", `the moon pulls oceans, so tides "climb up" and rise daily`, []string{tides}},
 		{"OpenQuote", `"brown qui`, []string{foxes, brown}},
 		{"PlusPlus", "c++", []string{cpp}},
 		{"Sharp", "C#", []string{sharp}},

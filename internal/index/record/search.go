@@ -72,11 +72,9 @@ func search[Doc any](
 	if err != nil {
 		return index.Results[Doc]{}, err
 	}
-	var reply Reply
-	if request.Text.All || len(request.Text.Words) > 0 {
-		if reply, err = find(ctx, request); err != nil {
-			return index.Results[Doc]{}, err
-		}
+	reply, err := find.answer(ctx, request)
+	if err != nil {
+		return index.Results[Doc]{}, err
 	}
 
 	results := index.Results[Doc]{Total: reply.Total, Items: make([]Doc, len(reply.Hits))}
@@ -94,6 +92,19 @@ func search[Doc any](
 		results.Facets[string(field)] = append([]index.FacetCount{}, reply.Facets[field]...)
 	}
 	return results, nil
+}
+
+// answer finds a request's hits. If pasted prose finds none, it drops the request's phrases.
+func (find Finder) answer(ctx context.Context, request *Request) (Reply, error) {
+	if !request.Text.All && len(request.Text.Words) == 0 {
+		return Reply{}, nil
+	}
+	reply, err := find(ctx, request)
+	if err != nil || reply.Total > 0 || !request.Text.Pasted {
+		return reply, err
+	}
+	request.Text.Phrases = nil
+	return find(ctx, request)
 }
 
 // marker gathers the highlights of one hit.

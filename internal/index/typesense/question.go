@@ -47,7 +47,7 @@ func (x *Index) findSome(ctx context.Context, request *record.Request, known *vo
 	if err != nil {
 		return record.Reply{}, err
 	}
-	candidates := rankCandidates(request, &results[0], present, corpus)
+	candidates := rankCandidates(request, &results[0], known.words, corpus)
 
 	reply := record.Reply{Total: len(candidates)}
 	for _, hit := range cut(candidates, request.Offset, request.Limit) {
@@ -108,7 +108,7 @@ func groupsOf(present []knownWord) [][]knownWord {
 }
 
 // rankCandidates scores the fetched documents, drops those with too few words, and sorts the rest.
-func rankCandidates(request *record.Request, fetched *result, present []knownWord, corpus rank.Corpus) []candidate {
+func rankCandidates(request *record.Request, fetched *result, typed []knownWord, corpus rank.Corpus) []candidate {
 	candidates := make([]candidate, len(fetched.Hits))
 	for i := range fetched.Hits {
 		doc := &fetched.Hits[i].Document
@@ -119,16 +119,18 @@ func rankCandidates(request *record.Request, fetched *result, present []knownWor
 	}
 	most := 0
 	for i := range candidates {
-		candidates[i].score(present, corpus)
+		candidates[i].score(typed, corpus)
 		most = max(most, candidates[i].words)
 	}
 	threshold := request.Text.Threshold(most)
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.words < threshold })
 	slices.SortFunc(candidates, compareCandidates)
 
-	terms := make([]rank.Term, len(present))
-	for i, word := range present {
-		terms[i] = rank.Term{Variants: []string{word.Term}, Rarity: corpus.Rarity(word.holders)}
+	terms := make([]rank.Term, len(typed))
+	for i, word := range typed {
+		if word.holders > 0 {
+			terms[i] = rank.Term{Variants: []string{word.Term}, Rarity: corpus.Rarity(word.holders)}
+		}
 	}
 	best := make([]*rank.Candidate, min(len(candidates), rank.Depth))
 	for i := range best {
@@ -139,7 +141,7 @@ func rankCandidates(request *record.Request, fetched *result, present []knownWor
 	return candidates
 }
 
-func (c *candidate) score(present []knownWord, corpus rank.Corpus) {
+func (c *candidate) score(typed []knownWord, corpus rank.Corpus) {
 	counts := map[string]float64{}
 	count := func(terms string, weight float64) {
 		for term := range strings.FieldsSeq(terms) {
@@ -149,7 +151,7 @@ func (c *candidate) score(present []knownWord, corpus rank.Corpus) {
 	count(c.doc.Title, record.TitleWeight)
 	count(c.doc.Headings, record.HeadingsWeight)
 	count(c.doc.Text, 1)
-	for _, word := range present {
+	for _, word := range typed {
 		count, weight := counts[word.Term], 1.0
 		if count == 0 && isUnfinished(word.Word) && c.doc.holdsPrefix(word.Term) {
 			count, weight = 1, rank.GuessWeight

@@ -19,9 +19,8 @@ type Highlighter struct {
 // a back end corrected them.
 func NewHighlighter(query *Query, corrections []string) *Highlighter {
 	h := &Highlighter{terms: map[string]bool{}, phrases: query.Phrases}
-	quoted := slices.Concat(query.Phrases...)
 	for _, word := range query.Words {
-		h.terms[word.Term] = !word.Optional && !slices.Contains(quoted, word.Term)
+		h.terms[word.Term] = !word.Optional && (!word.Quoted || len(query.Phrases) == 0)
 		if word.Prefix {
 			h.prefixes = append(h.prefixes, word.Form)
 		}

@@ -35,6 +35,8 @@ type Query struct {
 	Sequence []string
 	// Question is set for prose, whose hits need not hold every word.
 	Question bool
+	// Pasted is set for long prose around quotes, which may then be mere punctuation.
+	Pasted bool
 }
 
 // Word is one term of a query.
@@ -46,6 +48,8 @@ type Word struct {
 	Typos int
 	// Optional is set for the parts of a name such as os.path, whose pair stands for them.
 	Optional bool
+	// Quoted is set if the word stands only in phrases.
+	Quoted bool
 }
 
 // Parse understands any text. Double quotes mark phrases, and there is no other syntax.
@@ -63,20 +67,17 @@ func Parse(text string) Query {
 	for _, word := range typed {
 		query.add(word)
 	}
-	query.Question = asks || query.Required() >= longQuery
+	free := query.count(func(word Word) bool { return !word.Optional && !word.Quoted })
+	query.Question = asks && free > 0 || free >= longQuery
+	query.Pasted = len(query.Phrases) > 0 && free >= longQuery
 	return query
-}
-
-type typedWord struct {
-	Word
-	quoted bool
 }
 
 var quotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`)
 
 // read fills in the phrases and the sequence, and returns every word typed.
-func (q *Query) read(text string) []typedWord {
-	var typed []typedWord
+func (q *Query) read(text string) []Word {
+	var typed []Word
 	parts := strings.Split(quotes.Replace(text), `"`)
 	for i, part := range parts {
 		// A quote that is still open marks nothing, so hits keep coming while it is typed.
@@ -87,7 +88,7 @@ func (q *Query) read(text string) []typedWord {
 			if token.Class == Character {
 				continue
 			}
-			word := typedWord{Word{Term: token.Term, Form: token.Form}, quoted}
+			word := Word{Term: token.Term, Form: token.Form, Quoted: quoted}
 			if !quoted && token.Class != Bigram {
 				word.Prefix, word.Typos = last && token.End == len(part), typosIn(token.Form)
 			}
@@ -106,7 +107,7 @@ func (q *Query) read(text string) []typedWord {
 }
 
 // demoteParts makes the last two words that are not pairs optional.
-func demoteParts(typed []typedWord) {
+func demoteParts(typed []Word) {
 	for i, left := len(typed)-1, 2; i >= 0 && left > 0; i-- {
 		if word := &typed[i]; !strings.Contains(word.Term, Joiner) {
 			word.Optional, word.Prefix, word.Typos = true, false, 0
@@ -128,43 +129,45 @@ func typosIn(form string) int {
 }
 
 // withoutStopWords keeps them if they are all there is: "to be or not to be".
-func withoutStopWords(typed []typedWord) []typedWord {
-	telling := slices.DeleteFunc(slices.Clone(typed), func(word typedWord) bool { return IsStopWord(word.Form) })
+func withoutStopWords(typed []Word) []Word {
+	telling := slices.DeleteFunc(slices.Clone(typed), func(word Word) bool { return IsStopWord(word.Form) })
 	if len(telling) == 0 {
 		return typed
 	}
 	return telling
 }
 
-func (q *Query) add(typed typedWord) {
+func (q *Query) add(typed Word) {
 	known := slices.IndexFunc(q.Words, func(word Word) bool { return word.Term == typed.Term })
 	switch {
 	case known >= 0:
 		q.Words[known].Optional = q.Words[known].Optional && typed.Optional
+		q.Words[known].Quoted = q.Words[known].Quoted && typed.Quoted
 	case len(q.Words) < MaxWords:
-		q.Words = append(q.Words, typed.Word)
+		q.Words = append(q.Words, typed)
 	}
 }
 
-// Required counts the words that are not optional.
-func (q *Query) Required() int {
-	required := 0
+func (q *Query) count(wanted func(Word) bool) int {
+	count := 0
 	for _, word := range q.Words {
-		if !word.Optional {
-			required++
+		if wanted(word) {
+			count++
 		}
 	}
-	return required
+	return count
 }
 
+func (q *Query) required() int { return q.count(func(word Word) bool { return !word.Optional }) }
+
 // Relaxes reports whether a document that lacks one of the words can be a hit.
-func (q *Query) Relaxes() bool { return q.Question || q.Required() >= 3 }
+func (q *Query) Relaxes() bool { return q.Question || q.required() >= 3 }
 
 // Threshold returns how many required words a hit must hold, given the most
 // that any document holds. Keywords must all be there, or half of three or
 // more when no document has them all. A question settles for much less.
 func (q *Query) Threshold(most int) int {
-	switch required := q.Required(); {
+	switch required := q.required(); {
 	case q.Question:
 		return max(1, (most+2)/3)
 	case most == required || !q.Relaxes():
