@@ -85,13 +85,15 @@ func (v *visit) describe(r *reading) *known {
 		kept.ETag, kept.LastModified = validators(r.snapshot.Page)
 	}
 	// Pages of a list may have the same words around different links.
-	targets := make([]string, len(r.links))
-	for i, link := range r.links {
-		targets[i] = withoutQuery(link)
+	family := scope.Family(v.address)
+	families := []string{family}
+	for _, link := range r.links {
+		if address, err := url.Parse(link); err == nil {
+			families = append(families, scope.Family(address))
+		}
 	}
-	targets = slices.DeleteFunc(targets, func(target string) bool { return target == withoutQuery(v.item.URL) })
-	slices.Sort(targets)
-	kept.Twin = page.Digest(append(slices.Compact(targets), scope.Family(v.address), kept.Fingerprint)...)
+	slices.Sort(families)
+	kept.Twin = page.Digest(append(slices.Compact(families), family, kept.Fingerprint)...)
 	return kept
 }
 
@@ -104,13 +106,6 @@ func fingerprint(doc *segment.Document) string {
 		}
 	}
 	return page.Digest(doc.Meta["title"], doc.Meta["lang"], content.String())
-}
-
-func withoutQuery(link string) string {
-	if end := strings.IndexAny(link, "?;"); end >= 0 {
-		return link[:end]
-	}
-	return link
 }
 
 // weigh says how a page stands to what the index holds.

@@ -82,7 +82,7 @@ func (r *run) firstSitemaps(ctx context.Context, root *url.URL) []sitemapFile {
 		return nil // The start page has failed for the same cause.
 	}
 	files := resolveSitemaps(root, rules.Sitemaps)
-	if start := withoutQuery(r.request.URL); strings.HasSuffix(strings.TrimSuffix(start, ".gz"), ".xml") {
+	if start, _, _ := strings.Cut(r.request.URL, "?"); strings.HasSuffix(strings.TrimSuffix(start, ".gz"), ".xml") {
 		files = append(files, resolveSitemaps(root, []string{r.request.URL})...)
 	}
 	guesses := []string{"sitemap.xml", "/sitemap.xml"}

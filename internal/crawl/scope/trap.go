@@ -24,7 +24,7 @@ const (
 
 var (
 	digits    = regexp.MustCompile(`\d+`)
-	indexFile = regexp.MustCompile(`(?i)/(?:(?:index|default)\.(?:html?|php|aspx?))?$`)
+	indexFile = regexp.MustCompile(`(?i)^/(?:(?:index|default)\.(?:html?|php|aspx?))?$`)
 )
 
 // Trap says why an address looks like part of an endless space, or returns "".
@@ -70,7 +70,10 @@ func Streak(from *url.URL, streak int, to *url.URL) int {
 // without query, final slash or index file.
 func Family(address *url.URL) string {
 	file, _, _ := strings.Cut(address.EscapedPath(), ";")
-	return Site(address) + indexFile.ReplaceAllString(file, "")
+	if last := strings.LastIndexByte(file, '/'); last >= 0 && indexFile.MatchString(file[last:]) {
+		file = file[:last]
+	}
+	return Site(address) + file
 }
 
 // IsVariant reports whether an address counts towards MaxVariants.
