@@ -11,6 +11,10 @@ import (
 	"semantic-browser/internal/page"
 )
 
+// maxRepeatedBytes bounds the title, headings and names that segments repeat.
+// Otherwise a page's documents could grow with the square of its size.
+const maxRepeatedBytes = 500
+
 // DocumentsOf returns what an analysed page puts in the index: itself, and its
 // main blocks, tables and entities. Each entity counts this page alone.
 func DocumentsOf(analysis *page.Analysis) Documents {
@@ -20,6 +24,8 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 	linker := newLinker(origin.URL, analysis.Blocks)
 	taken := make(map[string]bool, len(analysis.Blocks))
 	var body, headings []string
+	repeated := origin
+	repeated.Title = abridge(origin.Title)
 
 	for position := range analysis.Blocks {
 		block := &analysis.Blocks[position]
@@ -32,17 +38,9 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 		}
 		taken[id] = true
 
-		segment := SegmentDoc{
-			ID: id, PageID: pageID, Block: block.ID, Origin: origin,
-			Kind: block.Kind, Text: block.Text,
-			Path: block.Path, PathHint: strings.Join(block.Path, " > "),
-			OffsetStart: block.Span.Start(), OffsetEnd: block.Span.End(),
-			Link: linker.link(block),
-		}
-		for _, entity := range mentioned[block.ID] {
-			segment.Entities = append(segment.Entities, entity.ID)
-			segment.EntityNames = append(segment.EntityNames, entity.Name)
-		}
+		segment := segmentOf(block, mentioned[block.ID])
+		segment.ID, segment.PageID, segment.Origin, segment.Link = id, pageID, repeated, linker.link(block)
+		delete(mentioned, block.ID)
 		documents.Segments = append(documents.Segments, segment)
 		if block.Table != nil {
 			documents.Tables = append(documents.Tables, tableOf(&segment, block.Table))
@@ -93,6 +91,13 @@ func originOf(envelope *page.Envelope) Origin {
 	return origin
 }
 
+func abridge(text string) string {
+	if len(text) <= maxRepeatedBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxRepeatedBytes], "") + "…"
+}
+
 // entitiesOf returns a document for each entity, and the entities of each block.
 func entitiesOf(entities []page.Entity) ([]EntityDoc, map[string][]*page.Entity) {
 	var documents []EntityDoc
@@ -116,6 +121,22 @@ func entitiesOf(entities []page.Entity) ([]EntityDoc, map[string][]*page.Entity)
 		}
 	}
 	return documents, mentioned
+}
+
+func segmentOf(block *page.Block, mentioned []*page.Entity) SegmentDoc {
+	segment := SegmentDoc{
+		Block: block.ID, Kind: block.Kind, Text: block.Text,
+		OffsetStart: block.Span.Start(), OffsetEnd: block.Span.End(),
+	}
+	for _, heading := range block.Path {
+		segment.Path = append(segment.Path, abridge(heading))
+	}
+	segment.PathHint = strings.Join(segment.Path, " > ")
+	for _, entity := range mentioned {
+		segment.Entities = append(segment.Entities, entity.ID)
+		segment.EntityNames = append(segment.EntityNames, abridge(entity.Name))
+	}
+	return segment
 }
 
 func tableOf(segment *SegmentDoc, table *page.Table) TableDoc {

@@ -43,7 +43,8 @@ func (l *linker) link(block *page.Block) string {
 	if block.Page > 0 {
 		return l.address + "#page=" + strconv.Itoa(block.Page)
 	}
-	fragment, anchored := l.route, l.route == "" && block.Anchor != ""
+	fragment := l.route
+	anchored := l.route == "" && block.Anchor != "" && len(block.Anchor) <= maxRepeatedBytes
 	if anchored {
 		fragment = (&url.URL{Fragment: block.Anchor}).EscapedFragment()
 	}
