@@ -45,7 +45,8 @@ func newChecker(doc *Document) *checker {
 
 func (c *checker) check(quote string) Result {
 	var misleading hit
-	readings := readingsOf(quote)
+	forms := formsOf(quote)
+	readings := readingsOf(forms)
 	for _, view := range []func() *view{func() *view { return c.text }, c.linked, c.unlinked} {
 		for _, pieces := range readings {
 			var fair []hit
@@ -64,14 +65,19 @@ func (c *checker) check(quote string) Result {
 	if misleading != nil {
 		return Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{misleading}), Differences: c.distortions(misleading)}
 	}
-	return c.approximate(quote)
+	return c.approximate(forms[len(forms)-1])
+}
+
+// formsOf lists a quote as it came, without block ids, and without its quotation marks too.
+func formsOf(quote string) []string {
+	bare := strings.TrimSpace(blockID.ReplaceAllString(quote, ""))
+	return slices.Compact([]string{quote, bare, wrapped.ReplaceAllString(bare, "$1")})
 }
 
 // readingsOf lists what a quote may mean, most literal first. Each reading is
 // the pieces to find, one after the other.
-func readingsOf(quote string) (readings [][]*lexer) {
-	bare := strings.TrimSpace(blockID.ReplaceAllString(quote, ""))
-	for _, form := range slices.Compact([]string{quote, bare, wrapped.ReplaceAllString(bare, "$1")}) {
+func readingsOf(forms []string) (readings [][]*lexer) {
+	for _, form := range forms {
 		readings = append(readings, []*lexer{lex([]rune(form))})
 		if pieces := piecesOf(form); len(pieces) > 0 {
 			readings = append(readings, pieces)

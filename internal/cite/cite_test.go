@@ -154,6 +154,7 @@ func TestCheck_NeverVerified(t *testing.T) {
 		{`The <a href="/2024">plan</a> failed`, "example.com"},
 		{"So 234 it is.", "So 2*3*4 it is"},
 		{"Some text.", "…"},
+		{"Some text.", "<!-- block a -->"},
 		{"Some text.", "\u200b"},
 	} {
 		t.Run(test.quote, func(t *testing.T) {
@@ -170,7 +171,7 @@ func TestCheck_Approximate(t *testing.T) {
 		"ferry did not carry 210 cars":     {{Quote: "210", Page: "120"}},
 		"ferry did carry 120 cars to Iona": {{Page: "not"}, {Quote: "Iona", Page: "Mull"}},
 		"A boat did not carry 120 cars":    {{Quote: "A boat", Page: "non-stop ferry"}},
-		"carry 120 new cars":               {{Quote: "new"}},
+		"“carry 120 new cars”":               {{Quote: "new"}},
 		"cars to Mull in **June**":         {{Quote: "June", Page: "May"}},
 		"stop ferry":                       {{Page: "non-"}},
 		"ferry did … carry 120 cars":       {{Quote: "…", Page: "not"}},
