@@ -9,7 +9,9 @@ $(CLAIMS_VECTORS)/model.safetensors:
 	$(CACHE)/claims/venv/bin/pip install --quiet huggingface_hub
 	$(CACHE)/claims/venv/bin/hf download $(CLAIMS_VECTORS_MODEL) vocab.txt model.safetensors --local-dir $(CLAIMS_VECTORS)
 
+# The verbs come first, as the second step is compiled with them.
 train-claims: $(CLAIMS_VECTORS)/model.safetensors
+	go run ./tools/claims verbs $(DATA)/text internal/analyze/claims/judge/models
 	go run ./tools/claims train $(DATA)/text $(CLAIMS_VECTORS) internal/analyze/claims/judge/models
 
 eval-claims:

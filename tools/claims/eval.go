@@ -60,7 +60,15 @@ func evaluate(data folder) error {
 	return nil
 }
 
-// evaluatePairs posts each pair as two paragraphs. No model learns from the pairs, so train counts too.
+// relates posts a pair as two paragraphs. The label says nothing of whether the claim supports the evidence.
+func relates(r record, kind page.RelationType) bool {
+	found, relations := analyse(r.Claim + "\n\n" + r.Evidence)
+	return slices.ContainsFunc(relations, func(relation page.Relation) bool {
+		return relation.Type == kind && (kind == page.RelationContradicts || relation.To == found[0].ID)
+	})
+}
+
+// evaluatePairs scores the relations. No model learns from the pairs, so train counts too.
 func evaluatePairs(data folder, file string) error {
 	records, err := data.read(file)
 	if err != nil {
@@ -69,8 +77,7 @@ func evaluatePairs(data folder, file string) error {
 	for _, kind := range []page.RelationType{page.RelationSupports, page.RelationContradicts} {
 		var counts tally
 		for _, r := range records {
-			_, relations := analyse(r.Evidence + "\n\n" + r.Claim)
-			counts.add(slices.ContainsFunc(relations, func(found page.Relation) bool { return found.Type == kind }), r.Label == string(kind))
+			counts.add(relates(r, kind), r.Label == string(kind))
 		}
 		fmt.Printf("%-20s %-24s precision %.1f (%d of %d), recall %.1f\n",
 			kind, path.Base(file), counts.precision(), counts.hits, counts.hits+counts.falseAlarms, counts.recall())

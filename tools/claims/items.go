@@ -61,7 +61,10 @@ func (f folder) writtenItems() ([]item, error) {
 		}
 		for i, r := range records {
 			if text := strings.TrimRight(r.Text, "[]0123456789 "); source.takes(i, r) && sentence.Ends(text) && !sentence.Asks(text) {
-				items = append(items, claimItem(text, source.set, source.positive, 1))
+				// Captions and scraps end in a full stop too.
+				if it := claimItem(text, source.set, source.positive, 1); it.sentence.IsStatement() {
+					items = append(items, it)
+				}
 			}
 		}
 	}

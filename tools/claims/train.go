@@ -22,8 +22,8 @@ var (
 	reportedFitting = fitting{fewestUses: 2, decay: 8}
 )
 
-// wikipediaRecall is the share of an encyclopedia's sentences that must come out as claims, each on its own.
-const wikipediaRecall = 91
+// wikipediaRecall is the share of an encyclopedia's statements that must come out as claims, each on its own.
+const wikipediaRecall = 92
 
 type trainer struct {
 	data   folder

@@ -40,6 +40,8 @@ func (f *finder) shareSubject(pair agree.Pair, statements []*agree.Statement, ti
 	a, b := &f.Blocks[from.block], &f.Blocks[to.block]
 	short := statements[pair.To]
 	switch {
+	case from.Text == to.Text: // A quotation of a claim is no second witness.
+		return false
 	case short.Pronoun || len(from.Evidence)+len(to.Evidence) > 2 && !short.Named:
 		return false
 	case a == b:

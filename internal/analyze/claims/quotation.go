@@ -3,7 +3,10 @@ package claims
 import (
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/sentence"
 )
+
+var pronouns = sentence.Set(`he He she She`)
 
 // quotation follows a quotation that runs over several sentences of a block.
 type quotation struct {
@@ -29,6 +32,10 @@ func (q *quotation) attribute(s *judge.Sentence, verdict judge.Verdict) judge.Ve
 	}
 	switch {
 	case verdict.Stance == page.StanceReported:
+		// "Lee said … . She added …" and an unattributed end of the quotation go on with Lee.
+		if q.speaker != "" && (pronouns[verdict.Speaker] || verdict.Speaker == "" && quoted) {
+			verdict.Speaker = q.speaker
+		}
 		q.speaker = verdict.Speaker
 	case quoted:
 		verdict.Stance, verdict.Speaker = page.StanceReported, q.speaker

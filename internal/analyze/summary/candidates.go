@@ -95,10 +95,17 @@ func (c *candidate) grade(title string, linked float64) grade {
 	closed := sentence.Ends(c.Plain) && !strings.HasSuffix(c.Text, "...") && !strings.HasSuffix(c.Text, "…") ||
 		unicode.Is(unicode.Thai, opening) // Thai has no full stop.
 	if !closed || c.words > mostWords || sentence.Asks(c.Plain) || linked > mostlyLinks || c.cues.furniture ||
-		c.Text == title || strings.ContainsRune(",;:)", opening) {
+		c.cues.cutOff || c.Text == title || strings.ContainsRune(",;:)", opening) || isPatchwork(c.Text) {
 		return min(ceiling, gradeFragment)
 	}
 	return ceiling
+}
+
+// isPatchwork recognises a label with its text on the next line, and the cells of a table drawn in text.
+func isPatchwork(text string) bool {
+	const longestLabel = 30 // bytes
+	label, _, broken := strings.Cut(text, "\n")
+	return broken && len(label) < longestLabel && !strings.Contains(label, " ") || strings.Contains(text, " | ") || strings.Contains(text, "\t")
 }
 
 // countWords takes two characters for a word where a script sets no spaces.

@@ -21,12 +21,13 @@ var (
 		he's, she's, they're, but, and, or, so, yet, however, also, then, thus, hence, therefore, instead, moreover, furthermore,
 		additionally, besides, meanwhile, still, otherwise, finally, similarly, likewise, nevertheless, unfortunately, again, plus,
 		another, other, here, here's, second, secondly, third, next, because, for example, for instance, in addition, in fact,
+		in this case, in this type, in that, in these, with this, for this, yes, yeah, indeed, actually, either way,
 		in contrast, as a result, on the other hand, the latter, the same, in other words, of course, after all, after that,
 		er, sie, dies, diese, dieser, dieses, das ist, aber, doch, und, denn, auch, dabei, dazu, damit, daher, deshalb, außerdem, zudem, dann,
 		elle, cela, mais, cependant, pero, además, sin embargo, он, она, но, однако, 但, 然而, 此外, しかし, また`)
 
 	// furniture speaks of the site and not of its subject.
-	furniture = sentence.NewPhrases(`all rights reserved, ©, click here, sign up for, subscribe to our, our newsletter, follow us,
+	furniture = sentence.NewPhrases(`all rights reserved, ©, copyright:, click here, sign up for, subscribe to our, our newsletter, follow us,
 		we use cookies, uses cookies, enable javascript, your browser does not, affiliate link, affiliate links, earn a commission,
 		privacy policy, getty images, photo by, photo:, image:, credit:, photograph:, foto:, read more, share this,
 		originally published, originally appeared, last updated, last modified, posted by, posted in, posted on, filed under,
@@ -44,7 +45,7 @@ const definitionReach = 25
 
 // cues are what a sentence's wording shows.
 type cues struct {
-	announces, defines, leansBack, furniture, chats, points, quotes, counts bool
+	announces, defines, leansBack, furniture, chats, points, quotes, cutOff, counts bool
 }
 
 func cuesOf(tokens []sentence.Token) cues {
@@ -56,7 +57,8 @@ func cuesOf(tokens []sentence.Token) cues {
 		furniture: furniture.In(tokens),
 		chats:     chat.In(tokens),
 		points:    pointers.In(tokens),
-		quotes:    isCutOff(tokens),
+		quotes: tokens[0].Lower == `"` || tokens[0].Lower == "(",
+		cutOff: isCutOff(tokens),
 		counts:    slices.ContainsFunc(tokens[1:], sentence.Token.IsNumber),
 	}
 	found.leansBack = backReferences.Starts(tokens) && !found.announces
@@ -67,11 +69,13 @@ func cuesOf(tokens []sentence.Token) cues {
 // isCutOff reports whether a sentence is part of a quotation or an aside.
 func isCutOff(tokens []sentence.Token) bool {
 	marks := 0
-	for _, token := range tokens {
+	for i, token := range tokens {
 		switch token.Lower {
 		case `"`, "(", ")", "«", "»", "「", "」":
-			marks++
+			if isInches := marks == 0 && i > 0 && tokens[i-1].IsNumber() && tokens[i-1].End == token.Start; !isInches {
+				marks++
+			}
 		}
 	}
-	return marks%2 == 1 || tokens[0].Lower == `"` || tokens[0].Lower == "("
+	return marks%2 == 1
 }

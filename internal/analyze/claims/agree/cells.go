@@ -54,7 +54,7 @@ func (r *Rows) Add(id int, table *page.Table, at int) {
 	}
 }
 
-func parseText(text string) *Statement { return Parse(sentence.Tokens(text)) }
+func parseText(text string) *Statement { return parse(sentence.Tokens(text)) }
 
 // words returns the terms with each figure spelled out, and the years last.
 func (s *Statement) words() []string {

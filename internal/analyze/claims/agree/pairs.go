@@ -37,15 +37,16 @@ func Pairs(statements []*Statement) []Pair {
 		if s == nil {
 			continue
 		}
-		for n, part := range s.parts() {
-			alike := byWords[strings.Join(s.terms[:part.terms], " ")]
-			if len(alike) > mostAlike {
-				continue
-			}
-			for _, to := range alike {
-				// Two whole statements find each other; the later one answers the earlier.
-				if isWhole := n == 0; to != from && (!isWhole || to < from) {
-					if kind := s.compare(part, statements[to]); kind != "" {
+		for _, reading := range append([]*Statement{s}, s.implied...) {
+			for n, part := range reading.parts() {
+				alike := byWords[strings.Join(reading.terms[:part.terms], " ")]
+				if len(alike) > mostAlike {
+					continue
+				}
+				for _, to := range alike {
+					// Two whole statements find each other; the later one answers the earlier.
+					isWhole := reading == s && n == 0
+					if kind := reading.compare(part, statements[to]); kind != "" && to != from && (!isWhole || to < from) {
 						pairs = append(pairs, Pair{kind, from, to})
 					}
 				}

@@ -21,6 +21,8 @@ type Statement struct {
 	// cuts are the places where the statement could stop and still be true.
 	cuts      []cut
 	negations int
+	// implied holds shorter statements that follow from this one.
+	implied []*Statement
 	// Named is set when the subject is a proper name, and Pronoun when a pronoun stands in.
 	Named, Pronoun bool
 	// partial is set for "some", "often" and their kin: both it and its denial can hold.
@@ -53,6 +55,8 @@ var (
 
 	negators   = sentence.Set(`not no never`)
 	pronouns   = sentence.Set(`it its he his she her they their them this these those i my we our you your it's here`)
+	// possessives after the subject point back to it.
+	possessives = sentence.Set(`its his her their`)
 	partials   = sentence.Set(`some many few several sometimes often others other another either may might could`)
 	conditions = sentence.Set(`if unless when whenever until only except or whether without neither nor nobody none`)
 	onceVerbs  = sentence.Set(`born died founded established opened built completed released launched published invented discovered
@@ -63,6 +67,16 @@ var (
 
 // Parse cuts a sentence down.
 func Parse(tokens []sentence.Token) *Statement {
+	s := parse(tokens)
+	if len(tokens) > 0 && !s.conditional {
+		for _, reading := range readings(tokens) {
+			s.implied = append(s.implied, parse(reading))
+		}
+	}
+	return s
+}
+
+func parse(tokens []sentence.Token) *Statement {
 	s := &Statement{}
 	for i := 0; i < len(tokens); {
 		word := tokens[i].Lower
@@ -105,7 +119,7 @@ func (s *Statement) addWord(token sentence.Token, opens bool) {
 		s.negations++
 	}
 	s.partial, s.conditional = s.partial || partials[word], s.conditional || conditions[word]
-	s.Pronoun, s.once = s.Pronoun || pronouns[word], s.once || onceVerbs[word]
+	s.Pronoun, s.once = s.Pronoun || pronouns[word] && !(possessives[word] && len(s.terms) > 0), s.once || onceVerbs[word]
 	// A capital letter after the first word is a label, as in "Plan A".
 	if isLabel := token.Text == "A" && !opens; !token.IsWord() || negators[word] || fillers[word] && !isLabel {
 		return

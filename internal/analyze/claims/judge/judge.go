@@ -92,7 +92,7 @@ func (j *Judge) standingOf(s *Sentence) Standing {
 		return Expository
 	case j.checkworthy.Score(features) > 0, s.Quotes():
 		return Checkable
-	case expository > -plainMargin && s.isImpersonal():
+	case expository > -plainMargin && s.isImpersonal(), s.speaker != "":
 		return Plain
 	}
 	return Talk

@@ -52,5 +52,6 @@ var (
 	irregularPast = setOf(`said told made took taken gave given went gone came became began begun brought bought built caught chose chosen
 		done drew drawn drove driven ate eaten fought found flew flown forgot held hid kept knew known laid led left lost meant met paid
 		ran rode sang sung sat saw seen sought sold sent shot shown slept spoke spoken spent stood stole stolen struck swore taught
-		thought threw thrown understood won wore worn wrote written born broke broken felt heard sank withdrew underwent arose froze`)
+		thought threw thrown understood won wore worn wrote written born broke broken felt heard sank withdrew underwent arose froze upheld oversaw
+		overtook overcame undertook rebuilt withheld shook slid swept fled fed dealt dug hung lent bore bound drank sprang stuck tore woke`)
 )

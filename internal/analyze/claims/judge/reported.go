@@ -19,7 +19,7 @@ var reportingKinds = kindsOf(map[string]string{
 		proposed proposes proposing predicted predicts estimated estimates estimate concluded concludes conclude observed observes
 		asked asks asking agreed agree agrees informed assured argue claim note explain announce assert asserting insist insisting warn
 		admit admitting acknowledging deny concede concedes contending declaring recommend recommends recommended urged urges advised
-		advises demanded disclosed reiterated affirmed emphasizes stresses remind reminds reminded joked quipped shouted posited`,
+		advises demanded disclosed reiterated affirmed emphasizes stresses remind reminds reminded shares shared joked quipped shouted posited`,
 	"find": `show shows showed shown showing suggest suggests suggested suggesting indicate indicates indicated indicating find finds found
 		reveal reveals revealed revealing demonstrate demonstrates demonstrated discovered determined proved proves prove implies imply hint hints establish
 		establishes signals`,
@@ -45,10 +45,15 @@ func (s *Sentence) ReportedFeatures() []string {
 	for i := range min(len(s.Tokens), mostTokens) {
 		kind := s.reportingKind(i)
 		if kind == "" {
-			features = s.appendUnlisted(features, i)
+			if s.leadsIntoQuotation(i) {
+				features = append(features, "unlisted", "unlisted "+s.classes[i])
+			}
 			continue
 		}
 		subject, content := s.subjectKind(i), s.contentKind(i)
+		if subject == "self" {
+			continue // "We found that …" is the author's own word.
+		}
 		if s.isNoun(i) {
 			kind, subject = "noun", "none"
 		}
@@ -77,20 +82,10 @@ func (s *Sentence) sourceKind(lead int) string {
 	return "manner"
 }
 
-// appendUnlisted describes a word that is no known reporting verb, but leads into a clause or a quotation like one.
-func (s *Sentence) appendUnlisted(features []string, i int) []string {
-	switch next := s.class(i + 1); {
-	case functionWords[s.classes[i]] || !s.Tokens[i].IsWord():
-	case next == "that" && s.opensClause(i+2):
-		return append(features, "unlisted that", "unlisted that "+s.classes[i], "unlisted "+stem(s.word(i)))
-	case (next == "," || next == ":") && s.class(i+2) == `"` && !slices.Contains(s.classes[:i], `"`):
-		return append(features, "unlisted quote", "unlisted quote "+s.classes[i])
-	}
-	return features
-}
-
-func (s *Sentence) opensClause(i int) bool {
-	return clauseOpeners[s.word(i)] || determiners[s.class(i)] || s.class(i) == className
+// leadsIntoQuotation recognises a word that is no known reporting verb, but is used like one.
+func (s *Sentence) leadsIntoQuotation(i int) bool {
+	return s.Tokens[i].IsWord() && !functionWords[s.classes[i]] && (s.class(i+1) == "," || s.class(i+1) == ":") &&
+		s.class(i+2) == `"` && !slices.Contains(s.classes[:i], `"`)
 }
 
 func (s *Sentence) reportingKind(i int) string {
@@ -102,9 +97,15 @@ func (s *Sentence) reportingKind(i int) string {
 
 // isNoun recognises "a light show" and "the latest reports".
 func (s *Sentence) isNoun(i int) bool {
-	word := s.word(i)
-	return s.reportingKind(i) != "say" && s.classes[i] != classPast && (determiners[s.class(i-1)] && s.class(i-1) != "this" && s.class(i-1) != "that" ||
-		!strings.HasSuffix(word, "s") && s.class(i-1) == classWord && !strings.HasSuffix(word, "ing") && s.word(i-1) != "people")
+	before := s.class(i - 1)
+	switch {
+	case s.classes[i] == classPast:
+		return false
+	case determiners[before] && before != "this" && before != "that", before == "most", before == classGerund, auxiliaries[s.class(i+1)]:
+		return true
+	}
+	// A verb without an ending needs a plural before it.
+	return s.classes[i] == classWord && before == classWord && !pluralSubjects[s.word(i-1)]
 }
 
 // subjectEnd returns the token before a verb and its auxiliaries and adverbs.

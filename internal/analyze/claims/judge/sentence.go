@@ -13,6 +13,9 @@ type Sentence struct {
 	Tokens []sentence.Token
 	// classes holds a class for each token. A function word or a mark is its own class.
 	classes []string
+	// speaker is whom the sentence attributes its content to, by the token at speakerVerb.
+	speaker string
+	speakerVerb int
 }
 
 // The open classes, which stand in for parts of speech.
@@ -40,6 +43,7 @@ func Parse(text string) *Sentence {
 		s.classes[i] = classOf(token, opening)
 		opening = opening && !token.IsWord() || token.Lower == `"` && i > 0 && strings.Contains(",:", s.Tokens[i-1].Lower)
 	}
+	s.speaker, s.speakerVerb = s.attribution()
 	return s
 }
 

@@ -17,17 +17,14 @@ var (
 )
 
 // Speaker returns, verbatim, whom the sentence attributes its content to, or "".
-func (s *Sentence) Speaker() string {
-	speaker, _ := s.attribution()
-	return speaker
-}
+func (s *Sentence) Speaker() string { return s.speaker }
 
 // attribution returns the speaker, and the token that gives the word to them.
 func (s *Sentence) attribution() (speaker string, verb int) {
 	if len(s.Tokens) > mostTokens {
 		return "", 0
 	}
-	if at := sourceLeads.Index(s.Tokens); at >= 0 {
+	if at := sourceLeads.Index(s.Tokens); at >= 0 && s.sourceKind(at) != "manner" {
 		start := at + sourceLeads.Prefix(s.Tokens[at:])
 		return s.phrase(start, s.phraseEnd(start)), at
 	}
@@ -47,7 +44,7 @@ func (s *Sentence) attribution() (speaker string, verb int) {
 // Quotes reports whether the sentence exists to pass on what somebody said.
 // Whatever that was, it can be checked that they said it.
 func (s *Sentence) Quotes() bool {
-	speaker, verb := s.attribution()
+	speaker, verb := s.speaker, s.speakerVerb
 	kind := s.reportingKind(verb)
 	switch {
 	case speaker == "", kind == "think" && thirdPersons[strings.ToLower(speaker)], futureWords[s.word(verb-1)]:
@@ -64,11 +61,16 @@ func (s *Sentence) Quotes() bool {
 func (s *Sentence) speakerOf(verb int) string {
 	content, subject := s.contentKind(verb), s.subjectKind(verb)
 	end := s.subjectEnd(verb)
+	// Where the content is unmarked, "voting states" and "mounting points" look like speech too.
+	unmarked := content == "later" || content == "bare"
+	says := s.reportingKind(verb) == "say"
 	switch {
-	case (content == "other" || content == "preposition") && s.reportingKind(verb) != "say", s.isNoun(verb),
-		content == "question", strings.HasSuffix(s.word(verb), "ing"):
+	case !says && (content == "other" || content == "preposition" || s.isNoun(verb)),
+		!says && unmarked && (subject != "person" && s.classes[verb] != classPast || s.classes[end+1] == "not" || s.class(end) == classYear),
+		content == "question", strings.HasSuffix(s.word(verb), "ing"), strings.HasSuffix(s.word(end+1), "n't"):
 		return ""
 	case subject == "person", subject == "thing":
+		end = s.beforeDate(end)
 		return s.phrase(s.phraseStart(end), end)
 	case content == "before" && strings.HasPrefix(subject, "after"):
 		return s.phrase(verb+1, s.phraseEnd(verb+1))
@@ -76,6 +78,19 @@ func (s *Sentence) speakerOf(verb int) string {
 		return s.speakerBeforeAside(end)
 	}
 	return ""
+}
+
+var (
+	dateWords = setOf(`monday tuesday wednesday thursday friday saturday sunday today yesterday week month year night earlier`)
+	dateLeads = setOf(`on last this in`)
+)
+
+// beforeDate steps back over the date in "The court on Monday ruled".
+func (s *Sentence) beforeDate(end int) int {
+	for end > 0 && (dateWords[s.word(end)] || dateLeads[s.word(end)] || s.class(end) == classYear && s.word(end-1) == "in") {
+		end--
+	}
+	return end
 }
 
 // speakerBeforeAside finds Lee in "Lee, who chairs the board, said".
@@ -118,7 +133,7 @@ func (s *Sentence) phraseEnd(start int) int {
 	for end-start < longestSpeaker && s.inPhrase(end+1) && s.class(end+1) != "in" {
 		end++
 	}
-	for end > start && phraseLinks[s.class(end)] {
+	for end > start && (phraseLinks[s.class(end)] || dateWords[s.word(end)] || dateLeads[s.word(end)]) {
 		end--
 	}
 	return end

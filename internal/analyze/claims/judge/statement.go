@@ -14,23 +14,15 @@ const (
 )
 
 var (
-	// commands are verbs that, at the start of a clause, give an instruction.
-	commands = setOf(`add adjust allow apply ask avoid bake be beat blend boil book bring browse build buy call change check choose
-		clean click close combine come compare configure connect consider consult contact continue cook copy cover create cut define
-		delete disable discover download drag drain drop edit email enable enjoy ensure enter explore feel fill find fold follow get
-		give go grab heat hold imagine include insert install join keep learn leave let listen log look make meet mix move navigate
-		note notice open order pass paste pay pick place plan pour preheat prepare press print put reach read recall reduce refer
-		register calculate determine describe explain identify remember remove repeat replace restart return review run save scroll search season see select send serve set share
-		shop show sign simmer specify spread sprinkle start stay stir stop submit subscribe suppose take talk tap tell test think
-		transfer try turn type update upgrade upload use verify view visit wait watch whisk write`)
-
 	commandOpenings = sentence.NewPhrases(`please, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to`)
 	// reminders look like commands, but introduce a statement.
 	reminders = sentence.NewPhrases(`note that, note:, please note, notice that, recall that, remember that, keep in mind,
 		let me say, let me just say, let me tell you, let me remind you`)
 	commandLeads    = setOf(`and but so or then now first next finally just simply also always never instead alternatively , " ( - • *`)
-	// conditionLeads open a clause after whose comma an instruction may come.
-	conditionLeads = setOf(`if when once to for before after while`)
+	phraseLeads = setOf(`if when once while within otherwise however`)
+	clauseBreaks = setOf(`that which who when where while if until so because before after you your it they we ; :`)
+
+	quantities = setOf(`% percent thousand million billion trillion`)
 
 	opinionFrames = sentence.NewPhrases(`in my opinion, in our opinion, in my view, in our view, in my humble opinion, imo, imho,
 		if you ask me, i love, i hate, i prefer, i recommend, we recommend, highly recommend, my favorite, my favourite`)
@@ -48,41 +40,31 @@ func (s *Sentence) IsStatement() bool {
 		}
 	}
 	return words >= fewestWords && len(s.Tokens) <= mostTokens && !sentence.Asks(s.Text) &&
-		s.word(len(s.Tokens)-1) != ":" && s.hasVerb() && !s.instructs() && !opinionFrames.In(s.Tokens) && !notices.In(s.Tokens)
+		s.word(len(s.Tokens)-1) != ":" && (s.hasVerb() || s.givesQuantity()) && !s.instructs() &&
+		!opinionFrames.In(s.Tokens) && !notices.In(s.Tokens)
 }
 
-// hasVerb asks more of a line without a full stop, as most are labels.
-func (s *Sentence) hasVerb() bool {
-	closed := sentence.Ends(s.Text)
-	for i := 1; i < len(s.Tokens); i++ {
-		switch class := s.classes[i]; {
-		case auxiliaries[class], closed && auxiliaries[s.word(0)]:
-			return true
-		case class == classPast || class == classPlural || class == classChange:
-			if closed || s.opensObject(i+1) && s.Tokens[i-1].IsWord() {
-				return true
-			}
-		case closed && (class == classWord || class == classOpinion):
-			return true
+// givesQuantity recognises a fact that does without a verb: "Exports up 16 percent."
+func (s *Sentence) givesQuantity() bool {
+	for i, class := range s.classes {
+		if class == classNumber && (s.word(i-1) == "$" || quantities[s.word(i+1)]) {
+			return sentence.Ends(s.Text)
 		}
 	}
 	return false
-}
-
-// opensObject reports whether a token can follow a verb but hardly a noun.
-func (s *Sentence) opensObject(i int) bool {
-	return determiners[s.class(i)] || s.class(i) == classNumber || s.word(i) == "$"
 }
 
 func (s *Sentence) instructs() bool {
 	if s.commandAt(0) {
 		return !s.endsInAttribution()
 	}
-	if !conditionLeads[s.word(0)] {
-		return false
+	// An instruction may follow a label ("Tip: …") or an opening phrase ("To save time, …").
+	const longestLabel = 5
+	if colon := slices.Index(s.classes, ":"); colon > 0 && colon <= longestLabel && s.commandAt(colon+1) {
+		return true
 	}
 	comma := slices.Index(s.classes, ",")
-	return comma > 0 && s.commandAt(comma+1)
+	return comma > 0 && (phraseLeads[s.word(0)] || prepositions[s.word(0)]) && s.commandAt(comma+1)
 }
 
 func (s *Sentence) commandAt(i int) bool {
@@ -95,28 +77,26 @@ func (s *Sentence) commandAt(i int) bool {
 	if commandOpenings.Starts(s.Tokens[i:]) {
 		return true
 	}
-	if !commands[s.word(i)] || s.class(i) == className && s.class(i+1) == className {
+	if !isVerb(s.word(i)) || s.class(i) == className {
 		return false
 	}
 	// Many are nouns too: "Use of coal fell", "Test scores are up", "Search engines use links".
 	switch next := s.class(i + 1); {
-	case determiners[next], next == "to", next == "it", next == "us":
+	case determiners[next], next == "it", next == "us", next == "them":
 		return true
-	case next == "of", next == "-", next == ",", next == classPast, auxiliaries[next]:
+	case next == "of", next == "-", next == ",", next == "(", next == classPast, auxiliaries[next]:
 		return false
+	case next == "to" || prepositions[next]:
+		return isMostlyVerb(s.word(i)) && !s.verbFollows(i+2)
 	}
-	return !s.verbFollows(i + 2)
+	return !s.verbFollows(i + 1)
 }
 
-// verbFollows reports whether a finite verb ends the noun phrase that goes on at a token.
+// verbFollows reports whether a finite verb comes before the clause ends or another starts.
 func (s *Sentence) verbFollows(i int) bool {
-	for ; i < len(s.Tokens); i++ {
-		class := s.classes[i]
-		if auxiliaries[class] || class == classPast || class == classChange || class == classPlural && s.opensObject(i+1) {
+	for ; i < len(s.Tokens) && !clauseBreaks[s.word(i)]; i++ {
+		if s.isFinite(i) && (s.classes[i] != classPast || s.class(i+1) != "by" && s.class(i+1) != classPlural) {
 			return true
-		}
-		if functionWords[class] && class != "of" || !s.Tokens[i].IsWord() {
-			return false
 		}
 	}
 	return false
