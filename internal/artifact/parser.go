@@ -88,6 +88,8 @@ func (p *Parser) checkEnd() error {
 		return rejection(b.line, "the stream ends inside the CDATA section of %s: write the rest, then ]]></%s>", b, b.name)
 	case b != nil:
 		return rejection(b.line, "the stream ends inside %s: write the rest, then </%s>", b, b.name)
+	case p.tag.unfinished:
+		return rejection(p.tag.line, "the stream ends inside the %s tag: write the rest", &p.tag)
 	case p.openedAt == 0:
 		return rejection(p.line, `the stream has no <goose_artifact>: put each file in <goose_file path="…"><![CDATA[…]]></goose_file>, inside one <goose_artifact>`)
 	case p.closedAt == 0:
@@ -139,7 +141,7 @@ func (p *Parser) readTagName(c byte) error {
 	}
 	p.read = p.readText
 	if (isSpace(c) || c == '>' || c == '/') && p.tag.identify(name) && p.heeds(&p.tag) {
-		p.read = p.readAttributes
+		p.tag.unfinished, p.read = true, p.readAttributes
 	}
 	return p.read(c)
 }
@@ -172,7 +174,7 @@ func (p *Parser) readAttributes(c byte) error {
 		source := string(p.text[t.start:])
 		t.empty = strings.HasSuffix(source, "/>")
 		t.attributes = parseAttributes(source)
-		p.read = p.readText
+		t.unfinished, p.read = false, p.readText
 		return p.handle(t)
 	case !isSpace(c):
 		t.afterEquals = c == '='

@@ -47,10 +47,11 @@ const (
 
 // Status reports that the crawl from a start URL began, resumed or ended.
 func (c Crawl) Status(status Status, url, detail string) Event {
+	url = clip(url)
 	return Event{
 		RuntimeID: string(c), TaskID: string(c), Owner: OwnerRuntime,
 		Kind: KindState, Class: ClassRunStatus, Status: status,
-		Title: "Crawl " + url, Detail: detail, Payload: map[string]any{KeyURL: url},
+		Title: "Crawl " + url, Detail: clip(detail), Payload: map[string]any{KeyURL: url},
 	}
 }
 

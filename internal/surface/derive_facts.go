@@ -3,7 +3,6 @@ package surface
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -85,9 +84,6 @@ func slug(label string) (name string, faithful bool) {
 	return cmp.Or(name, "item"), faithful && name != ""
 }
 
-// labelBefore finds the words before each colon of a running text.
-var labelBefore = regexp.MustCompile(`((?:[\pL\d_-]+ ){0,2}[\pL\d_-]+) ?[:：=] ?\S`)
-
 // presentable makes a page's text fit for a Surface. The text is judged past
 // its cut as well, since a secret that is cut in half may no longer look like one.
 func presentable(text string, limit int) string {
@@ -97,13 +93,5 @@ func presentable(text string, limit int) string {
 	if suspect.In(text) != (suspect.Finding{}) || short != text && suspect.In(short) != (suspect.Finding{}) {
 		return withheld
 	}
-	if !strings.ContainsAny(short, ":：=") {
-		return short
-	}
-	for _, at := range labelBefore.FindAllStringSubmatchIndex(short, -1) {
-		if suspect.SecretName(short[at[2]:at[3]]) {
-			return clip(short[:at[3]]+": "+withheld, limit)
-		}
-	}
-	return short
+	return clip(suspect.Redact(short, withheld), limit)
 }

@@ -60,7 +60,7 @@ func (s *screen) name(node *html.Node) string {
 	return cmp.Or(squeeze(strings.Join(names, " ")), squeeze(segment.Attr(node, "aria-label")))
 }
 
-// text is the start of what an element shows, on one line. It is empty for nil.
+// text is the start of what an element shows outside tables, on one line. It is empty for nil.
 func (s *screen) text(node *html.Node) string { return s.textWithout(node, nil) }
 
 // textWithout passes over the descendants that skip, which may be nil, picks.
@@ -81,7 +81,11 @@ func (s *screen) textWithout(root *html.Node, skip func(*html.Node) bool) string
 					data = strings.ToValidUTF8(data[:lookBytes], "")
 				}
 				text.WriteString(data)
-			case !s.visible[node] || node.DataAtom == atom.Script || skip != nil && skip(node):
+			case !s.visible[node] || node.DataAtom == atom.Script || s.tables[node] != nil || skip != nil && skip(node):
+			case node.DataAtom == atom.Dt:
+				text.WriteByte(' ')
+				collect(node)
+				text.WriteByte(':')
 			case isInline(node):
 				collect(node)
 			default:

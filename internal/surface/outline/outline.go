@@ -91,8 +91,9 @@ const (
 // Of outlines a document.
 func Of(doc *segment.Document) Outline {
 	top := &Part{Kind: Page, Role: "page", Label: doc.Meta["title"]}
-	r := reader{screen: newScreen(doc), Outline: Outline{Parts: []*Part{top}}}
+	r := reader{Outline: Outline{Parts: []*Part{top}}}
 	if len(doc.Elements) > 0 {
+		r.screen = newScreen(doc)
 		r.visit(doc.Elements[0].Node, place{part: top})
 	}
 	return r.Outline

@@ -14,7 +14,8 @@ import (
 
 // screen knows which of a document's elements are on screen, and how they refer to one another.
 type screen struct {
-	composed bool
+	composed, linksStyles bool
+
 	visible  map[*html.Node]bool
 	byID     map[string]*html.Node
 	labelFor map[string]*html.Node
@@ -23,10 +24,11 @@ type screen struct {
 }
 
 func newScreen(doc *segment.Document) screen {
+	root := doc.Elements[0].Node
 	s := screen{
-		composed: len(doc.Elements) > 0 && has(doc.Elements[0].Node, page.AttrComposed),
-		visible:  make(map[*html.Node]bool, len(doc.Elements)),
-		byID:     map[string]*html.Node{}, labelFor: map[string]*html.Node{},
+		composed: has(root, page.AttrComposed), linksStyles: linksStyles(root),
+		visible: make(map[*html.Node]bool, len(doc.Elements)),
+		byID:    map[string]*html.Node{}, labelFor: map[string]*html.Node{},
 		tables: map[*html.Node]*page.Block{}, paragraphs: map[*html.Node]*page.Block{},
 	}
 	folded := foldedElements(doc)
@@ -88,23 +90,29 @@ func (s *screen) isShut(node *html.Node) bool {
 		return true
 	case s.composed:
 		return false
-	case has(node, "hidden") && !strings.HasPrefix(segment.Attr(node, "id"), "S:"):
-		return true
 	}
 	role := explicitRole(node)
-	return (role == "dialog" || role == "alertdialog") && !has(node, "open") && looksClosed(node)
+	return (role == "dialog" || role == "alertdialog") && !has(node, "open") && s.looksClosed(node)
 }
 
 var (
-	modalClass = regexp.MustCompile(`(?i)(?:^|\s)(?:modal|fade|offcanvas|reveal)(?:\s|$)`)
-	openClass  = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:show|in|open|active|visible)(?:\s|$)`)
+	openClass    = regexp.MustCompile(`(?i)(?:^|\s)(?:is-)?(?:show|in|open|active|visible)(?:\s|$)`)
+	showingStyle = regexp.MustCompile(`(?i)display\s*:\s*(?:block|flex|grid)`)
 )
 
-// looksClosed guesses at a dialog that a style sheet hides, in HTML that no browser composed.
-func looksClosed(dialog *html.Node) bool {
-	for node, up := dialog, 0; node != nil && up < 3; node, up = node.Parent, up+1 {
-		class := segment.Attr(node, "class")
-		if isTrue(node, "aria-hidden") || has(node, "inert") || modalClass.MatchString(class) && !openClass.MatchString(class) && has(node, "tabindex") {
+// looksClosed judges an ARIA dialog in HTML that no browser composed. Pages
+// send their dialogs ready made and leave a style sheet to hide them, so where
+// one is linked, a dialog is open only if its markup says so.
+func (s *screen) looksClosed(dialog *html.Node) bool {
+	if isTrue(dialog, "aria-hidden") || isTrue(dialog.Parent, "aria-hidden") || has(dialog, "inert") {
+		return true
+	}
+	return s.linksStyles && !openClass.MatchString(segment.Attr(dialog, "class")) && !showingStyle.MatchString(segment.Attr(dialog, "style"))
+}
+
+func linksStyles(root *html.Node) bool {
+	for node := range root.Descendants() {
+		if node.DataAtom == atom.Link && strings.Contains(strings.ToLower(segment.Attr(node, "rel")), "stylesheet") {
 			return true
 		}
 	}
@@ -127,7 +135,7 @@ func (s *screen) shows(node *html.Node) bool {
 	if !s.visible[node.Parent] || has(node, page.AttrHidden) || s.isShut(node) {
 		return false
 	}
-	return s.composed || !hidingStyle.MatchString(segment.Attr(node, "style")) &&
+	return s.composed || !has(node, "hidden") && !hidingStyle.MatchString(segment.Attr(node, "style")) &&
 		!slices.ContainsFunc(strings.Fields(segment.Attr(node, "class")), func(name string) bool { return name == "hidden" || name == "d-none" })
 }
 

@@ -5,6 +5,7 @@ package suspect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -123,6 +124,33 @@ func Opaque(text string) bool {
 // secret, be it written "apiKey", "api_key" or "API key".
 func SecretName(name string) bool {
 	return secretName.MatchString(wordStart.ReplaceAllString(strings.ReplaceAll(name, "_", " "), "$1 $2"))
+}
+
+// labelBefore finds the words before each colon of a running text.
+var labelBefore = regexp.MustCompile(`((?:[\pL\d_-]+ ){0,2}[\pL\d_-]+) ?[:：=] ?\S`)
+
+// Redact masks what a line of text itself calls a secret: all that follows a
+// label such as "PIN:", and each opaque word of a line that speaks of one.
+func Redact(line, mask string) string {
+	if strings.ContainsAny(line, ":：=") {
+		for _, at := range labelBefore.FindAllStringSubmatchIndex(line, -1) {
+			if SecretName(line[at[2]:at[3]]) {
+				line = line[:at[3]] + ": " + mask
+				break
+			}
+		}
+	}
+	words := strings.Split(line, " ")
+	isCredential := func(word string) bool { return Opaque(word) && strings.ContainsFunc(word, unicode.IsDigit) }
+	if !slices.ContainsFunc(words, isCredential) || !SecretName(line) {
+		return line
+	}
+	for i, word := range words {
+		if isCredential(word) {
+			words[i] = mask
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // passesLuhn checks a card number's last digit.
