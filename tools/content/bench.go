@@ -42,36 +42,42 @@ func classified(r record) *segment.Document {
 // bench prints CPU time, garbage collection included, on one core.
 func bench(dir string) error {
 	runtime.GOMAXPROCS(1)
-	all, pages := make([]time.Duration, len(ways)), 0
+	all, allPages := make([]time.Duration, len(ways)), 0
 	for _, set := range sets {
-		records, err := corpus.Read[record](setPath(dir, set))
+		spent, pages := make([]time.Duration, len(ways)), 0
+		var batch []record
+		err := corpus.Each(setPath(dir, set), func(r record) error {
+			if batch, pages = append(batch, r), pages+1; len(batch) == benchBatch {
+				timeWays(batch, spent)
+				batch = nil
+			}
+			return nil
+		})
 		if err != nil {
 			return err
 		}
-		spent := timeWays(records)
-		printTimes(set, len(records), spent)
+		timeWays(batch, spent)
+		printTimes(set, pages, spent)
 		for i := range all {
 			all[i] += spent[i]
 		}
-		pages += len(records)
+		allPages += pages
 	}
-	printTimes("all", pages, all)
+	printTimes("all", allPages, all)
 	return nil
 }
 
-func timeWays(records []record) []time.Duration {
-	spent := make([]time.Duration, len(ways))
-	for start := 0; start < len(records); start += benchBatch {
-		for i, way := range ways {
-			before := cpuTime()
-			for _, r := range records[start:min(start+benchBatch, len(records))] {
-				way.run(r)
-			}
-			runtime.GC()
-			spent[i] += cpuTime() - before
+func timeWays(records []record, spent []time.Duration) {
+	// The first way must not pay for collecting what reading the pages left.
+	runtime.GC()
+	for i, way := range ways {
+		before := cpuTime()
+		for _, r := range records {
+			way.run(r)
 		}
+		runtime.GC()
+		spent[i] += cpuTime() - before
 	}
-	return spent
 }
 
 func printTimes(set string, pages int, spent []time.Duration) {

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	firstForest  = trees.Settings{Trees: 150, Width: feature.FirstWidth, Rate: 0.08, Rows: 16000, FeatureShare: 0.3, MinLeaf: 0.5, Ridge: 2}
-	secondForest = trees.Settings{Trees: 100, Width: feature.Width, Rate: 0.06, Rows: 16000, FeatureShare: 0.3, MinLeaf: 0.5, Ridge: 2}
+	firstForest  = trees.Settings{Trees: 180, Width: feature.FirstWidth, Rate: 0.075, Rows: 30000, FeatureShare: 0.2, MinLeaf: 0.4, Ridge: 2}
+	secondForest = trees.Settings{Trees: 120, Width: feature.Width, Rate: 0.06, Rows: 30000, FeatureShare: 0.2, MinLeaf: 0.4, Ridge: 2}
 )
 
 const (

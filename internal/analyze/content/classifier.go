@@ -23,11 +23,17 @@ type Classifier struct {
 // Estimate returns the probability that each block is main.
 func (c *Classifier) Estimate(p *feature.Page) []float32 {
 	rows := p.Rows(c.Lexicon)
-	context := p.Context(c.First.Predict(len(p.Blocks), rows.Fill))
-	return c.Second.Predict(len(p.Blocks), func(row *trees.Row, i int) {
+	first := c.First.Predict(len(p.Blocks), rows.Fill)
+	context := p.Context(first)
+	estimates := c.Second.Predict(len(p.Blocks), func(row *trees.Row, i int) {
 		rows.Fill(row, i)
 		context.Fill(row, i)
 	})
+	// The forests err in different places, so a mean beats either.
+	for i := range estimates {
+		estimates[i] = (first[i] + 2*estimates[i]) / 3
+	}
+	return estimates
 }
 
 type header struct{ FirstWidth, Width, Tokens, First, Second uint32 }

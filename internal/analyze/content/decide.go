@@ -7,26 +7,19 @@ import (
 	"semantic-browser/internal/page"
 )
 
-var Low, High float32 = 0.2, 0.65
-var Off int
-
 // Decide turns estimates into a verdict on each block, true for main. The
 // labelled pages are large commercial ones whose labels often leave out titles,
 // tables and code, so a few rules add what a reader expects.
 func Decide(p *feature.Page, estimates []float32) []bool {
-	v := verdicts{Page: p, estimates: estimates, main: make([]bool, len(estimates))}
+	v := verdicts{Page: p, estimates: estimates, main: make([]bool, len(estimates)), body: &p.Nodes[p.BestSubtree(estimates)]}
 	v.applyThreshold()
-	if Off&1 == 0 {
 	v.keepPlainPage()
-	}
-	if Off&2 == 0 {
+	v.keepReference()
 	v.keepStructure()
-	}
-	if Off&4 == 0 {
 	v.keepHeadings()
-	}
-	if Off&8 == 0 && p.Title >= 0 {
+	if p.Title >= 0 {
 		v.main[p.Title] = true
+		v.keepLead()
 	}
 	return v.main
 }
@@ -35,7 +28,12 @@ type verdicts struct {
 	*feature.Page
 	estimates []float32
 	main      []bool
+	// body is the node that best matches the main text.
+	body *feature.Node
 }
+
+// The thresholds where the classifier has no confidence, and where it has all.
+const unsureThreshold, sureThreshold = 0.2, 0.65
 
 // applyThreshold asks for less on a page where the classifier is unsure, as
 // maximising the expected F1 does. The likeliest block always passes.
@@ -46,7 +44,7 @@ func (v *verdicts) applyThreshold() {
 		sure += estimate * estimate * v.Blocks[i].Size
 	}
 	confidence := sure / mass
-	threshold := min(Low+(High-Low)*confidence*confidence, confidence, slices.Max(v.estimates))
+	threshold := min(unsureThreshold+(sureThreshold-unsureThreshold)*confidence*confidence, confidence, slices.Max(v.estimates))
 	for i, estimate := range v.estimates {
 		v.main[i] = estimate >= threshold
 	}
@@ -55,15 +53,15 @@ func (v *verdicts) applyThreshold() {
 const (
 	// shortPageSize is about a screenful of text.
 	shortPageSize = 1500
-	// plainClassShare is the most elements with a class on a page written by hand.
-	plainClassShare = 0.25
+	// plainClasses is the most elements with a class on a page written by hand.
+	plainClasses = 16
 )
 
 // keepPlainPage trusts the markup of a short or hand-written page: all is main
 // that it does not declare to be something else.
 func (v *verdicts) keepPlainPage() {
 	short := v.Size(v.Nodes[0].Range) <= shortPageSize
-	if !short && v.ClassShare > plainClassShare {
+	if !short && v.Classed > plainClasses {
 		return
 	}
 	hasMain := slices.ContainsFunc(v.Nodes, func(node feature.Node) bool { return node.Landmarks&feature.InMain != 0 })
@@ -75,7 +73,7 @@ func (v *verdicts) keepPlainPage() {
 		case v.main[i], inMain:
 			main[i] = true
 		default:
-			main[i] = !hasMain && !v.isUndeclaredChrome(i)
+			main[i] = !hasMain && !v.isUndeclaredChrome(i) && (short || v.body.Has(i))
 		}
 	}
 	if slices.Contains(main, true) {
@@ -85,21 +83,26 @@ func (v *verdicts) keepPlainPage() {
 
 // isDeclaredChrome reports whether the markup says that a block is not content.
 func (v *verdicts) isDeclaredChrome(index int) bool {
-	node := &v.Nodes[v.Blocks[index].Node]
-	if node.Landmarks&(feature.InNav|feature.InDialog) != 0 || node.Cues&feature.CueConsent != 0 && v.Blocks[index].Kind != page.KindTable {
+	block := &v.Blocks[index]
+	node := &v.Nodes[block.Node]
+	inContent := node.Landmarks&(feature.InMain|feature.InArticle) != 0
+	switch {
+	case block.IsNote:
+		return false
+	case node.Landmarks&(feature.InNav|feature.InDialog) != 0:
 		return true
-	}
-	outer := feature.InHeader | feature.InFooter | feature.InAside
-	if node.Landmarks&(feature.InMain|feature.InArticle) != 0 {
-		// There they hold the content's own titles, notes and credits.
-		outer = 0
-	}
-	// A page's header may hold its lead, and a class may mean something else.
-	if node.Landmarks&outer&^feature.InHeader != 0 && !v.Blocks[index].IsNote {
+	case !inContent && (node.Landmarks&(feature.InFooter|feature.InAside) != 0 || node.Cues&feature.CueConsent != 0):
 		return true
+	case v.main[index]:
+		// What follows may mean something else, and the classifier has weighed it.
+		return false
+	case node.Cues&(feature.Chrome|feature.CueAdvert|feature.CueAside|feature.CueComment) != 0:
+		return true
+	case node.Landmarks&feature.InAside != 0, node.Landmarks&feature.InHeader != 0 && !inContent:
+		// An aside may be a warning, and a header may hold the lead.
+		return !block.IsSentence() || block.LinkShare > linkedShare
 	}
-	return !v.main[index] && (node.Landmarks&outer != 0 && !v.Blocks[index].IsSentence() || node.Cues&(feature.Chrome|feature.CueAdvert|feature.CueAside|feature.CueComment) != 0 ||
-		node.Landmarks&feature.InAside != 0 && v.Blocks[index].LinkShare > linkedShare)
+	return false
 }
 
 const (
@@ -112,18 +115,54 @@ const (
 // isUndeclaredChrome recognises menus and notices before the title or after the text.
 func (v *verdicts) isUndeclaredChrome(index int) bool {
 	block := &v.Blocks[index]
-	return block.IsNotice || block.LinkShare > linkedShare && v.estimates[index] < unlikely && (index < v.Title || block.Links > 1)
+	return block.IsNotice || block.LinkShare > linkedShare && (index < v.Title || block.Links > 1 && v.estimates[index] < unlikely)
 }
 
-// keepStructure keeps the code, tables, definitions and notes that lie within the main text.
-func (v *verdicts) keepStructure() {
-	body := v.Nodes[v.BestSubtree(v.estimates)].Range
+// minTechnicalShare of the body's blocks have code or terms in a reference.
+const minTechnicalShare = 0.15
+
+// keepReference keeps the body of technical writing whole. Its signatures,
+// version notes and lists of links look like boilerplate anywhere else.
+func (v *verdicts) keepReference() {
+	body := v.WithTitle(v.body)
+	if body.Landmarks&(feature.InMain|feature.InArticle) == 0 {
+		body = v.body
+	}
+	technical := 0
+	for i := body.First; i < body.End; i++ {
+		if v.Blocks[i].IsTechnical() {
+			technical++
+		}
+	}
+	if float32(technical) < minTechnicalShare*float32(body.Len()) {
+		return
+	}
 	for i := int(body.First); i < int(body.End); i++ {
+		node := &v.Nodes[v.Blocks[i].Node]
+		isControl := node.Landmarks&(feature.InControl|feature.InForm) != 0
+		v.main[i] = v.main[i] || !isControl && !v.isDeclaredChrome(i) && node.Cues&(feature.CuePost|feature.CueByline) == 0
+	}
+}
+
+// keepStructure keeps the code, tables, quotations, definitions and notes that lie within the main text.
+func (v *verdicts) keepStructure() {
+	for i := int(v.body.First); i < int(v.body.End); i++ {
 		block := &v.Blocks[i]
 		if v.main[i] || !block.IsStructure || v.isDeclaredChrome(i) {
 			continue
 		}
 		v.main[i] = i > 0 && v.main[i-1] || i+1 < len(v.main) && v.main[i+1] || i == v.Title+1
+	}
+}
+
+// keepLead keeps the sentences that stand directly above the title, and with it.
+func (v *verdicts) keepLead() {
+	for i := v.Title - 1; i >= 0 && v.BesideTitle(i); i-- {
+		block := &v.Blocks[i]
+		if block.Kind != page.KindParagraph || !block.IsSentence() || block.LinkShare > linkedShare || v.isDeclaredChrome(i) {
+			return
+		}
+		v.main[i] = true
 	}
 }
 

@@ -83,11 +83,17 @@ func (b *byline) readMarkup(doc *segment.Document, from, to int) {
 }
 
 func shortText(node *html.Node) string {
-	text, short := segment.ShortText(node, maxBylineLength)
-	if !short {
+	if _, short := segment.ShortText(node, maxBylineLength); !short {
 		return ""
 	}
-	return text
+	// The parts of a byline are elements with no space between them.
+	var parts []string
+	for inner := range node.Descendants() {
+		if inner.Type == html.TextNode {
+			parts = append(parts, squeeze(inner.Data))
+		}
+	}
+	return squeeze(strings.Join(slices.Compact(parts), " "))
 }
 
 func (b *byline) readText(blocks []page.Block) {
@@ -112,14 +118,14 @@ const (
 	nameWord   = `\p{Lu}[\p{L}'’.-]*`
 	personName = nameWord + `(?: (?:(?:de|da|del|van|von|der|la|bin|al) )*` + nameWord + `){1,3}`
 	nameList   = personName + `(?:(?:,| and| &| und| et| y) ` + personName + `)*`
-	authorCues = `(?:written |posted |reported )?by|von|par|por|door|authors?:|autor(?:in)?:|auteur ?:`
+	authorCues = `(?:written |posted |reported )?by|von|par|por|door|authors?|autor(?:in)?|auteur ?`
 )
 
 var (
 	cuedName     = regexp.MustCompile(`(?:^|[|·•\n] ?|\d,? )(?i:` + authorCues + `):? (` + nameList + `)(?:$|[,(\n]| [^\p{Ll}]| (?:on|am|le|el|in|for)\b)`)
 	leadingName  = regexp.MustCompile(`^` + nameList)
 	leadingCue   = regexp.MustCompile(`^(?i:` + authorCues + `):? `)
-	dateInName   = regexp.MustCompile(` (?:Published|Updated|Posted|Last|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b.*`)
+	dateInName   = regexp.MustCompile(` (?:Published|Updated|Posted|Last updated|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,|\d+ \p{L}+ \d{4})(?:$|\W.*)`)
 	publishedCue = regexp.MustCompile(`^(?i:published|posted|date:|veröffentlicht|publié|publicado)`)
 	updatedCue   = regexp.MustCompile(`^(?i:(?:last )?(?:updated|modified|edited)|(?:zuletzt )?aktualisiert|mis à jour)`)
 )
@@ -147,8 +153,8 @@ func cleanAuthor(name string) string {
 	if len(name) > maxAuthors*maxAuthorLength {
 		return ""
 	}
-	name = strings.Trim(dateInName.ReplaceAllString(leadingCue.ReplaceAllString(name, ""), ""), " ,|·-")
-	if containsAny(name, []string{"://", "@", "www."}) || !strings.ContainsFunc(name, unicode.IsLetter) {
+	name = strings.Trim(dateInName.ReplaceAllString(leadingCue.ReplaceAllString(name, ""), ""), ` ,|·-"`)
+	if containsAny(name, []string{"://", "@", "www.", " author"}) || !strings.ContainsFunc(name, unicode.IsLetter) {
 		return ""
 	}
 	return name

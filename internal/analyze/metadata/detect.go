@@ -35,13 +35,12 @@ const shortTextWords = 30
 
 // detect returns the ISO 639 code of a text's language, or "" when in doubt.
 func detect(text string) string {
-	counts, words, hits := map[string]int{}, 0, 0
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(char rune) bool { return !unicode.IsLetter(char) }) {
-		if words++; languageOfWord[word] != "" {
-			counts[languageOfWord[word]]++
-			hits++
-		}
+	counts := countCommonWords(text)
+	hits := 0
+	for _, count := range counts {
+		hits += count
 	}
+	words := strings.Count(text, " ")
 	leader := ""
 	for code, count := range counts {
 		if 4*count > 3*hits {
@@ -57,23 +56,43 @@ func detect(text string) string {
 	switch {
 	case guess.Script == nil:
 		return ""
-	case guess.IsReliable() && (words >= shortTextWords || guess.Script != unicode.Latin), code == leader:
+	case guess.IsReliable() && words >= shortTextWords, code == leader:
 		return code
 	case guess.Script != unicode.Latin:
-		return detectAmong(text, whatlanggo.Rus, whatlanggo.Ukr, whatlanggo.Bul, whatlanggo.Arb, whatlanggo.Pes, whatlanggo.Hin, whatlanggo.Heb)
+		return cmp.Or(likeliestOfScript(guess.Script, text), code)
 	case leader == "" && guess.IsReliable():
 		return code
 	}
 	return leader
 }
 
-// detectAmong settles a short text on the likeliest of its script's widely written languages.
-func detectAmong(text string, languages ...whatlanggo.Lang) string {
-	allowed := map[whatlanggo.Lang]bool{}
-	for _, lang := range languages {
-		allowed[lang] = true
+func countCommonWords(text string) map[string]int {
+	counts := map[string]int{}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(char rune) bool { return !unicode.IsLetter(char) }) {
+		if code, isCommon := languageOfWord[word]; isCommon {
+			counts[code]++
+		}
 	}
-	return codeOf(whatlanggo.DetectLangWithOptions(text, whatlanggo.Options{Whitelist: allowed}))
+	return counts
+}
+
+// likeliestOfScript settles a short text in a script that several languages share.
+func likeliestOfScript(script *unicode.RangeTable, text string) string {
+	switch {
+	case script == unicode.Cyrillic && strings.ContainsAny(text, "іїєґ"):
+		return "uk"
+	case script == unicode.Cyrillic:
+		return "ru"
+	case script == unicode.Arabic && strings.ContainsAny(text, "پچژگی"):
+		return "fa"
+	case script == unicode.Arabic:
+		return "ar"
+	case script == unicode.Devanagari:
+		return "hi"
+	case script == unicode.Hebrew:
+		return "he"
+	}
+	return ""
 }
 
 func codeOf(lang whatlanggo.Lang) string {

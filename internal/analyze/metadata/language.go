@@ -19,6 +19,8 @@ const (
 	minSentenceBytes = 60
 	// minOverrulingBytes is the least prose that may contradict the page.
 	minOverrulingBytes = 100
+	// minQuotingWords of the declared language show that it is there.
+	minQuotingWords = 4
 	undetermined       = "und"
 )
 
@@ -67,6 +69,9 @@ func mayBeIn(tag, guess, prose string) bool {
 	script, _ := language.Make(tag).Script()
 	switch {
 	case guess == base.String() || areKin(guess, base.String()):
+		return true
+	case base.String() != "en" && countCommonWords(prose)[base.String()] >= minQuotingWords:
+		// A page may quote more than it says. English is excepted as every template's default.
 		return true
 	case script.String() != "Latn" && hasOtherScript(prose) && whatlanggo.DetectScript(prose) == unicode.Latin:
 		// Technical prose in any script is full of Latin names.

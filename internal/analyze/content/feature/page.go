@@ -22,8 +22,8 @@ type Page struct {
 	Nodes  []Node
 	// Title is the index of the heading that titles the page, or -1.
 	Title int
-	// ClassShare is the share of the nodes that have a class.
-	ClassShare float32
+	// Classed counts the nodes that have a class.
+	Classed int
 
 	// sums[i] adds up the blocks before block i.
 	sums   []tally
@@ -87,7 +87,7 @@ type Block struct {
 	Size, LinkShare float32
 	Links int
 	Collapsed       bool
-	// IsStructure is set for code, tables, formulas, definitions and notes, and IsNote for notes.
+	// IsStructure is set for code, tables, formulas, quotations, definitions and notes, and IsNote for notes.
 	IsStructure, IsNote bool
 	// IsNotice is set for a short line with a copyright sign.
 	IsNotice bool
@@ -153,7 +153,6 @@ func (p *Page) readNodes(doc *segment.Document) {
 		p.readAttributes(&node, element.Node)
 		p.Nodes = append(p.Nodes, node)
 	}
-	p.ClassShare /= float32(count)
 	for i, origin := range doc.Origins {
 		p.Blocks[i].Node, p.Blocks[i].tag = nodeOf[origin.Inner], doc.Elements[origin.Container].Node.DataAtom
 	}
@@ -193,6 +192,9 @@ func (p *Page) readAttributes(node *Node, element *html.Node) {
 	}
 	for _, attr := range element.Attr {
 		before := len(p.markup)
+		if attr.Key == "id" && isAnchor(element) {
+			continue
+		}
 		switch attr.Key {
 		case "role":
 			node.Landmarks |= landmarkOfRole[attr.Val]
@@ -207,7 +209,7 @@ func (p *Page) readAttributes(node *Node, element *html.Node) {
 			}
 		}
 		if attr.Key == "class" {
-			p.ClassShare++
+			p.Classed++
 			// Later classes tell twins apart: "post post-17 odd".
 			for _, token := range p.markup[before:min(before+signatureWords, len(p.markup))] {
 				node.signature = node.signature.with(uint32(token))
@@ -218,6 +220,21 @@ func (p *Page) readAttributes(node *Node, element *html.Node) {
 }
 
 const signatureWords = 3
+
+// isAnchor reports whether an element's id is made from its text, as
+// "file-menu" is in a manual, and so says nothing of its place in the layout.
+func isAnchor(element *html.Node) bool {
+	switch element.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt:
+		return true
+	}
+	return isSection(element) && (isSection(element.Parent) || strings.Contains(segment.Attr(element, "id"), "."))
+}
+
+func isSection(element *html.Node) bool {
+	class := segment.Attr(element, "class")
+	return class == "section" || class == "" && element.DataAtom == atom.Section
+}
 
 func (p *Page) readBlocks(doc *segment.Document) {
 	var title, description wordSet
@@ -254,7 +271,7 @@ func (b *Block) readSource(source *page.Block, origin segment.Origin) {
 	b.Kind, b.level, b.role, b.Collapsed = source.Kind, source.Level, source.Role, source.Collapsed
 	b.Links, b.IsNote = len(source.Links), b.role == page.RoleFootnote
 	b.IsStructure = b.Kind == page.KindCode || b.Kind == page.KindTable ||
-		b.IsNote || b.role == page.RoleFormula || b.role == page.RoleTerm || b.role == page.RoleDefinition
+		b.IsNote || b.role == page.RoleFormula || b.role == page.RoleQuote || b.role == page.RoleTerm || b.role == page.RoleDefinition
 	b.IsNotice = length < 2*proseSize && strings.Contains(source.Text, "©")
 	// Between code points and bytes: an ideograph says about as much as two letters.
 	b.Size = (length + float32(len(source.Text))) / 2
@@ -276,6 +293,9 @@ func (b *Block) readSource(source *page.Block, origin segment.Origin) {
 		}
 	}
 }
+
+// IsTechnical reports whether the block is code, mentions some, or is a term that is defined.
+func (b *Block) IsTechnical() bool { return b.Kind == page.KindCode || b.coded > 0 || b.role == page.RoleTerm }
 
 // IsSentence reports whether the block ends as one does.
 func (b *Block) IsSentence() bool { return endingRank(b.ending) > 1 }

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -66,12 +67,17 @@ func (p *Page) relateNodes() {
 		twins[p.Nodes[i].signature.with(uint32(p.Nodes[i].Parent))]++
 	}
 	total := float32(p.total().size)
+	firstTitle := slices.IndexFunc(p.Blocks, func(b Block) bool { return b.level == 1 })
 	p.Nodes[0].cueNodes = new([cueCount]int32)
 	for i := int32(1); int(i) < len(p.Nodes); i++ {
 		node := &p.Nodes[i]
 		parent := &p.Nodes[node.Parent]
 		node.Landmarks |= parent.Landmarks
 		node.Cues, node.cueNodes = parent.Cues, parent.cueNodes
+		if node.Has(firstTitle) {
+			// It is a page about cookies.
+			node.ownCues &^= CueConsent
+		}
 		if node.ownCues != 0 && node.tag != atom.Body {
 			nearest := *parent.cueNodes
 			eachBit(node.ownCues, func(bit int) { nearest[bit] = i + 1 })
