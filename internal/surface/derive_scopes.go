@@ -44,13 +44,16 @@ func newBuilder(found outline.Outline) *builder {
 	for _, part := range slices.Concat(tiers[:]...) {
 		b.addPart(part)
 	}
-	for _, tier := range tiers {
+	for i, tier := range tiers {
 		tier = slices.DeleteFunc(tier, func(part *outline.Part) bool { _, kept := b.scopeOf[part]; return !kept })
 		for _, part := range tier {
 			scope := &b.scopes[b.scopeOf[part]]
 			scope.Observations = b.observations(part.Facts)
 		}
-		b.addRows(tier)
+		// What is chosen in a site's furniture, such as its language, is not what the user attends to.
+		if selection := b.addRows(tier); i != tierFurniture {
+			b.selection = append(b.selection, selection...)
+		}
 	}
 	return b
 }
@@ -60,11 +63,11 @@ const (
 	tierFront = iota
 	tierContent
 	tierFurniture
-	tiers
+	tierCount
 )
 
 // byImportance sorts parts into the page and its dialogs, its content, and what every page of a site repeats.
-func byImportance(parts []*outline.Part) (sorted [tiers][]*outline.Part) {
+func byImportance(parts []*outline.Part) (sorted [tierCount][]*outline.Part) {
 	tierOf := map[*outline.Part]int{}
 	for _, part := range parts {
 		tier := tierOf[part.Parent]
@@ -126,7 +129,7 @@ func (b *builder) newID(role string) string {
 }
 
 // addRows takes the selected rows, then the first row of every list, then the second, and so on.
-func (b *builder) addRows(parts []*outline.Part) {
+func (b *builder) addRows(parts []*outline.Part) (selection []Target) {
 	type offer struct {
 		part *outline.Part
 		row  outline.Row
@@ -155,9 +158,10 @@ func (b *builder) addRows(parts []*outline.Part) {
 	}
 	for _, part := range parts {
 		if part.Kind == outline.List {
-			b.placeRows(part, rows[part])
+			selection = append(selection, b.placeRows(part, rows[part])...)
 		}
 	}
+	return selection
 }
 
 func (b *builder) rowScope(listID string, row outline.Row) (Scope, bool) {
@@ -173,7 +177,7 @@ func (b *builder) rowScope(listID string, row outline.Row) (Scope, bool) {
 }
 
 // placeRows adds a list's chosen rows in their own order, and says how much of the list they are.
-func (b *builder) placeRows(list *outline.Part, chosen map[int]Scope) {
+func (b *builder) placeRows(list *outline.Part, chosen map[int]Scope) (selection []Target) {
 	for _, row := range list.Rows {
 		scope, ok := chosen[row.Position]
 		if !ok {
@@ -182,7 +186,7 @@ func (b *builder) placeRows(list *outline.Part, chosen map[int]Scope) {
 		}
 		b.scopes = append(b.scopes, scope)
 		if row.Selected {
-			b.selection = append(b.selection, Target{ScopeID: scope.ID, Reason: "selection"})
+			selection = append(selection, Target{ScopeID: scope.ID, Reason: "selection"})
 		}
 	}
 	completeness := Completeness{Shown: json.Number(strconv.Itoa(len(chosen))), Truncated: len(chosen) != list.Total}
@@ -190,6 +194,7 @@ func (b *builder) placeRows(list *outline.Part, chosen map[int]Scope) {
 		completeness.Total = json.Number(strconv.Itoa(list.Total))
 	}
 	b.scopes[b.scopeOf[list]].Completeness = completeness
+	return selection
 }
 
 // afford charges a value's JSON to the size of the Surface, unless it does not fit.

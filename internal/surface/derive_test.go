@@ -139,6 +139,11 @@ func TestDeriveAttention(t *testing.T) {
 		want []surface.Target
 	}{
 		"NoSelection": {`<ul><li class="selected">a</ul><div role="tab" aria-selected="true">b</div><div role="dialog"></div>`, nil},
+		"SiteLanguage": {`<footer><ul role="listbox"><li aria-selected="true">English</ul></footer>`, nil},
+		"DialogAfterMuchWork": {
+			"<label>" + strings.Repeat("a ", 1000) + strings.Repeat("<input type=radio>", 3000) + "</label><dialog open>b</dialog>",
+			[]surface.Target{{ScopeID: "dialog", Reason: "overlay"}},
+		},
 		"DialogsOfAStyledPage": {
 			`<link rel="stylesheet"><div role="dialog" class="popup">a</div><div role="dialog" class="popup is-open">b</div>`,
 			[]surface.Target{{ScopeID: "dialog", Reason: "overlay"}},

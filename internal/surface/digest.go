@@ -91,7 +91,8 @@ func Digest(s *Snapshot, options DigestOptions) (Rendered, error) {
 
 // render prints the n lines that rank highest, in reading order.
 func (d *digest) render(n int) Rendered {
-	text := append(d.buffer[:0], openFence...)
+	text := d.buffer[:0]
+	text = append(text, openFence...)
 	omitted, shortened := d.total, 0
 	for i := range d.lines {
 		l := &d.lines[i]
@@ -107,8 +108,9 @@ func (d *digest) render(n int) Rendered {
 	if tool := d.options.FullSnapshotTool; tool != "" {
 		text = append(text, "full snapshot: "+tool+"\n"...)
 	}
-	d.buffer = append(text, closeFence...)
-	return Rendered{Text: string(d.buffer), Bytes: len(d.buffer), Truncated: notice != "", OmittedObservations: omitted[observationLine]}
+	text = append(text, closeFence...)
+	d.buffer = text
+	return Rendered{Text: string(text), Bytes: len(text), Truncated: notice != "", OmittedObservations: omitted[observationLine]}
 }
 
 // maxIndent keeps a deep hierarchy from spending the budget on spaces.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -158,7 +159,7 @@ func printedLines(text string) map[string]int {
 		switch word := strings.TrimSuffix(strings.Fields(line)[0], ":"); {
 		case strings.HasPrefix(word, "t.o"):
 			counts["observation"]++
-		case strings.Contains(" app att [region] entity truncated full ", " "+word+" "):
+		case slices.Contains([]string{"app", "att", "[region]", "entity", "truncated", "full"}, word):
 			counts[word]++
 		default:
 			counts["forged"]++

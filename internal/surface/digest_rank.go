@@ -75,7 +75,7 @@ func (d *digest) addLines(kind lineKind, scope, count int) {
 }
 
 // rankLines decides what a small budget keeps: what the user attends to, then
-// what frames or qualifies it, then the rest, from the outside in.
+// what frames or qualifies it, then what lies in it and the rest, from the outside in.
 func (d *digest) rankLines(order, depth []int) {
 	const header, firstTarget = 0, 1
 	var attended []int
@@ -103,11 +103,26 @@ func (d *digest) rankLines(order, depth []int) {
 		}
 	}
 
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(depth[a], depth[b]) })
+	salience := d.salience(order, attended)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(salience[a]-salience[b], depth[a]-depth[b]) })
 	for _, scope := range order {
 		d.keep(d.head[scope])
 		d.keepFacts(scope)
 	}
+}
+
+// salience gives each scope the position of the first attention target that it lies in.
+func (d *digest) salience(order, attended []int) []int {
+	salience := slices.Repeat([]int{len(attended)}, len(d.head))
+	for position, scope := range slices.Backward(attended) {
+		salience[scope] = position
+	}
+	for _, scope := range order {
+		if parent := d.forest.parent[scope]; parent != noScope {
+			salience[scope] = min(salience[scope], salience[parent])
+		}
+	}
+	return salience
 }
 
 func (d *digest) keepFacts(scope int) {

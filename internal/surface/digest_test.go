@@ -68,6 +68,18 @@ truncated: omitted 1 header, 31 scopes, 30 entities, 60 observations
 	assert.Equal(t, surface.Rendered{Text: want, Bytes: len(want), Truncated: true, OmittedObservations: 60}, got)
 }
 
+func TestDigestPrefersWhatLiesInAttention(t *testing.T) {
+	s := queue(30)
+	s.Attention = []surface.Target{{ScopeID: "reply", Reason: "overlay"}, {ScopeID: "queue", Reason: "route"}}
+	s.Scopes = append(s.Scopes,
+		surface.Scope{ID: "reply", ParentID: "queue", Kind: "overlay"},
+		surface.Scope{ID: "reply:form", ParentID: "reply", Kind: "form"},
+	)
+	got := mustDigest(t, s, surface.DigestOptions{MaxBytes: 600})
+	assert.True(t, got.Truncated)
+	assert.Contains(t, got.Text, "\n    [form] reply:form\n")
+}
+
 func TestDigestSaysWhatItShortened(t *testing.T) {
 	got := mustDigest(t, mustAccept(t, []byte(ticket)).Snapshot, surface.DigestOptions{MaxTextLength: 8})
 	assert.True(t, got.Truncated)

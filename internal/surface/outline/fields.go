@@ -53,7 +53,7 @@ func (r *reader) readField(node *html.Node, role string, at place) {
 	case kind == "password" || kind == "file" || isSecretField(node, label):
 	case node.DataAtom == atom.Select:
 		fact.Value = chosenOptions(node)
-	case segment.Attr(node, "value") != "" && (kind == "search" || role == "searchbox" || at.part.Role == "search"):
+	case segment.Attr(node, "value") != "" && (kind == "search" || role == "searchbox" || at.part.Role == "search" || name == "q"):
 		// A Surface must not hold what is still being typed into a search box.
 	case node.DataAtom == atom.Textarea:
 		fact.Value = ownText(node)

@@ -87,6 +87,7 @@ func (r *reader) table(node *html.Node, table *page.Table) *Part {
 			row := tableRow(table.Columns, cells)
 			row.Position, row.Selected = i+1, selected
 			part.Rows = append(part.Rows, row)
+			r.work += factWork * len(row.Facts)
 		}
 	}
 	return part

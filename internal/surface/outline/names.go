@@ -21,7 +21,7 @@ const (
 var implicitRoles = map[atom.Atom]string{
 	atom.Aside: "complementary", atom.Dialog: "dialog", atom.Form: "form", atom.Main: "main", atom.Nav: "navigation",
 	atom.Search: "search", atom.Ul: "list", atom.Ol: "list", atom.Menu: "list", atom.Li: "listitem",
-	atom.H1: "heading", atom.H2: "heading", atom.H3: "heading", atom.Progress: "progressbar", atom.Meter: "meter",
+	atom.H1: "heading", atom.H2: "heading", atom.Progress: "progressbar", atom.Meter: "meter",
 }
 
 func explicitRole(node *html.Node) string {
@@ -96,6 +96,7 @@ func (s *screen) textWithout(root *html.Node, skip func(*html.Node) bool) string
 		}
 	}
 	collect(root)
+	s.work += lookNodes - budget + text.Len()
 	return squeeze(text.String())
 }
 
@@ -112,6 +113,7 @@ func isInline(node *html.Node) bool {
 func (s *screen) find(root *html.Node, matches func(*html.Node) bool) *html.Node {
 	budget := lookNodes
 	for node := range root.Descendants() {
+		s.work++
 		if budget--; budget < 0 {
 			break
 		}

@@ -11,11 +11,19 @@ import (
 	"semantic-browser/internal/segment"
 )
 
-// Limits that bound the work on a huge page, well above what a Surface can hold.
+// Limits on a huge page, each well above what a Surface can hold.
 const (
 	maxParts = 2000
 	maxFacts = 128
+	// maxWork bounds the nodes and bytes that are examined, since any number of
+	// fields can share one long label. Past it, only dialogs are looked for.
+	maxWork = 4 << 20
+	// factWork is about what it costs to judge whether a fact is a secret.
+	factWork = 100
 )
+
+// maxHeadings gives a part's subject without crowding out its other facts.
+const maxHeadings = 8
 
 // MaxRows is how many rows of a list are read, apart from selected ones.
 // Producers of Surfaces stop at about as many.
@@ -52,6 +60,8 @@ type Part struct {
 	// Rows are a list's first and selected rows, of Total, which is Unknown if the page says so.
 	Rows  []Row
 	Total int
+
+	headings int
 }
 
 // Unknown is the total of a list that does not know how long it is.
@@ -120,20 +130,11 @@ func (r *reader) visit(node *html.Node, at place) {
 	if !r.shows(node) {
 		return
 	}
-	role := r.roleOf(node, at)
-	if part := r.partOf(node, role); part != nil {
-		if len(r.Parts) == maxParts && part.Kind != Overlay || len(r.Parts) == 2*maxParts {
-			r.Truncated = true
-		} else {
-			at = r.open(part, at)
-		}
+	if r.work < maxWork {
+		at = r.read(node, at)
+	} else if r.Truncated = true; isDialog(node) {
+		at = r.open(r.dialog(node), at)
 	}
-	at.part.Busy = at.part.Busy || isTrue(node, "aria-busy")
-	r.readCurrent(node, at.part)
-	if !r.readControl(node, role, at) && !at.inRow {
-		at.inRow = r.readText(node, role, at.part)
-	}
-
 	switch node.DataAtom {
 	case atom.Fieldset:
 		at.legend = r.text(firstChild(node, atom.Legend))
@@ -149,8 +150,28 @@ func (r *reader) visit(node *html.Node, at place) {
 	}
 }
 
-// open adds a part, and returns the place within it.
+// read takes in one element, and returns the place within it.
+func (r *reader) read(node *html.Node, at place) place {
+	role := r.roleOf(node, at)
+	at = r.open(r.partOf(node, role), at)
+	at.part.Busy = at.part.Busy || isTrue(node, "aria-busy")
+	r.readCurrent(node, at.part)
+	if !r.readControl(node, role, at) && !at.inRow {
+		at.inRow = r.readText(node, role, at.part)
+	}
+	return at
+}
+
+// open adds a part, if there is one, and returns the place within it. Dialogs
+// tend to end a page, so they have room of their own.
 func (r *reader) open(part *Part, at place) place {
+	if part == nil {
+		return at
+	}
+	if len(r.Parts) >= maxParts && part.Kind != Overlay || len(r.Parts) >= 2*maxParts {
+		r.Truncated = true
+		return at
+	}
 	part.Parent = at.part
 	if part.Kind == Overlay {
 		part.Parent = r.Parts[0]
@@ -181,6 +202,11 @@ func (r *reader) partOf(node *html.Node, role string) *Part {
 	return nil
 }
 
+func isDialog(node *html.Node) bool {
+	role := explicitRole(node)
+	return node.DataAtom == atom.Dialog || role == "dialog" || role == "alertdialog"
+}
+
 // dialog is nil for the empty shell that a page keeps ready.
 func (r *reader) dialog(node *html.Node) *Part {
 	text := r.text(node)
@@ -198,7 +224,12 @@ func (r *reader) dialog(node *html.Node) *Part {
 }
 
 func (r *reader) add(part *Part, fact Fact) {
-	if len(part.Facts) == maxFacts {
+	r.work += factWork
+	isHeading := fact.Group == OfPage && fact.Label == "heading"
+	if isHeading {
+		part.headings++
+	}
+	if len(part.Facts) == maxFacts || isHeading && part.headings > maxHeadings {
 		r.Truncated = true
 		return
 	}

@@ -21,6 +21,8 @@ type screen struct {
 	labelFor map[string]*html.Node
 	// tables and paragraphs find a block by its element. Paragraphs are those alone in theirs.
 	tables, paragraphs map[*html.Node]*page.Block
+	// work counts towards maxWork.
+	work int
 }
 
 func newScreen(doc *segment.Document) screen {
@@ -91,8 +93,7 @@ func (s *screen) isShut(node *html.Node) bool {
 	case s.composed:
 		return false
 	}
-	role := explicitRole(node)
-	return (role == "dialog" || role == "alertdialog") && !has(node, "open") && s.looksClosed(node)
+	return isDialog(node) && !has(node, "open") && s.looksClosed(node)
 }
 
 var (

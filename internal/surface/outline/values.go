@@ -39,7 +39,7 @@ func (r *reader) readText(node *html.Node, role string, part *Part) bool {
 	case node.DataAtom == atom.Dt:
 	case r.tables[node] != nil:
 		for _, cells := range r.tables[node].Table.Rows {
-			if len(cells) == 2 && cells[0] != cells[1] {
+			if r.work < maxWork && len(cells) == 2 && cells[0] != cells[1] {
 				r.add(part, labelled(OfValue, squeeze(cells[0]), squeeze(cells[1])))
 			}
 		}
@@ -54,6 +54,7 @@ func (r *reader) readText(node *html.Node, role string, part *Part) bool {
 func (r *reader) termOf(definition *html.Node) string {
 	node := definition
 	for range lookNodes {
+		r.work++
 		if node = node.PrevSibling; node == nil || node.DataAtom == atom.Dt {
 			return r.text(node)
 		}

@@ -123,6 +123,9 @@ func Opaque(text string) bool {
 // SecretName reports whether a field's name or label says that its value is a
 // secret, be it written "apiKey", "api_key" or "API key".
 func SecretName(name string) bool {
+	// The patterns are slow, and a label names its subject early.
+	const longestName = 400
+	name = name[:min(len(name), longestName)]
 	return secretName.MatchString(wordStart.ReplaceAllString(strings.ReplaceAll(name, "_", " "), "$1 $2"))
 }
 
