@@ -55,8 +55,3 @@ func (p Phrases) Index(tokens []Token) int {
 
 // In reports whether one of the phrases occurs among tokens.
 func (p Phrases) In(tokens []Token) bool { return p.Index(tokens) >= 0 }
-
-// Has reports whether a word in lower case is a phrase by itself.
-func (p Phrases) Has(word string) bool {
-	return slices.ContainsFunc(p.byFirstWord[word], func(words []string) bool { return len(words) == 1 })
-}

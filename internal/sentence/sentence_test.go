@@ -28,7 +28,7 @@ var cases = map[string]string{
 	"BreaksAfterUnits":          "It boils at 100 °C.| Water is wet.",
 	"KeepsEllipses":             "Well... maybe […] Paris.| Yes.",
 	"BreaksAtShortLines":        "Acme Ltd|\n12 High Street|\n\nopen daily",
-	"JoinsWrappedLines":         "The committee met on Tuesday and heard from the ambassador of\r\nFrance, who\r\nspoke.",
+	"JoinsWrappedLines":         "The committee met on Tuesday.| It then heard from the ambassador of\r\nFrance, who\r\nspoke.",
 	"German":                    "Am 3. Oktober kamen z. B. Gäste bzw. Freunde.| „Gut.“| Es war im 19. Jahrhundert.",
 	"French":                    "Il a dit : « Non. »| M. Dupont est parti !| Voilà.",
 	"Spanish":                   "La Sra. Ruiz llegó.| ¿Cuándo?| ¡Ayer!",

@@ -54,7 +54,9 @@ func Split(text string) []Range {
 		if ends {
 			sentences = appendTrimmed(sentences, text, start, end)
 			end = skipSpace(text, end)
-			line = max(line, at+strings.LastIndexByte(text[at:end], '\n'))
+			if lineEnd := strings.LastIndexByte(text[at:end], '\n'); lineEnd >= 0 {
+				line = at + lineEnd + 1
+			}
 			start = end
 		}
 		at = end

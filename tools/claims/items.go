@@ -49,6 +49,14 @@ var writtenSources = []struct {
 	}},
 }
 
+// weightOf stresses hedged sentences, as "may" and "think" are otherwise learned as signs of talk.
+func weightOf(r record) float64 {
+	if r.Label == "UNCERTAIN" {
+		return 3
+	}
+	return 1
+}
+
 // isShort picks the brief sentences that an encyclopedia has few of, and the web many.
 func isShort(r record) bool { return len(r.Text) < 90 }
 
@@ -62,7 +70,7 @@ func (f folder) writtenItems() ([]item, error) {
 		for i, r := range records {
 			if text := strings.TrimRight(r.Text, "[]0123456789 "); source.takes(i, r) && sentence.Ends(text) && !sentence.Asks(text) {
 				// Captions and scraps end in a full stop too.
-				if it := claimItem(text, source.set, source.positive, 1); it.sentence.IsStatement() {
+				if it := claimItem(text, source.set, source.positive, weightOf(r)); it.sentence.IsStatement() {
 					items = append(items, it)
 				}
 			}

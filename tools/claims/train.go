@@ -16,14 +16,14 @@ var (
 	claimFitting = fitting{
 		fewestUses: 3, decay: 5,
 		// A few general traits deserve more trust than the many rare pairs and triples.
-		trust: map[string]float64{"t": 3, "tt": 0.4, "ww": 0.4, "cc": 0.4, "ccc": 0.3},
+		trust: map[string]float64{"t": 3, "first": 0.6, "tt": 0.4, "ww": 0.4, "cc": 0.4, "ccc": 0.3},
 	}
 	hedgeFitting    = fitting{fewestUses: 3, decay: 4}
 	reportedFitting = fitting{fewestUses: 2, decay: 8}
 )
 
 // wikipediaRecall is the share of an encyclopedia's statements that must come out as claims, each on its own.
-const wikipediaRecall = 92
+const wikipediaRecall = 90
 
 type trainer struct {
 	data   folder

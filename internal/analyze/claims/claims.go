@@ -4,6 +4,7 @@ package claims
 
 import (
 	"slices"
+	"strings"
 
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
@@ -46,7 +47,7 @@ type reach struct {
 
 // Find returns a page's claims in page order, and their relations. Neither list is nil.
 func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
-	f := finder{Input: in, byKey: map[string]*found{}, texts: texts{}}
+	f := finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*found{}, texts: texts{}}
 	var drafts []*found
 	readable := f.checkLanguage()
 	for i := range in.Blocks {
@@ -77,14 +78,18 @@ func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
 
 type finder struct {
 	Input
+	mentions []mention
 	claims      []*found
 	byKey       map[string]*found
 	texts texts
 	diagnostics page.Diagnostics
 }
 
+var bibliographies = sentence.Set(`references bibliography sources citations footnotes endnotes`)
+
 func holdsProse(block *page.Block) bool {
-	return block.Kind == page.KindParagraph &&
+	inBibliography := len(block.Path) > 0 && len(block.Nesting) > 0 && bibliographies[strings.ToLower(block.Path[len(block.Path)-1])]
+	return block.Kind == page.KindParagraph && !inBibliography &&
 		!slices.Contains([]page.Role{page.RoleTerm, page.RoleFigure, page.RoleFormula, page.RoleFootnote}, block.Role)
 }
 
@@ -96,7 +101,7 @@ func (f *finder) readProse(at int) []*found {
 	for _, s := range sentence.Of(block) {
 		prose := judge.Parse(s.Plain)
 		verdict := quotes.attribute(prose, judge.Trained().Read(prose))
-		if verdict.Standing == judge.NoStatement || isForeign(prose.Tokens) || isCovered(block, s.Span) {
+		if f.skipsForeign(prose.Tokens) || verdict.Standing == judge.NoStatement || isCovered(block, s.Span) {
 			continue
 		}
 		statements = append(statements, &found{

@@ -17,6 +17,9 @@ func (f *finder) compare(out *relations) {
 			rows.Add(i, f.Blocks[claim.block].Table, claim.row)
 		case claim.Hedge == page.HedgeLow:
 			statements[i] = agree.Parse(claim.prose.Content())
+			// The capital of a first word shows nothing, but the tagger may know the name.
+			opening := page.Span{claim.Span.Start(), claim.Span.Start() + 1}
+			statements[i].Named = statements[i].Named || len(mentionsIn(f.mentions, opening)) > 0
 		}
 	}
 	title := f.title()
@@ -62,7 +65,8 @@ func isDefinition(block *page.Block) bool {
 func (f *finder) title() *agree.Statement {
 	for i := range f.Blocks {
 		if block := &f.Blocks[i]; block.Kind == page.KindHeading && block.IsMain() {
-			return agree.Parse(sentence.Tokens(block.Text))
+			const longestTitle = 300 // bytes
+			return agree.Parse(sentence.Tokens(block.Text[:min(len(block.Text), longestTitle)]))
 		}
 	}
 	return agree.Parse(nil)

@@ -2,9 +2,12 @@ package claims
 
 import (
 	"unicode"
+	"unicode/utf8"
 
 	"semantic-browser/internal/sentence"
 )
+
+const languageUnsupported = "claims_language_unsupported"
 
 // checkLanguage reports whether the models can read the page, and says so if they cannot.
 func (f *finder) checkLanguage() bool {
@@ -12,9 +15,19 @@ func (f *finder) checkLanguage() bool {
 	if language == "en" || language == "" || language == "und" {
 		return true
 	}
-	f.diagnostics.Add("claims_language_unsupported",
+	f.diagnostics.Add(languageUnsupported,
 		"claims in prose are found in English only, and this page is in %q; table rows were still read", language)
 	return false
+}
+
+// skipsForeign reports whether a sentence is not English, and says so if it is long enough to be a claim.
+func (f *finder) skipsForeign(tokens []sentence.Token) bool {
+	const longestPhrase = 8 // tokens
+	foreign := isForeign(tokens)
+	if foreign && len(tokens) > longestPhrase {
+		f.diagnostics.Add(languageUnsupported, "claims in prose are found in English only, so sentences in other languages were skipped")
+	}
+	return foreign
 }
 
 // rivals are the languages that can be told from English by their function words.
@@ -41,7 +54,7 @@ func isForeign(tokens []sentence.Token) bool {
 	}
 	latin, other := 0, 0
 	for _, token := range tokens {
-		if initial := []rune(token.Text)[0]; unicode.Is(unicode.Latin, initial) {
+		if initial, _ := utf8.DecodeRuneInString(token.Text); unicode.Is(unicode.Latin, initial) {
 			latin++
 		} else if unicode.IsLetter(initial) {
 			other++

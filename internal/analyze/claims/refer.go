@@ -29,9 +29,9 @@ type mention struct {
 
 // refer relates each claim to the entities that it names, and to the tables and figures that it points at.
 func (f *finder) refer(out *relations, s *site) {
-	mentions, exhibits := mentionsOf(f.Entities), f.exhibits()
+	exhibits := f.exhibits()
 	for _, claim := range f.claims {
-		for _, named := range startingIn(mentions, claim.Span, func(m mention) page.Span { return m.span }) {
+		for _, named := range mentionsIn(f.mentions, claim.Span) {
 			out.add(page.RelationRefersTo, claim.ID, named.entity)
 		}
 		if claim.prose == nil {
@@ -56,6 +56,10 @@ func (f *finder) refer(out *relations, s *site) {
 }
 
 var exhibitWords = sentence.NewPhrases(`table, tab, figure, fig, chart, graph, diagram`)
+
+func mentionsIn(mentions []mention, span page.Span) []mention {
+	return startingIn(mentions, span, func(m mention) page.Span { return m.span })
+}
 
 func mentionsOf(entities []page.Entity) []mention {
 	var mentions []mention

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,6 +9,9 @@ import (
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
 )
+
+// bareRank numbers a list that was laid out as a table.
+var bareRank = regexp.MustCompile(`^\d{1,3}[.)]$`)
 
 // readTable makes a claim of each row that says something of something: it has two cells that differ.
 func (f *finder) readTable(at int) []*found {
@@ -17,7 +21,7 @@ func (f *finder) readTable(at int) []*found {
 	heads := page.Digest(slices.Concat(block.Path, []string{table.Caption}, table.Columns)...)
 	for row, cells := range table.Rows[:min(len(table.Rows), len(table.CellSpans))] {
 		evidence := cellsOf(block, row)
-		if len(evidence) < 2 || slices.Equal(cells, table.Columns) {
+		if len(evidence) < 2 || len(evidence) == 2 && bareRank.MatchString(cells[0]) || slices.Equal(cells, table.Columns) {
 			continue
 		}
 		span := rowSpan(table, row, evidence)

@@ -13,6 +13,8 @@ import (
 const (
 	// longestLabel is the most terms in a cell that names its row.
 	longestLabel = 5
+	// longestCell, in bytes, bounds the work on a cell that many rows share.
+	longestCell = 120
 	// mostNamesakes is how many rows may share a label before it picks out none.
 	mostNamesakes = 4
 	// mostColumns bounds the work for one sentence; no one quotes from a wider table.
@@ -54,7 +56,13 @@ func (r *Rows) Add(id int, table *page.Table, at int) {
 	}
 }
 
-func parseText(text string) *Statement { return parse(sentence.Tokens(text)) }
+// parseText reads a cell. A long one is prose, which gives neither a label nor a figure.
+func parseText(text string) *Statement {
+	if len(text) > longestCell {
+		return &Statement{}
+	}
+	return parse(sentence.Tokens(text))
+}
 
 // words returns the terms with each figure spelled out, and the years last.
 func (s *Statement) words() []string {
@@ -143,6 +151,7 @@ type header struct {
 }
 
 func newHeader(text string) header {
+	text = text[:min(len(text), longestCell)]
 	name, _, _ := strings.Cut(text, "(")
 	h := header{parseText(name), 1, strings.ToLower(text)}
 	for _, token := range sentence.Tokens(text) {

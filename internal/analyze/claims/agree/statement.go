@@ -23,7 +23,7 @@ type Statement struct {
 	negations int
 	// implied holds shorter statements that follow from this one.
 	implied []*Statement
-	// Named is set when the subject is a proper name, and Pronoun when a pronoun stands in.
+	// Named is set when a capital shows the subject to be a name, and Pronoun when a pronoun stands in.
 	Named, Pronoun bool
 	// partial is set for "some", "often" and their kin: both it and its denial can hold.
 	partial bool
@@ -125,7 +125,7 @@ func (s *Statement) addWord(token sentence.Token, opens bool) {
 		return
 	}
 	const subjectTerms = 2
-	s.Named = s.Named || len(s.terms) < subjectTerms && token.IsCapitalized() && !sentence.StopWords("en")[word]
+	s.Named = s.Named || !opens && len(s.terms) < subjectTerms && token.IsCapitalized() && !sentence.StopWords("en")[word]
 	s.terms = append(s.terms, stem(word))
 }
 

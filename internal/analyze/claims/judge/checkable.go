@@ -36,6 +36,7 @@ var traits = []struct {
 // CheckableFeatures describes the sentence to the model that finds claims.
 func (s *Sentence) CheckableFeatures() []string {
 	features := s.traitFeatures()
+	const openingWords = 5
 	previous := ""
 	for i, class := range s.classes {
 		word := s.word(i)
@@ -46,6 +47,9 @@ func (s *Sentence) CheckableFeatures() []string {
 			"ccc "+s.class(i-2)+" "+s.class(i-1)+" "+class)
 		if word != class {
 			features = append(features, "stem "+stem(word))
+		}
+		if i < openingWords {
+			features = append(features, "first "+word)
 		}
 		previous = word
 	}

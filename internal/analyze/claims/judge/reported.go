@@ -55,6 +55,9 @@ func (s *Sentence) ReportedFeatures() []string {
 			continue // "We found that …" is the author's own word.
 		}
 		if s.isNoun(i) {
+			if content != "that" {
+				continue // Only as in "the claim that …" does a noun report.
+			}
 			kind, subject = "noun", "none"
 		}
 		features = append(features, "verb "+s.word(i), "subject "+subject, "content "+content, "frame "+subject+" "+content,
@@ -176,8 +179,10 @@ func (s *Sentence) followsItsContent(verb int) bool {
 	if s.class(verb-1) == `"` {
 		return true
 	}
-	if s.class(verb-1) == "," && !strings.HasSuffix(s.word(verb), "ing") && (s.class(verb+1) == className || reportingKinds[s.word(verb)] == "say") {
-		return true
+	if s.class(verb-1) == "," && !strings.HasSuffix(s.word(verb), "ing") {
+		// But in "Lee, who chairs it, said Acme was sound" the speaker came first.
+		inverts := s.class(verb+1) == className || s.word(verb) == "said" || s.word(verb) == "says"
+		return inverts && !s.clauseFollows(verb+1)
 	}
 	start := s.phraseStart(s.subjectEnd(verb))
 	opened := start > 0 && (s.classes[start-1] == "," || s.classes[start-1] == `"`)

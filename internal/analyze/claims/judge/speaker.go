@@ -12,8 +12,8 @@ const longestSpeaker = 14
 
 var (
 	// phraseLinks may stand inside a speaker: "the head of research at Acme".
-	phraseLinks  = setOf(`of for at from in and the a an some many most other both its his her their our my - & ' .`)
-	leadingLinks = setOf(`of for at from in and - & ' .`)
+	phraseLinks  = setOf(`of for at from in by and the a an some many most other both its his her their our my - & ' .`)
+	leadingLinks = setOf(`of for at from in by and - & ' .`)
 )
 
 // Speaker returns, verbatim, whom the sentence attributes its content to, or "".

@@ -1,0 +1,114 @@
+package judge_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/page"
+)
+
+func read(text string) judge.Verdict { return judge.Trained().Read(judge.Parse(text)) }
+
+func TestStanding(t *testing.T) {
+	t.Run("FactsAreClaims", func(t *testing.T) {
+		for _, text := range []string{
+			"The canal was finished in 1869.",
+			"Use of coal fell by a third between 2010 and 2020.",
+			"Test scores rose in 14 of the 20 districts.",
+			"Water freezes at 0 degrees Celsius.",
+			"We cut the deficit by 40 percent last year.",
+			"Note that the flag was removed in version 3.",
+			`"It was wonderful there," Ana Ruiz said.`,
+			"Exports up 16 percent since March.",
+		} {
+			assert.GreaterOrEqual(t, read(text).Standing, judge.Checkable, text)
+		}
+	})
+
+	t.Run("OpinionsAreNot", func(t *testing.T) {
+		for _, text := range []string{
+			"This is the most wonderful book about gardens.",
+			"I think we should all try harder.",
+			"The soup is absolutely delicious.",
+			"Everyone ought to visit this charming town.",
+		} {
+			assert.LessOrEqual(t, read(text).Standing, judge.Talk, text)
+		}
+	})
+
+	t.Run("QuestionsInstructionsAndLabelsAreNoStatements", func(t *testing.T) {
+		for _, text := range []string{
+			"Did the canal open in 1869?",
+			"Preheat the oven to 200 degrees.",
+			"Click here to download version 2.4.",
+			"Deploy stateful application logic and workloads for AI agents.",
+			"Within your business, restrict the number of people with access to 5.",
+			"Tip: add 2 eggs before the flour.",
+			"Please do not enter before 9 am.",
+			"High-performance environments for nearly every popular framework.",
+			"Simple JSON decoder.",
+			"(Contributed by Ana Ruiz in 2021.)",
+			"The following 3 options were added in 2020:",
+			"In my opinion, the 1998 model was the fastest.",
+			"© 2024 Acme, which was founded in 1999.",
+			"",
+		} {
+			assert.Equal(t, judge.NoStatement, read(text).Standing, text)
+		}
+	})
+}
+
+func TestHedge(t *testing.T) {
+	for text, want := range map[string]struct {
+		hedge  page.Hedge
+		stance page.Stance
+	}{
+		"The fire started in the kitchen.":                           {page.HedgeLow, page.StanceAsserted},
+		"The fire started in May 1990.":                              {page.HedgeLow, page.StanceAsserted},
+		"The fire may have started in the kitchen.":                  {page.HedgeMedium, page.StanceUncertain},
+		"The fire probably started in the kitchen.":                  {page.HedgeMedium, page.StanceUncertain},
+		"The fire may possibly have started in the kitchen.":         {page.HedgeHigh, page.StanceUncertain},
+		"The fire might have started in the kitchen.":                {page.HedgeHigh, page.StanceUncertain},
+		"If the door is open, the alarm will ring.":                  {page.HedgeMedium, page.StanceAsserted},
+		"Police said that the fire may have started in the kitchen.": {page.HedgeMedium, page.StanceReported},
+	} {
+		verdict := read(text)
+		assert.Equal(t, want.hedge, verdict.Hedge, text)
+		assert.Equal(t, want.stance, verdict.Stance, text)
+	}
+}
+
+func TestSpeaker(t *testing.T) {
+	t.Run("IsNamed", func(t *testing.T) {
+		for text, want := range map[string]string{
+			"Ana Ruiz said the dam was safe.":                                   "Ana Ruiz",
+			"Dr. Ana Ruiz said that the dam was safe.":                          "Dr. Ana Ruiz",
+			`"The dam is safe," said Ana Ruiz, an engineer.`:                    "Ana Ruiz",
+			"The dam is safe, the mayor of Talca said on Monday.":               "the mayor of Talca",
+			"According to the World Health Organization, cases fell by 12%.":    "the World Health Organization",
+			"Cases fell by 12%, according to Reuters.":                          "Reuters",
+			"Ana Ruiz, who chairs the board, told reporters that sales fell.":   "Ana Ruiz",
+			"The court last week ruled that the tax was void.":                  "The court",
+			"A study by Oxford University found that the drug halved the risk.": "A study by Oxford University",
+			"Researchers claim that the drug halves the risk.":                  "Researchers",
+		} {
+			verdict := read(text)
+			assert.Equal(t, page.StanceReported, verdict.Stance, text)
+			assert.Equal(t, want, verdict.Speaker, text)
+		}
+	})
+
+	t.Run("IsAbsentFromTheAuthorsOwnWord", func(t *testing.T) {
+		for _, text := range []string{
+			"We found that the drug halved the risk.",
+			"Polling across the early voting states has created a murky picture.",
+			"The rebate claim must be submitted within 120 days.",
+			"The stones were sorted according to size.",
+			"She wrote three novels.",
+		} {
+			assert.Equal(t, page.StanceAsserted, read(text).Stance, text)
+		}
+	})
+}
