@@ -38,7 +38,7 @@ func main() {
 	folder := flag.String("site", "/usr/share/doc/python3.11/html", "folder of HTML pages")
 	sizes := flag.String("sizes", "50000,500000", "numbers of segments to measure at, rising")
 	batch := flag.Int("batch", 4, "pages in each write")
-	queries := flag.Int("queries", 100, "queries of each sort")
+	queries := flag.Int("queries", 60, "queries of each sort")
 	flag.Parse()
 	if err := run(context.Background(), *folder, strings.Split(*sizes, ","), *batch, *queries); err != nil {
 		log.Fatal(err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -38,8 +39,11 @@ func readSite(folder string) (*site, error) {
 		}
 		return err
 	})
-	if err != nil || len(s.originals) == 0 {
-		return nil, fmt.Errorf("no pages in %s (%v); install python3.11-doc, or give -site", folder, err) //nolint:errorlint // err may be nil.
+	if err == nil && len(s.originals) == 0 {
+		err = errors.New("no pages")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w; install python3.11-doc, or give -site", folder, err)
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(s.originals), func(i, j int) { s.originals[i], s.originals[j] = s.originals[j], s.originals[i] })
 	return &s, nil

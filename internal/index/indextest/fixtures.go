@@ -31,6 +31,8 @@ func Run(t *testing.T, backend index.Index) {
 		"Documents":   checkDocuments,
 		"Entities":    checkEntities,
 		"Revisits":    checkRevisits,
+		"Removals":    checkRemovals,
+		"Model":       checkAgainstModel,
 		"Collections": checkCollections,
 		"Rebuild":     checkRebuild,
 		"Concurrency": checkConcurrency,

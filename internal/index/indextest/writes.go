@@ -116,6 +116,18 @@ func checkRevisits(t *testing.T, s *shelf) {
 	assert.Equal(t, []string{"Other"}, s.titles(t, index.Query{}))
 }
 
+func checkRemovals(t *testing.T, s *shelf) {
+	for i, revised := range [][]string{nil, {"Nothing"}} {
+		rare := fmt.Sprint("narwhal", i)
+		kept, changing := "https://example.com/kept/"+rare, "https://example.com/changing/"+rare
+		s.put(t, Page(kept, "Kept", rare))
+		s.put(t, Page(changing, "Changing", rare+" "+rare))
+		s.put(t, Page(changing, "Changing", revised...))
+		assert.Equal(t, []string{rare}, s.texts(t, index.Query{Text: rare}), "a word stays with its other holders")
+		assert.Equal(t, []string{"Kept"}, s.titles(t, index.Query{Text: rare}))
+	}
+}
+
 func checkCollections(t *testing.T, s *shelf) {
 	wanted := []index.Collection{s.collection(index.Pages), s.collection(index.Entities)}
 	for _, text := range []string{"", "words", "what is in here?"} {

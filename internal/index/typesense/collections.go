@@ -1,3 +1,4 @@
+//nolint:bodyclose // Every response goes to bodyOf, which closes it.
 package typesense
 
 import (

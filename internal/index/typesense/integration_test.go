@@ -103,6 +103,29 @@ func TestForeignCollectionIsLeftAlone(t *testing.T) {
 	assert.Equal(t, []string{admin.Slug()}, admin.names(t))
 }
 
+// A delete that is retried, or that races with another server's, names ids that are gone.
+func TestFilterOnVanishedIDsMatchesNothing(t *testing.T) {
+	x, admin := mustNew(t, realServer(t)), newAdmin(t)
+	require.NoError(t, x.Apply(t.Context(), admin.changes()))
+	reply, err := admin.DeleteDocumentsWithResponse(t.Context(), admin.Slug(), &api.DeleteDocumentsParams{FilterBy: new("id:[abc0,abc1]")})
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"num_deleted":0}`, string(reply.Body))
+}
+
+func TestAbandonedGuardIsHidden(t *testing.T) {
+	x, admin := mustNew(t, realServer(t)), newAdmin(t)
+	require.NoError(t, x.Apply(t.Context(), admin.changes()))
+	guard := `{"id":"guard","key":"","tags":[],"title":"titl","headings":"","text":"","forms":"","priority":0,"order":0}`
+	reply, err := admin.ImportDocumentsWithBodyWithResponse(t.Context(), admin.Slug(), &api.ImportDocumentsParams{}, "text/plain", strings.NewReader(guard))
+	require.NoError(t, err)
+	require.JSONEq(t, `{"success":true}`, string(reply.Body))
+	for _, text := range []string{"", "title", `"title"`, "what is the title?"} {
+		results, err := x.SearchPages(t.Context(), index.Query{Collection: admin.Name, Text: text})
+		require.NoError(t, err)
+		assert.Equal(t, 1, results.Total, text)
+	}
+}
+
 func TestRebuild(t *testing.T) {
 	x := mustNew(t, realServer(t))
 

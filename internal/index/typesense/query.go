@@ -1,3 +1,4 @@
+//nolint:bodyclose // Every response goes to bodyOf, which closes it.
 package typesense
 
 import (
@@ -32,6 +33,7 @@ type search struct {
 	Weights    string `json:"query_by_weights"`
 	FilterBy   string `json:"filter_by,omitempty"`
 	SortBy     string `json:"sort_by"`
+	Hidden     string `json:"hidden_hits"`
 
 	Prefix        bool   `json:"prefix"`
 	MaxCandidates int    `json:"max_candidates"`
@@ -52,7 +54,7 @@ func newSearch(slug string, terms ...string) search {
 	return search{
 		Collection: slug, Q: strings.Join(terms, " "),
 		QueryBy: "title,headings,text", Weights: "4,3,2",
-		SortBy:        "_text_match:desc,priority:desc,order:asc",
+		SortBy: "_text_match:desc,priority:desc,order:asc", Hidden: guardID,
 		MaxCandidates: completions, SplitAndJoin: "off",
 		Include: "id", Highlight: "none", Page: 1,
 	}
@@ -128,19 +130,21 @@ type result struct {
 
 	Found int `json:"found"`
 	// Documents is the size of the collection.
-	Documents int `json:"out_of"`
-	Hits      []struct {
-		Document   document `json:"document"`
-		TextMatch  uint64   `json:"text_match"`
-		Highlights []struct {
-			Field  string   `json:"field"`
-			Tokens []string `json:"matched_tokens"`
-		} `json:"highlights"`
-	} `json:"hits"`
-	Facets []struct {
+	Documents int   `json:"out_of"`
+	Hits      []hit `json:"hits"`
+	Facets    []struct {
 		Field  string             `json:"field_name"`
 		Counts []index.FacetCount `json:"counts"`
 	} `json:"facet_counts"`
+}
+
+type hit struct {
+	Document   document `json:"document"`
+	TextMatch  uint64   `json:"text_match"`
+	Highlights []struct {
+		Field  string   `json:"field"`
+		Tokens []string `json:"matched_tokens"`
+	} `json:"highlights"`
 }
 
 func (r *result) facets() map[record.Field][]index.FacetCount {
@@ -173,7 +177,9 @@ func (x *Index) run(ctx context.Context, searches ...search) ([]result, error) {
 	if len(results) != len(searches) {
 		return nil, garbled(fmt.Errorf("%d results for %d searches", len(results), len(searches)))
 	}
-	for _, result := range results {
+	for i, result := range results {
+		// A guard that arrives during a search is not hidden from it.
+		results[i].Hits = slices.DeleteFunc(result.Hits, func(found hit) bool { return found.Document.ID == guardID })
 		// An unknown field is a 404 as well.
 		if absent := result.Code == http.StatusNotFound && !strings.Contains(result.Error, "field"); result.Error != "" && !absent {
 			return nil, refused(result.Code, result.Error)

@@ -43,7 +43,7 @@ func (x *Index) find(ctx context.Context, request *record.Request) (record.Reply
 // findAll finds the documents that hold all the words, in Typesense's own order.
 func (x *Index) findAll(ctx context.Context, request *record.Request, required []words.Word) (record.Reply, error) {
 	window := searchFor(request, required...)
-	window.Include, window.PerPage = "source", request.Limit
+	window.Include, window.PerPage = "id,source", request.Limit
 	// Release 0.24.1 has pages but no offsets. Two pages cover any window.
 	skipped := 0
 	if request.Limit > 0 {

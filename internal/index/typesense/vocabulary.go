@@ -92,11 +92,12 @@ func (x *Index) mend(ctx context.Context, slug string, absent []*knownWord) (cor
 func matchedTerm(found *result) string {
 	for _, hit := range found.Hits {
 		for _, highlight := range hit.Highlights {
-			for _, token := range highlight.Tokens {
-				if highlight.Field == "forms" {
-					return words.Stem(token)
-				}
-				return token
+			switch {
+			case len(highlight.Tokens) == 0:
+			case highlight.Field == "forms":
+				return words.Stem(highlight.Tokens[0])
+			default:
+				return highlight.Tokens[0]
 			}
 		}
 	}

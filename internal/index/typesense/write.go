@@ -1,3 +1,4 @@
+//nolint:bodyclose // Every response goes to bodyOf, which closes it.
 package typesense
 
 import (
@@ -17,15 +18,8 @@ import (
 	"semantic-browser/internal/index/record"
 )
 
-const (
-	// importBytes keeps one import to a second or two of the server's time.
-	importBytes = 2 << 20
-	// importBatch is how many documents the server indexes at once. Its default
-	// of 40 is much slower, and 1,000 would hold searches up.
-	importBatch = 250
-	// idsPerFilter keeps a query string under Typesense's 4,000 bytes.
-	idsPerFilter = 80
-)
+// idsPerFilter keeps a query string under Typesense's 4,000 bytes.
+const idsPerFilter = 80
 
 // ownID guards the filter of a delete against an id that someone else put in our collection.
 var ownID = regexp.MustCompile(`^[0-9a-f]+$`)
@@ -71,97 +65,67 @@ func sideBySide(batch map[string][]record.Group, write func(slug string, groups 
 // write upserts the groups and then removes what else their keys held, so a page
 // is never absent. It returns by how many documents the collection grew.
 func (x *Index) write(ctx context.Context, name string, groups []record.Group) (growth int, err error) {
-	stale, err := x.idsUnder(ctx, name, groups)
+	stale, repeats := map[string]bool{}, newRepeats()
+	err = x.eachUnder(ctx, name, groups, func(old *document) {
+		stale[old.ID] = true
+		repeats.note(old)
+	})
 	if err != nil {
 		return 0, err
 	}
-	growth = -len(stale)
-	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	for _, group := range groups {
-		for position := range group.Records {
-			doc := documentOf(&group.Records[position], group.Digest, position)
-			if err := encoder.Encode(doc); err != nil {
-				return 0, err
-			}
-			delete(stale, doc.ID)
-			growth++
-			if lines.Len() >= importBytes {
-				if err := x.upsert(ctx, name, lines.Bytes()); err != nil {
-					return 0, err
+	before, upserts := len(stale), &importer{index: x, collection: name}
+	err = x.guarded(ctx, name, repeats, func() error {
+		for _, group := range groups {
+			for position := range group.Records {
+				doc := documentOf(&group.Records[position], group.Digest, position)
+				delete(stale, doc.ID)
+				if err := upserts.add(ctx, doc); err != nil {
+					return err
 				}
-				lines = bytes.Buffer{} // The transport may still hold the old bytes.
 			}
 		}
-	}
-	if err := x.upsert(ctx, name, lines.Bytes()); err != nil {
-		return 0, err
-	}
-	for ids := range slices.Chunk(slices.Collect(maps.Keys(stale)), idsPerFilter) {
-		if err := check(x.api.DeleteDocuments(ctx, name, &api.DeleteDocumentsParams{FilterBy: new(anyOf("id", ids))})); err != nil {
-			return 0, err
+		if err := upserts.flush(ctx); err != nil {
+			return err
 		}
-	}
-	return growth, nil
+		return x.remove(ctx, name, slices.Collect(maps.Keys(stale))...)
+	})
+	return upserts.total - before, err
 }
 
-// anyOf is a filter on values that we made, and that are therefore hex digits.
+func (x *Index) remove(ctx context.Context, name string, ids ...string) error {
+	for chunk := range slices.Chunk(ids, idsPerFilter) {
+		if err := check(x.api.DeleteDocuments(ctx, name, &api.DeleteDocumentsParams{FilterBy: new(anyOf("id", chunk))})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// anyOf is a filter on values that we made, which need no escaping.
 func anyOf(field string, values []string) string {
 	return field + ":[" + strings.Join(values, ",") + "]"
 }
 
-// idsUnder returns the ids of the documents that the groups' keys now hold.
-func (x *Index) idsUnder(ctx context.Context, name string, groups []record.Group) (map[string]bool, error) {
-	ids := map[string]bool{}
+// eachUnder visits the id and the terms of each document that the groups' keys now hold.
+func (x *Index) eachUnder(ctx context.Context, name string, groups []record.Group, visit func(*document)) error {
 	for chunk := range slices.Chunk(groups, idsPerFilter) {
 		keys := make([]string, len(chunk))
 		for i, group := range chunk {
 			keys[i] = group.Digest
 		}
 		body, err := bodyOf(x.api.ExportDocuments(ctx, name, &api.ExportDocumentsParams{
-			FilterBy: new(anyOf("key", keys)), IncludeFields: new("id"),
+			FilterBy: new(anyOf("key", keys)), IncludeFields: new("id,title,headings,text"),
 		}))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for line := range bytes.Lines(bytes.TrimSpace(body)) {
 			var doc document
 			if err := json.Unmarshal(line, &doc); err != nil || !ownID.MatchString(doc.ID) {
-				return nil, garbled(fmt.Errorf("export gave the line %.100q", line))
+				return garbled(fmt.Errorf("export gave the line %.100q", line))
 			}
-			ids[doc.ID] = true
+			visit(&doc)
 		}
-	}
-	return ids, nil
-}
-
-// upsert imports lines of JSON. Typesense answers 200 even if every one fails.
-func (x *Index) upsert(ctx context.Context, name string, lines []byte) error {
-	if len(lines) == 0 {
-		return nil
-	}
-	params := &api.ImportDocumentsParams{Action: new(api.Upsert), BatchSize: new(importBatch)}
-	body, err := bodyOf(x.api.ImportDocumentsWithBody(ctx, name, params, "text/plain", bytes.NewReader(lines)))
-	if err != nil {
-		return err
-	}
-	succeeded := 0
-	for line := range bytes.Lines(bytes.TrimSpace(body)) {
-		var result struct {
-			Success bool   `json:"success"`
-			Code    int    `json:"code"`
-			Error   string `json:"error"`
-		}
-		if err := json.Unmarshal(line, &result); err != nil {
-			return garbled(err)
-		}
-		if !result.Success {
-			return refused(result.Code, result.Error)
-		}
-		succeeded++
-	}
-	if sent := bytes.Count(lines, []byte("\n")); succeeded != sent {
-		return garbled(fmt.Errorf("import answered for %d of %d documents", succeeded, sent))
 	}
 	return nil
 }

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// maxQueryBytes and MaxWords hold a long sentence. The rest of a pasted
+	// MaxWords and maxQueryBytes hold a long sentence. The rest of a pasted
 	// page would only add cost.
-	maxQueryBytes = 2048
 	MaxWords      = 32
+	maxQueryBytes = 2048
 	// maxPhrases bounds the passes over each candidate's text.
 	maxPhrases = 8
 	// shortQuery is the length up to which every word matters, as in "with statement".
