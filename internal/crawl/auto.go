@@ -14,9 +14,7 @@ import (
 
 const (
 	// maxSpotCheckBytes spares the browser a huge page when a small one tells as much.
-	maxSpotCheckBytes = 256 << 10
-	// maxSourceBytes holds any script bundle.
-	maxSourceBytes = 8 << 20
+	maxSpotCheckBytes = 128 << 10
 )
 
 // readEitherWay keeps a page as it was served if the model trusts its kind, and
@@ -29,11 +27,9 @@ func (v *visit) readEitherWay(ctx context.Context, served *reading) (outcome, er
 		}
 		release = sync.OnceFunc(func() { v.probes.Release(1) })
 		defer release()
-		record, err := v.manager.record(ctx, v.id)
-		if err != nil {
+		if err := v.refreshModel(ctx, served.traits); err != nil {
 			return outcome{}, err
 		}
-		v.model, v.epoch = record.Model, record.Epoch
 	}
 	if v.trusted = v.isTrusted(served); v.trusted {
 		release()
@@ -65,6 +61,24 @@ func (v *visit) readEitherWay(ctx context.Context, served *reading) (outcome, er
 		return *refusal, nil
 	}
 	return v.keep(ctx, chosen)
+}
+
+// refreshModel catches up with what other pages have taught, and with what the site's scripts say of a page's mounts.
+func (v *visit) refreshModel(ctx context.Context, traits []string) error {
+	record, err := v.manager.record(ctx, v.id)
+	if err != nil {
+		return err
+	}
+	if v.model, v.epoch = record.Model, record.Epoch; !v.model.AwaitsMounts(traits) || !v.hasRead(ctx, v.model.Sources) {
+		return nil
+	}
+	v.model.Dismiss(traits, &v.names)
+	return v.change(ctx, func(c *change) error {
+		if maps.Equal(c.Model.Sources, v.model.Sources) {
+			c.Model.Dismiss(traits, &v.names)
+		}
+		return nil
+	})
 }
 
 func (v *visit) isTrusted(served *reading) bool {
@@ -143,59 +157,6 @@ func (c *change) differ(traits []string) error {
 		if item.Trusted && item.State != StatePending {
 			return c.again(item)
 		}
-		return nil
-	})
-}
-
-// newSources returns the digests of the scripts and data of a rendering that the model lacks.
-func (v *visit) newSources(ctx context.Context, rendered *page.Snapshot) map[string]string {
-	sources := map[string]string{}
-	for _, request := range rendered.Network.Requests {
-		isSource := request.Type == "Script" || request.Type == "XHR" || request.Type == "Fetch"
-		if _, err := page.ParseURL(request.URL); err != nil || !isSource || v.model.Unlisted || v.model.Sources[request.URL] != "" {
-			continue
-		}
-		if !v.isOnSite(request.URL) || request.Method != http.MethodGet || len(sources) >= likeness.MaxSources || v.delayFor(v.address) > publicDelay {
-			return map[string]string{request.URL: ""}
-		}
-		sources[request.URL] = ""
-	}
-	for address := range sources {
-		sources[address] = v.digestOf(ctx, address)
-	}
-	return sources
-}
-
-// digestOf returns a digest of what an address serves, or "" if that cannot be known.
-func (r *run) digestOf(ctx context.Context, source string) string {
-	address, err := page.ParseURL(source)
-	if err != nil || r.checkRobots(ctx, address) != nil {
-		return ""
-	}
-	file, err := r.download(ctx, address, maxSourceBytes)
-	if err != nil || file.Cut || isTransient(file.Status) {
-		return ""
-	}
-	return page.Digest(http.StatusText(file.Status), string(file.Data))
-}
-
-// inheritModel starts from what the site's last crawl learnt, as far as its scripts are the same.
-func (v *visit) inheritModel(ctx context.Context) error {
-	row, err := v.manager.store.LatestCrawl(ctx, v.site, string(StatusCompleted))
-	if page.CodeOf(err) == page.CodeNotFound {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	last, err := decode[record](row.Data)
-	if err != nil {
-		return err
-	}
-	changed := func(source string) bool { return v.digestOf(ctx, source) != last.Model.Sources[source] }
-	sameSources := !last.Model.Unlisted && !slices.ContainsFunc(slices.Sorted(maps.Keys(last.Model.Sources)), changed)
-	v.model = last.Model.Next(sameSources)
-	return v.change(ctx, func(c *change) error {
-		c.Model = last.Model.Next(sameSources)
 		return nil
 	})
 }

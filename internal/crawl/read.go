@@ -69,7 +69,7 @@ func (v *visit) mayRevalidate() bool {
 	if !v.isCurrent() || v.known.Source == "" || v.item.Unlinked {
 		return false
 	}
-	return v.request.Render == page.RenderNever || v.known.Static && (v.known.Traits == nil || v.model.Trusts(v.known.Traits))
+	return v.request.Render == page.RenderNever || v.known.Static && (v.known.Traits == nil || v.model.TrustsUnchanged(v.known.Traits))
 }
 
 func (v *visit) isAsKnown(served *reading) bool {

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
+
+	"semantic-browser/internal/crawl/likeness"
 )
 
 // maxProbes is how many pages of unproven kinds one process renders at once.
@@ -30,6 +32,10 @@ type run struct {
 	// robots holds a *robots.Rules for each origin, and robotsLoads their downloads.
 	robots      sync.Map
 	robotsLoads singleflight.Group
+
+	// digests holds a string for each script that has been read into names.
+	digests sync.Map
+	names   likeness.Names
 
 	boundsMu sync.Mutex
 	bounds   bounds

@@ -97,6 +97,27 @@ func TestModel(t *testing.T) {
 	})
 }
 
+func TestAMountThatNoScriptMentionsIsDismissed(t *testing.T) {
+	var names likeness.Names
+	names.Add([]byte(`find("main .chart"); byID("tab-" + name); find("#row" + 2)` + "\n// It's wide\nspacer()"))
+	const inline = `<script>fill("#own")</script>`
+	for body, trusted := range map[string]bool{
+		`<div class="spacer wide"></div>`:         true,
+		`<div class="charter"></div>`:             true,
+		`<div class="wide chart"></div>`:          false,
+		`<div id="tab-prices"></div>`:             false,
+		`<div id="row2"></div>`:                   false,
+		`<div id="own"></div>`:                    false,
+		`<div class="spacer" data-src="a"></div>`: false,
+		`<ul></ul>`: false,
+		`<div class="spacer"></div><script>b()</script>`: false,
+	} {
+		model, traits := trusting(inline), traitsOf(inline+body)
+		model.Dismiss(traits, &names)
+		assert.Equal(t, trusted, model.Trusts(traits), body)
+	}
+}
+
 func TestSame(t *testing.T) {
 	long := strings.Repeat("word ", 40)
 	main := func(text string) []page.Block { return []page.Block{{Text: text}} }

@@ -3,6 +3,7 @@ package likeness
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 const (
@@ -28,11 +29,38 @@ type Model struct {
 	Sources map[string]string `json:"sources,omitempty"`
 	// Unlisted is set if they had loaded any that are not in Sources.
 	Unlisted bool `json:"unlisted,omitempty"`
+	// Inherited is set if Agreed comes from a crawl that met the same sources.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 // Trusts reports whether plain HTTP is enough for a page with these traits.
 func (m *Model) Trusts(traits []string) bool {
 	return len(traits) > 0 && !m.Distrusts(traits) && len(m.unproven(traits)) == 0
+}
+
+// TrustsUnchanged is Trusts for a page that needed no browser last time, and is served as it was.
+func (m *Model) TrustsUnchanged(traits []string) bool {
+	isNew := func(trait string) bool { return m.Agreed[trait] == 0 }
+	return m.Trusts(traits) || m.Inherited && m.Trusts([]string{traitPage}) && !m.Distrusts(traits) && !slices.ContainsFunc(traits, isNew)
+}
+
+// AwaitsMounts reports whether only a page's mounts are unproven, and Sources lists all that could fill them.
+func (m *Model) AwaitsMounts(traits []string) bool {
+	unproven := m.unproven(traits)
+	return len(unproven) > 0 && !m.Unlisted && !m.Distrusts(traits) &&
+		!slices.ContainsFunc(unproven, func(trait string) bool { return !strings.HasPrefix(trait, mountPrefix) })
+}
+
+// Dismiss takes those of a page's mounts as proven that no script mentions. Names must have read all of Sources.
+func (m *Model) Dismiss(traits []string, names *Names) {
+	if !m.AwaitsMounts(traits) {
+		return
+	}
+	for _, trait := range m.unproven(traits) {
+		if len(m.Agreed) < maxKnownTraits && !names.mention(trait) {
+			m.Agreed[trait] = proofs
+		}
+	}
 }
 
 // Distrusts reports whether a page with these traits needs the browser, whatever other pages show.
@@ -66,7 +94,7 @@ func (m *Model) Differ(traits []string) (wasTrusted bool) {
 	kind := m.unproven(traits)
 	if len(kind) == 0 {
 		// The cause may be on pages that lack this one's other traits, so nothing stays proven.
-		m.Dynamic, m.Agreed = append(m.Dynamic, traits), nil
+		m.Dynamic, m.Agreed, m.Inherited = append(m.Dynamic, traits), nil, false
 		return true
 	}
 	if len(m.Dynamic) < maxDynamicKinds {
@@ -82,7 +110,7 @@ func (m *Model) Next(sameSources bool) Model {
 		return Model{}
 	}
 	keep := sameSources && !m.Unlisted
-	next := Model{Agreed: maps.Clone(m.Agreed)}
+	next := Model{Agreed: maps.Clone(m.Agreed), Inherited: keep}
 	if keep {
 		// A kind that is every page would keep the site in the browser for good.
 		next.Sources, next.Dynamic = m.Sources, slices.DeleteFunc(slices.Clone(m.Dynamic), IsInert)

@@ -40,7 +40,7 @@ var (
 	}
 	placeholder = regexp.MustCompile(`(?i)^loading\b.*(?:\.\.\.|…)$|^\{\{.*\}\}$`)
 	// likelyPlaceholder is one in any language, if it is all that a marked element holds.
-	likelyPlaceholder = regexp.MustCompile(`(?i)^loading\W*$|^(?:\pL+,? ){0,3}\pL+ ?(?:\.\.\.|…)$`)
+	likelyPlaceholder = regexp.MustCompile(`^(?i:loading)\W*$|^[\p{Lu}\p{Lo}][\pL, ]+(?:\.\.\.|…)$`)
 	// literals are what differs between two uses of one inline script.
 	literals = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d+|\s+`)
 	digits   = regexp.MustCompile(`\d+`)
@@ -56,6 +56,9 @@ func Traits(markup string, address *url.URL, main []page.Block) []string {
 	}
 	for _, found := range []map[string]bool{s.active, s.mounts} {
 		for trait := range found {
+			if strings.HasPrefix(trait, mountPrefix) && (strings.Contains(trait, "[") || s.inline.mention(trait)) {
+				trait = "sought " + trait
+			}
 			if len(trait) > maxTraitBytes {
 				trait = page.Digest(trait)
 			}
@@ -83,6 +86,7 @@ type scanner struct {
 	base   *url.URL
 	// active holds what runs or loads, and mounts the places that it could fill.
 	active, mounts map[string]bool
+	inline         Names
 
 	// open is the start tag of the latest container that a script could pick out,
 	// until text is found in it, and depth counts the plain containers open within it.
@@ -102,7 +106,7 @@ func (s *scanner) scan() {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			s.startTag()
 		case html.TextToken:
-			s.text(bytes.TrimSpace(s.tokens.Raw()))
+			s.text(s.tokens.Raw())
 		case html.EndTagToken:
 			s.endTag()
 		}
@@ -156,7 +160,7 @@ func (s *scanner) container(tag atom.Atom, raw []byte) {
 // noteHook keeps an element that seems to exist for scripts, not styles, whatever it holds.
 func (s *scanner) noteHook(tag html.Token) {
 	if named := attribute(tag, "class") == ""; named || slices.ContainsFunc(tag.Attr, isData) {
-		s.mounts[describe(tag, named)] = true
+		s.mounts[mountPrefix+describe(tag, named)] = true
 	}
 }
 
@@ -168,27 +172,35 @@ func (s *scanner) script(tag html.Token) {
 	case source != "":
 		s.active["script "+s.resolve(source)] = true
 	case kind == "" || kind == "module" || strings.Contains(kind, "script"):
+		s.inline.Add(s.tokens.Raw())
 		s.active["inline "+page.Digest(string(literals.ReplaceAll(s.tokens.Raw(), nil)))] = true
 	default:
+		s.inline.Add(s.tokens.Raw())
 		s.mounts["data "+kind+" "+describe(tag, true)] = true
 	}
 }
 
 func (s *scanner) text(text []byte) {
-	if len(text) == 0 {
+	// A span that holds a space is there for the space.
+	isSpacer := string(text) == " " && bytes.HasPrefix(s.open, []byte("<span class"))
+	if text = bytes.TrimSpace(text); len(text) == 0 && !isSpacer {
 		return
 	}
-	if !s.inCode && len(text) <= maxPlaceholderBytes && mayBePlaceholder(text) &&
-		(placeholder.Match(text) || len(s.open) > 0 && s.depth == 0 && likelyPlaceholder.Match(text)) {
-		s.mounts["placeholder "+string(text)] = true
+	if !s.inCode && len(text) <= maxPlaceholderBytes && mayBePlaceholder(text) {
+		if placeholder.Match(text) {
+			s.mounts["placeholder "+string(text)] = true
+		}
+		if len(s.open) > 0 && likelyPlaceholder.Match(text) {
+			s.mount()
+		}
 	}
 	s.open, s.afterText = s.open[:0], true
 }
 
 // mayBePlaceholder spares most text the regular expression.
 func mayBePlaceholder(text []byte) bool {
-	last := text[len(text)-1]
-	return last == '.' || last == '}' || bytes.HasSuffix(text, []byte("…")) || bytes.Contains(text, []byte("oading"))
+	return bytes.HasSuffix(text, []byte("...")) || bytes.HasSuffix(text, []byte("}}")) ||
+		bytes.HasSuffix(text, []byte("…")) || bytes.Contains(text, []byte("oading"))
 }
 
 // mount keeps the open element. An empty span with an id is a link's target, unless it stands in a sentence.
@@ -196,7 +208,7 @@ func (s *scanner) mount() {
 	tag := parseTag(s.open)
 	isAnchor := tag.DataAtom == atom.Span && (!s.openAfterText || attribute(tag, "class") != "")
 	if selector := describe(tag, !isAnchor); selector != "span" && selector != "td" {
-		s.mounts["empty "+selector] = true
+		s.mounts[mountPrefix+"empty "+selector] = true
 	}
 	s.open = s.open[:0]
 }
@@ -210,20 +222,20 @@ func (s *scanner) resolve(reference string) string {
 
 // describe writes an element as a selector, without the numbers that tell siblings apart.
 func describe(tag html.Token, withID bool) string {
-	selector := tag.Data
+	selector := []string{tag.Data}
 	for _, attribute := range tag.Attr {
 		switch {
 		case attribute.Key == "id" && withID:
-			selector += "#" + attribute.Val
+			selector = append(selector, "#", attribute.Val)
 		case attribute.Key == "class":
-			selector += "." + strings.Join(strings.Fields(attribute.Val), ".")
+			selector = append(selector, ".", strings.Join(strings.Fields(attribute.Val), "."))
 		case attribute.Key == "onload":
-			selector += "[onload=" + attribute.Val + "]"
+			selector = append(selector, "[onload=", attribute.Val, "]")
 		case isData(attribute) || attribute.Key == "shadowrootmode":
-			selector += "[" + attribute.Key + "]"
+			selector = append(selector, "[", attribute.Key, "]")
 		}
 	}
-	return digits.ReplaceAllString(selector, "")
+	return digits.ReplaceAllString(strings.Join(selector, ""), "")
 }
 
 // isData reports whether an attribute is for scripts: data-*, or a framework's own, such as hx-get.
