@@ -11,15 +11,15 @@ import (
 
 func TestAlign(t *testing.T) {
 	for name, c := range map[string]struct{ source, text, want string }{
-		"OtherSpaceAndCase": {"<h1>Straße</h1><p>One  two</p>", "\n STRAßE\r\nOne\u00a0two ", "STRAßE | One\u00a0two"},
-		"OneLine":           {"<h1>見出し</h1><p>本文です。</p>", "見出し本文です。", "見出し | 本文です。"},
+		"OtherSpaceAndCase":  {"<h1>Straße</h1><p>One  two</p>", "\n STRAßE\r\nOne\u00a0two ", "STRAßE | One\u00a0two"},
+		"OneLine":            {"<h1>見出し</h1><p>本文です。</p>", "見出し本文です。", "見出し | 本文です。"},
 		"InsertedCharacters": {`<p>10<sup>3</sup> m<sup><a href="#n">1</a></sup><p>next`, "103 m1\n\nnext", "103 m1 | next"},
-		"Bullets":           {"<ol><li>First step<li>Second step</ol>", "1. First step\n2. Second step", "1. First step | 2. Second step"},
-		"BlockMissing":      {"<p>Intro<details>The answer is not shown here.</details><p>The next part.", "Intro\nThe next part.", "Intro | The next part."},
-		"TextExtra":         {"<h1>Title</h1><p>The body text.", "Title\nThe line that a script added later.\nThe body text.\n\nEnd", "Title | The line that a script added later. | The body text. | End"},
-		"Repeats":           {"<p>Yes<p>No<p>Yes", "Yes\nNo\nYes", "Yes | No | Yes"},
-		"Unrelated":         {"<p>Quite another page.", "One.\n\nTwo.", "One. | Two."},
-		"EmptyHTML":         {"<div></div>", "Only text.", "Only text."},
+		"Bullets":            {"<ol><li>First step<li>Second step</ol>", "1. First step\n2. Second step", "1. First step | 2. Second step"},
+		"BlockMissing":       {"<p>Intro<details>The answer is not shown here.</details><p>The next part.", "Intro\nThe next part.", "Intro | The next part."},
+		"TextExtra":          {"<h1>Title</h1><p>The body text.", "Title\nThe line that a script added later.\nThe body text.\n\nEnd", "Title | The line that a script added later. | The body text. | End"},
+		"Repeats":            {"<p>Yes<p>No<p>Yes", "Yes\nNo\nYes", "Yes | No | Yes"},
+		"Unrelated":          {"<p>Quite another page.", "One.\n\nTwo.", "One. | Two."},
+		"EmptyHTML":          {"<div></div>", "Only text.", "Only text."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			doc := parse(t, c.source)

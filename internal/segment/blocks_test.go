@@ -128,11 +128,11 @@ func TestLimits(t *testing.T) {
 func TestResultStaysInProportion(t *testing.T) {
 	long, many := strings.Repeat("x", 10_000), strings.Repeat("<p>a", 2000)
 	for name, source := range map[string]string{
-		"Heading":   "<h1 id=" + long + ">" + long[:400] + "</h1>" + many,
-		"Link":      "<a href=" + long + ">" + many,
-		"Base":      "<base href=/" + long + "/>" + strings.Repeat("<a href=a>a</a>", 2000),
-		"Nesting":   strings.Repeat("<blockquote>", 500) + many,
-		"Spans":     "<table><tr><th>h<tr><td>a<td colspan=1000 rowspan=0>" + long[:3000] + strings.Repeat("<tr><td>a", 2000),
+		"Heading":    "<h1 id=" + long + ">" + long[:400] + "</h1>" + many,
+		"Link":       "<a href=" + long + ">" + many,
+		"Base":       "<base href=/" + long + "/>" + strings.Repeat("<a href=a>a</a>", 2000),
+		"Nesting":    strings.Repeat("<blockquote>", 500) + many,
+		"Spans":      "<table><tr><th>h<tr><td>a<td colspan=1000 rowspan=0>" + long[:3000] + strings.Repeat("<tr><td>a", 2000),
 		"RaggedRows": "<table><tr>" + strings.Repeat("<th>a", 2000) + strings.Repeat("<tr><td>a", 2000),
 	} {
 		t.Run(name, func(t *testing.T) {

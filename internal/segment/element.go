@@ -67,6 +67,7 @@ const (
 	hintOpen
 	hintPermalink
 	hintLineNumbers
+	hintCopyButton
 	hintFootnote
 	hintFootnoteMark
 	hintMath
@@ -98,6 +99,8 @@ func classHint(name string) hint {
 		return hintPermalink
 	case "linenos", "lineno", "linenodiv", "line-numbers-rows", "rouge-gutter", "lnt", "hljs-ln-numbers":
 		return hintLineNumbers
+	case "copybutton", "copybtn", "copy-button", "copy-btn", "copy-code-button", "md-clipboard":
+		return hintCopyButton
 	case "footnote", "footnotes", "endnotes", "references":
 		return hintFootnote
 	case "footnote-ref", "footnote-reference", "footnote-anchor", "noteref":

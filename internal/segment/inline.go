@@ -16,6 +16,9 @@ import (
 // maxMarkLength is the most bytes in a footnote mark, such as "[citation needed]".
 const maxMarkLength = 24
 
+// maxLabelLength is the most bytes in a name, date or price that is set beside another.
+const maxLabelLength = 100
+
 func (w *walker) inlineElement(e *element) {
 	if e.DataAtom == atom.A {
 		e.id = cmp.Or(e.id, Attr(e.Node, "name"))
@@ -42,7 +45,16 @@ func (w *walker) followsNeighbour(e *element) bool {
 	if before == nil || before.Type != html.ElementNode || !w.inBlock || w.out.owesSpace() || w.at.keepsSpace || w.isOpen(rangeCode) {
 		return false
 	}
-	return e.DataAtom == atom.A && before.DataAtom == atom.A && Attr(e.Node, "href") != Attr(before, "href") && isWordRune(w.out.lastRune())
+	last := w.out.lastRune()
+	if e.DataAtom == atom.A && before.DataAtom == atom.A {
+		return isWordRune(last) && Attr(e.Node, "href") != Attr(before, "href")
+	}
+	if w.composed || !unicode.IsLower(last) || e.DataAtom != atom.Span && e.DataAtom != atom.Time {
+		return false
+	}
+	text, _ := ShortText(e.Node, maxLabelLength)
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(first) || unicode.IsDigit(first) && len(text) > 1
 }
 
 // content writes what is inside an element, with the mark or link that it stands for.

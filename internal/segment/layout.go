@@ -22,7 +22,7 @@ type survey struct {
 	declared bool
 	// hasPageParts is set by a cell that holds what no value does.
 	hasPageParts bool
-	hasTable bool
+	hasTable     bool
 	// stray is set by content outside the cells, which only ARIA tables can have.
 	stray bool
 }

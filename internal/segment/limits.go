@@ -13,8 +13,9 @@ import (
 const (
 	// MaxDepth is how deeply elements may nest. Chromium's parser stops there too.
 	MaxDepth = 512
-	// MaxElements and MaxBlocks are over twice what the longest one-page specifications have.
+	// MaxElements keeps the tree within some hundreds of megabytes.
 	MaxElements = 1_000_000
+	// MaxBlocks is more paragraphs than a shelf of books has.
 	MaxBlocks   = 250_000
 )
 

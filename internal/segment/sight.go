@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"semantic-browser/internal/page"
 )
 
 // sight says whether a reader gets to see an element's text.
@@ -41,13 +43,17 @@ func (w *walker) showsNoText(e *element) bool {
 			w.framesSkipped++
 		}
 		return true
+	case atom.Button:
+		if w.at.kind == page.KindCode {
+			return true
+		}
 	case atom.Noscript:
 		if w.scripting && !w.composed && e.FirstChild != nil {
 			w.noscriptBytes += textOutsideTags(e.FirstChild.Data)
 		}
 		return w.scripting
 	}
-	return e.hints&(hintPermalink|hintLineNumbers) != 0 && isDecoration(e)
+	return e.hints&(hintPermalink|hintLineNumbers|hintCopyButton) != 0 && isDecoration(e)
 }
 
 // isDecoration guards against a page that gives a conventional class another meaning.
@@ -73,6 +79,7 @@ func textOutsideTags(markup string) int {
 // element's display and white space from its styles.
 func (w *walker) sightByMarkup(e *element) sight {
 	style := w.sheets.styleOf(e)
+	style.hidden = style.hidden || style.obscures(e)
 	if e.display == "" {
 		e.display = style.display
 	}

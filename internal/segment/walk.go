@@ -41,7 +41,7 @@ type walker struct {
 	out writer
 
 	composed, scripting bool
-	sheets sheets
+	sheets              sheets
 	// controlled holds the ids of the panels that a button or tab opens.
 	controlled map[string]bool
 
@@ -70,7 +70,7 @@ func newWalker(root *html.Node, source, baseURL string, scripting bool) *walker 
 		at:         context{element: -1, container: -1, kind: page.KindParagraph, base: newBase(baseURL)},
 		scripting:  scripting,
 		controlled: map[string]bool{},
-		sheets: sheets{revealed: map[string]bool{}},
+		sheets:     sheets{revealed: map[string]bool{}},
 		seenLinks:  map[string]bool{},
 		linkBudget: budget,
 		cellBudget: budget,

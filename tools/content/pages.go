@@ -31,8 +31,8 @@ type sample struct {
 	// page is nil when there is no text.
 	page            *feature.Page
 	labels, weights []float32
-	tokenVotes []vote
-	vocabulary []feature.Token
+	tokenVotes      []vote
+	vocabulary      []feature.Token
 }
 
 func setPath(dir, set string) string { return filepath.Join(dir, set+".jsonl.gz") }

@@ -21,7 +21,7 @@ const (
 	minOverrulingBytes = 100
 	// minQuotingWords of the declared language show that it is there.
 	minQuotingWords = 4
-	undetermined       = "und"
+	undetermined    = "und"
 )
 
 // languageOf trusts the page, unless it says nothing or its prose is plainly in another language.

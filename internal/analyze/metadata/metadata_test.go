@@ -40,13 +40,13 @@ func TestLinkedDataComesFirst(t *testing.T) {
 
 func TestTitle(t *testing.T) {
 	requireField(t, func(m metadata.Metadata) string { return m.Title }, map[string][2]string{
-		"SiteByHost":     {"<title>Tides | Harbour Post</title>", "Tides"},
-		"SiteByMetaTag":  {`<title>The Daily: x - Tides</title><meta property=og:site_name content="The Daily: x">`, "Tides"},
-		"SiteByHeading":  {"<title>json — Encoder — Docs 3.1</title><h1>json — Encoder</h1>", "json — Encoder"},
-		"DashOfItsOwn":   {"<title>Paris - Rome by train</title><h1>Routes</h1>", "Paris - Rome by train"},
-		"OnlyTheSite":    {"<title>Harbour Post</title><h2>Menu</h2><h1>Tides</h1>", "Tides"},
-		"HomePage":       {"<title>Harbour Post</title><p>Welcome", "Harbour Post"},
-		"NoneIsMadeUp":   {"<p>Some text.", ""},
+		"SiteByHost":    {"<title>Tides | Harbour Post</title>", "Tides"},
+		"SiteByMetaTag": {`<title>The Daily: x - Tides</title><meta property=og:site_name content="The Daily: x">`, "Tides"},
+		"SiteByHeading": {"<title>json — Encoder — Docs 3.1</title><h1>json — Encoder</h1>", "json — Encoder"},
+		"DashOfItsOwn":  {"<title>Paris - Rome by train</title><h1>Routes</h1>", "Paris - Rome by train"},
+		"OnlyTheSite":   {"<title>Harbour Post</title><h2>Menu</h2><h1>Tides</h1>", "Tides"},
+		"HomePage":      {"<title>Harbour Post</title><p>Welcome", "Harbour Post"},
+		"NoneIsMadeUp":  {"<p>Some text.", ""},
 	})
 }
 

@@ -1,7 +1,6 @@
 package feature
 
 import (
-
 	"semantic-browser/internal/analyze/content/trees"
 	"semantic-browser/internal/page"
 )
@@ -85,7 +84,8 @@ func (c *Context) Fill(row *trees.Row, index int) {
 		}
 		return float32(mass-own) / (size - b.Size)
 	}
-	out := append(row[:FirstWidth], c.estimates[index], float32(total), ratio(total, c.total().size), ratio(c.mass[index], total), float32(total-c.mass[index+1]))
+	out := row[:FirstWidth]
+	out = append(out, c.estimates[index], float32(total), ratio(total, c.total().size), ratio(c.mass[index], total), float32(total-c.mass[index+1]))
 	for _, reach := range [...]int{1, 5} {
 		before, after := c.meanOf(c.around(index-reach, index)), c.meanOf(c.around(index+1, index+1+reach))
 		out = append(out, before, after)

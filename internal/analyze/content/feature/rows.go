@@ -26,7 +26,7 @@ type Rows struct {
 	textSums []float64
 	// withTitle and withCore hold, for each node, the nearest node around it that also holds those.
 	withTitle, withCore, withLead []int32
-	kinds Kinds
+	kinds                         Kinds
 }
 
 // Rows prepares the page's features.
@@ -63,7 +63,8 @@ func (p *Page) nearestHolding(blocks Range) []int32 {
 // Fill writes a block's first features.
 func (r *Rows) Fill(row *trees.Row, index int) {
 	b := &r.Blocks[index]
-	out := append(row[:0], r.summary...)
+	out := row[:0]
+	out = append(out, r.summary...)
 	out = append(out, r.kinds[:]...)
 	out = r.leadFeatures(out, index)
 	out = r.ownFeatures(out, b)
