@@ -1,8 +1,12 @@
+//go:build unix
+
 package surface_test
 
 import (
 	"bytes"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/require"
@@ -20,10 +24,11 @@ func BenchmarkSnapshot13KB(b *testing.B) {
 	measure := func(name string, step func() error) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
+			start := cpuTime(b)
 			for b.Loop() {
 				require.NoError(b, step())
 			}
-			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "snapshots/s")
+			b.ReportMetric(float64(b.N)/(cpuTime(b)-start).Seconds(), "snapshots/cpu-s")
 		})
 	}
 	measure("AcceptAndDigest", func() error {
@@ -41,6 +46,13 @@ func BenchmarkSnapshot13KB(b *testing.B) {
 		}
 		return plain.Validate(tree)
 	})
+}
+
+// cpuTime includes the garbage collector, and not what else the machine is doing.
+func cpuTime(tb testing.TB) time.Duration {
+	var usage syscall.Rusage
+	require.NoError(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // plainSchema is the embedded schema with the library's defaults.

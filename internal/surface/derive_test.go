@@ -138,7 +138,7 @@ func TestDeriveAttention(t *testing.T) {
 		html string
 		want []surface.Target
 	}{
-		"NoSelection": {`<ul><li class="selected">a</ul><div role="tab" aria-selected="true">b</div><div role="dialog"></div>`, nil},
+		"NoSelection":  {`<ul><li class="selected">a</ul><div role="tab" aria-selected="true">b</div><div role="dialog"></div>`, nil},
 		"SiteLanguage": {`<footer><ul role="listbox"><li aria-selected="true">English</ul></footer>`, nil},
 		"DialogAfterMuchWork": {
 			"<label>" + strings.Repeat("a ", 1000) + strings.Repeat("<input type=radio>", 3000) + "</label><dialog open>b</dialog>",

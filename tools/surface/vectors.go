@@ -13,7 +13,7 @@ import (
 type vector struct {
 	Name, JSON, PreviousJSON string
 	SchemaValid              bool
-	SchemaErrors             []struct{ Path string }
+	SchemaErrors             []struct{ Keyword, Path string }
 	// Documented is the semantic outcome that the specification's authors state.
 	Documented struct {
 		Code     surface.Code
@@ -45,7 +45,8 @@ func (v vector) check() error {
 	verdict.RequireAdvance([]byte(v.PreviousJSON))
 	hasIssue := func(matches func(surface.Issue) bool) bool { return slices.ContainsFunc(verdict.Issues, matches) }
 	for _, want := range v.SchemaErrors {
-		if !hasIssue(func(issue surface.Issue) bool { return issue.Path == want.Path }) {
+		// An "if" entry only repeats that its "then" failed.
+		if want.Keyword != "if" && !hasIssue(func(issue surface.Issue) bool { return issue.Path == want.Path }) {
 			return fmt.Errorf("no issue at %q among %v", want.Path, verdict.Issues)
 		}
 	}
