@@ -23,7 +23,7 @@ var cases = map[string]string{
 	"KeepsDecimalsAndAddresses": "Version 3.11 is at python.org/a?b=1 for $1.50.| It has 12.| Users like it.",
 	"KeepsListNumbers":          "1. Open the lid.| 2.1. Pour.",
 	"KeepsClosingQuotes":        `He said "stop."| "Why?" she asked.| (It was late.)| Nobody knew.`,
-	"KeepsFootnoteMarks":        "It fell.[1][2]| It rose. [3]| It held.[citation needed]| It sank.²| The end.",
+	"KeepsFootnoteMarks":        "It fell.[1][2]| It rose. [3]| It held.[citation needed]| It sank.²| It lay.(4)| The end.",
 	"BreaksBeforeIdentifiers":   "It closes the file.| os.open() does not.| iPhones do.",
 	"BreaksAfterUnits":          "It boils at 100 °C.| Water is wet.",
 	"KeepsEllipses":             "Well... maybe […] Paris.| Yes.",

@@ -29,7 +29,7 @@ const (
 // note matches a footnote mark: [3], [a], [1, 4–6], [note 2], [citation needed], [who?], ².
 const note = `\[(?:\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,12}|[a-z]|(?i:note|nb|n|anm\.) ?\d{1,3}|[a-z ]{3,24} needed|[a-z ]{3,20}\?)\]`
 
-var leadingNote = regexp.MustCompile(`^(?:[ \x{a0}]?` + note + `|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]+)`)
+var leadingNote = regexp.MustCompile(`^(?:[ \x{a0}]?` + note + `|\(\d{1,2}\)|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]+)`)
 
 // Split returns the sentences of text in order, without the white space around
 // them. Every other character lies in exactly one. A sentence keeps the closing
@@ -129,7 +129,7 @@ func skipEnding(text string, at int) int {
 }
 
 func noteLength(text string) int {
-	if len(text) < 2 || text[0] < utf8.RuneSelf && text[0] != '[' && text[1] != '[' {
+	if len(text) < 2 || text[0] < utf8.RuneSelf && text[0] != '[' && text[0] != '(' && text[1] != '[' {
 		return 0
 	}
 	return len(leadingNote.FindString(text))

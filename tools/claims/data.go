@@ -12,8 +12,8 @@ import (
 // record has the fields of every set that is used here.
 type record struct {
 	Text     string `json:"text"`
-	Genre string `json:"genre"`
-	ID string `json:"id"`
+	Genre    string `json:"genre"`
+	ID       string `json:"id"`
 	Label    string `json:"label"`
 	Query    string `json:"query"`
 	Evidence string `json:"text_a"`

@@ -7,13 +7,17 @@ import (
 
 	"semantic-browser/internal/analyze/claims"
 	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/metadata"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"
 )
 
 // analyse reads text as the service reads a posted page.
 func analyse(text string) ([]page.Claim, []page.Relation) {
-	found, relations, _ := claims.Find(claims.Input{Blocks: segment.ParseText(text).Blocks, Language: "en"})
+	doc := segment.ParseText(text)
+	content.Classify(doc)
+	found, relations, _ := claims.Find(claims.Input{Blocks: doc.Blocks, Language: metadata.Read(doc, "").Language})
 	return found, relations
 }
 

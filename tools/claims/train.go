@@ -26,7 +26,7 @@ var (
 const wikipediaRecall = 90
 
 type trainer struct {
-	data   folder
+	data            folder
 	vectors, models string
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	folds = 5
+	folds  = 5
 	noFold = -1
 )
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/metadata"
 	"semantic-browser/internal/analyze/summary"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"
@@ -59,7 +61,10 @@ func main() {
 
 // summaries reads the document as the service reads plain text. Unlike lead, it is not told the headings.
 func (d document) summaries(title string) page.Summaries {
-	return summary.Of(title, "en", segment.ParseText(d.Text).Blocks)
+	doc := segment.ParseText(d.Text)
+	content.Classify(doc)
+	language := metadata.Read(doc, "").Language
+	return summary.Of(title, language, slices.DeleteFunc(doc.Blocks, func(block page.Block) bool { return !block.IsMain() }))
 }
 
 func (d document) lead(count int) string {

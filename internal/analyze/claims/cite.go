@@ -19,7 +19,7 @@ var (
 
 	noteHeadings = sentence.NewPhrases(`references, notes, footnotes, endnotes, sources, citations, bibliography, works cited`)
 	sourceWords  = sentence.NewPhrases(`report, reported, study, survey, source, paper, research, census, poll, analysis, statement,
-		announcement, announced, filing, press release, according to, said, wrote, found`)
+		data, figures, statistics, records, results, minutes, announcement, announced, filing, press release, according to, said, wrote, found`)
 	// topicFolders hold pages about a word, not sources for a statement.
 	topicFolders = sentence.Set(`wiki tag tags topic topics category categories author authors glossary search user users people`)
 )
@@ -30,7 +30,7 @@ func (f *finder) cite(out *relations, s *site) {
 		for _, place := range claim.reaches {
 			links := linksIn(place.block, place.span)
 			for _, link := range links {
-				out.add(page.RelationCites, claim.ID, f.citedBy(s, place.block, link))
+				out.add(page.RelationCites, claim.ID, f.citedBy(s, place.block, link, claim.Speaker))
 			}
 			text := f.texts.slice(place.block, place.span)
 			for _, number := range bareMarks(place, text) {
@@ -65,7 +65,7 @@ func isBare(place reach, bracket int) bool {
 }
 
 // citedBy returns the address that a link cites, or "" if it only leads somewhere.
-func (f *finder) citedBy(s *site, block *page.Block, link page.Link) string {
+func (f *finder) citedBy(s *site, block *page.Block, link page.Link, speaker string) string {
 	label := f.texts.slice(block, link.Span)
 	address, err := page.ParseURL(link.URL)
 	if fragment, staysHere := s.fragmentOf(link.URL); staysHere {
@@ -78,7 +78,7 @@ func (f *finder) citedBy(s *site, block *page.Block, link page.Link) string {
 		}
 		return link.URL
 	}
-	if err != nil || isRemark(label) || hostOf(address) == s.host && isCrossReference(address, label) {
+	if err != nil || isRemark(label) || hostOf(address) == s.host && isCrossReference(address, label, speaker) {
 		return ""
 	}
 	return link.URL
@@ -94,16 +94,15 @@ func isNoteMark(label string) bool {
 func isRemark(label string) bool { return strings.HasSuffix(strings.TrimSuffix(label, "]"), " needed") }
 
 // isCrossReference reports whether a link within the site explains its words rather than backs the sentence.
-func isCrossReference(address *url.URL, label string) bool {
+func isCrossReference(address *url.URL, label, speaker string) bool {
 	if isTopic(address) {
 		return true
 	}
 	tokens := sentence.Tokens(label)
-	if sourceWords.In(tokens) || path.Ext(address.Path) == ".pdf" || isNoteMark(label) {
+	if label != "" && strings.Contains(speaker, label) || sourceWords.In(tokens) || path.Ext(address.Path) == ".pdf" || isNoteMark(label) {
 		return false
 	}
 	// A link on a name or a term has few words; one on a statement has more.
 	const longestTerm = 4
 	return len(tokens) <= longestTerm || address.Fragment != ""
 }
-

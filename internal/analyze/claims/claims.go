@@ -48,17 +48,7 @@ type reach struct {
 // Find returns a page's claims in page order, and their relations. Neither list is nil.
 func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
 	f := finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*found{}, texts: texts{}}
-	var drafts []*found
-	readable := f.checkLanguage()
-	for i := range in.Blocks {
-		switch block := &in.Blocks[i]; {
-		case !block.IsMain():
-		case block.Kind == page.KindTable && block.Table != nil:
-			drafts = append(drafts, f.readTable(i)...)
-		case readable && holdsProse(block):
-			drafts = append(drafts, f.readProse(i)...)
-		}
-	}
+	drafts := f.read()
 	bar := barOf(drafts)
 	for _, draft := range drafts {
 		if draft.standing >= bar {
@@ -78,11 +68,27 @@ func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
 
 type finder struct {
 	Input
-	mentions []mention
+	mentions    []mention
 	claims      []*found
 	byKey       map[string]*found
-	texts texts
+	texts       texts
 	diagnostics page.Diagnostics
+}
+
+// read returns the statements and table rows of the main blocks.
+func (f *finder) read() []*found {
+	var drafts []*found
+	readable := f.checkLanguage()
+	for i := range f.Blocks {
+		switch block := &f.Blocks[i]; {
+		case !block.IsMain():
+		case block.Kind == page.KindTable && block.Table != nil:
+			drafts = append(drafts, f.readTable(i)...)
+		case readable && holdsProse(block):
+			drafts = append(drafts, f.readProse(i)...)
+		}
+	}
+	return drafts
 }
 
 var bibliographies = sentence.Set(`references bibliography sources citations footnotes endnotes`)
@@ -128,7 +134,7 @@ func barOf(drafts []*found) judge.Standing {
 			expository++
 		}
 	}
-	// A third lies well between a debate's share and an encyclopedia's.
+	// Few of a debate's statements are expository, and most of an encyclopedia's.
 	if 3*expository >= statements {
 		return judge.Plain
 	}
@@ -137,15 +143,14 @@ func barOf(drafts []*found) judge.Standing {
 
 // add keeps a claim. One that the page repeats word for word gains evidence instead.
 func (f *finder) add(claim *found) {
-	key := claim.key
-	if first, repeated := f.byKey[key]; repeated {
+	if first, repeated := f.byKey[claim.key]; repeated {
 		first.Evidence = append(first.Evidence, claim.Evidence...)
 		first.reaches = append(first.reaches, claim.reaches...)
 		return
 	}
 	const idDigits = 16 // no two of a page's claims will collide
-	claim.ID = "c" + page.Digest(key)[:idDigits]
-	f.byKey[key] = claim
+	claim.ID = "c" + page.Digest(claim.key)[:idDigits]
+	f.byKey[claim.key] = claim
 	f.claims = append(f.claims, claim)
 }
 

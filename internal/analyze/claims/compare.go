@@ -43,7 +43,7 @@ func (f *finder) shareSubject(pair agree.Pair, statements []*agree.Statement, ti
 	a, b := &f.Blocks[from.block], &f.Blocks[to.block]
 	short := statements[pair.To]
 	switch {
-	case from.Text == to.Text: // A quotation of a claim is no second witness.
+	case slices.Equal(wordsOf(from), wordsOf(to)): // A quotation of a claim is no second witness.
 		return false
 	case short.Pronoun || len(from.Evidence)+len(to.Evidence) > 2 && !short.Named:
 		return false
@@ -55,6 +55,16 @@ func (f *finder) shareSubject(pair agree.Pair, statements []*agree.Statement, ti
 		return true
 	}
 	return slices.Equal(a.Path, b.Path) && len(a.Nesting)+len(b.Nesting) == 0
+}
+
+func wordsOf(claim *found) []string {
+	var words []string
+	for _, token := range claim.prose.Content() {
+		if token.IsWord() {
+			words = append(words, token.Lower)
+		}
+	}
+	return words
 }
 
 func isDefinition(block *page.Block) bool {

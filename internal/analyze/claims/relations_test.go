@@ -17,9 +17,10 @@ var citations = map[string]struct {
 	page string
 	want []string
 }{
-	"Link":          {`<p>The bridge <a href="` + source + `">opened</a> in 1932. The toll was 4 dollars.</p>`, []string{source}},
-	"OwnSiteReport": {`<p>The bridge opened in 1932, as <a href="/r/7">our report</a> shows.</p>`, []string{"https://news.example/r/7"}},
-	"BareAddress":   {`<p>The bridge opened in 1932 (` + source + `).</p>`, []string{source}},
+	"Link":           {`<p>The bridge <a href="` + source + `">opened</a> in 1932. The toll was 4 dollars.</p>`, []string{source}},
+	"OwnSiteReport":  {`<p>The bridge opened in 1932, as <a href="/r/7">our report</a> shows.</p>`, []string{"https://news.example/r/7"}},
+	"OwnSiteSpeaker": {`<p>According to <a href="/r/8">the council</a>, the bridge opened in 1932.</p>`, []string{"https://news.example/r/8"}},
+	"BareAddress":    {`<p>The bridge opened in 1932 (` + source + `).</p>`, []string{source}},
 	"Footnote": {
 		`<p>` + opened + `<sup id=r><a href="#fn1">1</a></sup></p><ol><li id=fn1><a href="#r">^</a> <a href="/wiki/Archive">Archive</a>, <a href="` + source + `">1932</a></ol>`,
 		[]string{source},
@@ -91,6 +92,7 @@ func TestAgreement(t *testing.T) {
 		"RoundedCell":         {"<p>Lima has a population of 9.8 million.</p>" + cities, supports},
 		"ScaledCell":          {"<p>Revenue in Lima reached $4.2 million.</p>" + cities, supports},
 
+		"NotAPullQuote":       {"<p>Acme earned $2 million in 2020.<p>“Acme earned $2 million in 2020,” said Ana Ruiz.", none},
 		"NotOtherYears":       {"<p>Acme earned $2 million in 2020.<p>Acme earned $3 million in 2021.", none},
 		"NotARepeatableEvent": {"<p>Acme won the cup in 2020.<p>Acme won the cup in 2021.", none},
 		"NotOtherVersions":    {"<p>Python 2 was released for Linux.<p>Python 3 was released for Linux.", none},

@@ -14,10 +14,10 @@ import (
 // site knows where a page's links lead.
 type site struct {
 	address, normal, host string
-	blocks        []page.Block
-	byAnchor      map[string]int
-	byNumber      map[string]int
-	sources       map[int]string
+	blocks                []page.Block
+	byAnchor              map[string]int
+	byNumber              map[string]int
+	sources               map[int]string
 }
 
 func newSite(in Input) *site {

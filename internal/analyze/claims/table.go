@@ -30,7 +30,7 @@ func (f *finder) readTable(at int) []*found {
 			continue
 		}
 		rows = append(rows, &found{
-			Claim: page.Claim{Text: text, Span: span, Stance: page.StanceAsserted, Hedge: page.HedgeLow, Evidence: evidence},
+			Claim:    page.Claim{Text: text, Span: span, Stance: page.StanceAsserted, Hedge: page.HedgeLow, Evidence: evidence},
 			standing: judge.Checkable, key: text + "\x00" + heads,
 			block: at, reaches: []reach{{block, span}}, row: row,
 		})

@@ -57,8 +57,8 @@ func cuesOf(tokens []sentence.Token) cues {
 		furniture: furniture.In(tokens),
 		chats:     chat.In(tokens),
 		points:    pointers.In(tokens),
-		quotes: tokens[0].Lower == `"` || tokens[0].Lower == "(",
-		cutOff: isCutOff(tokens),
+		quotes:    tokens[0].Lower == `"` || tokens[0].Lower == "(",
+		cutOff:    isCutOff(tokens),
 		counts:    slices.ContainsFunc(tokens[1:], sentence.Token.IsNumber),
 	}
 	found.leansBack = backReferences.Starts(tokens) && !found.announces

@@ -53,13 +53,13 @@ var (
 		"gave": "give", "began": "begin", "became": "become", "went": "go", "came": "come", "ran": "run", "held": "hold", "bought": "buy",
 	}
 
-	negators   = sentence.Set(`not no never`)
-	pronouns   = sentence.Set(`it its he his she her they their them this these those i my we our you your it's here`)
+	negators = sentence.Set(`not no never`)
+	pronouns = sentence.Set(`it its he his she her they their them this these those i my we our you your it's here`)
 	// possessives after the subject point back to it.
 	possessives = sentence.Set(`its his her their`)
-	partials   = sentence.Set(`some many few several sometimes often others other another either may might could`)
-	conditions = sentence.Set(`if unless when whenever until only except or whether without neither nor nobody none`)
-	onceVerbs  = sentence.Set(`born died founded established opened built completed released launched published invented discovered
+	partials    = sentence.Set(`some many few several sometimes often others other another either may might could`)
+	conditions  = sentence.Set(`if unless when whenever until only except or whether without neither nor nobody none`)
+	onceVerbs   = sentence.Set(`born died founded established opened built completed released launched published invented discovered
 		signed formed created incorporated premiered ended began`)
 	clauseMarks = sentence.Set(`; which but because`)
 	narrowers   = sentence.Set(`, and in on at with after during near since while`)
@@ -119,7 +119,8 @@ func (s *Statement) addWord(token sentence.Token, opens bool) {
 		s.negations++
 	}
 	s.partial, s.conditional = s.partial || partials[word], s.conditional || conditions[word]
-	s.Pronoun, s.once = s.Pronoun || pronouns[word] && !(possessives[word] && len(s.terms) > 0), s.once || onceVerbs[word]
+	meansSubject := possessives[word] && len(s.terms) > 0
+	s.Pronoun, s.once = s.Pronoun || pronouns[word] && !meansSubject, s.once || onceVerbs[word]
 	// A capital letter after the first word is a label, as in "Plan A".
 	if isLabel := token.Text == "A" && !opens; !token.IsWord() || negators[word] || fillers[word] && !isLabel {
 		return

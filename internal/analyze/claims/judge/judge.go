@@ -29,7 +29,7 @@ type Judge struct {
 	// checkworthy finds the facts in argument and talk, and expository knows
 	// the plain statements of a reference work. Either makes a claim.
 	checkworthy, expository linear.Model
-	hedge, reported linear.Model
+	hedge, reported         linear.Model
 }
 
 // Trained returns the judge whose models are built into the binary.

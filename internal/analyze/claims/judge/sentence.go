@@ -14,7 +14,7 @@ type Sentence struct {
 	// classes holds a class for each token. A function word or a mark is its own class.
 	classes []string
 	// speaker is whom the sentence attributes its content to, by the token at speakerVerb.
-	speaker string
+	speaker     string
 	speakerVerb int
 }
 
@@ -41,7 +41,8 @@ func Parse(text string) *Sentence {
 	opening := true
 	for i, token := range s.Tokens {
 		s.classes[i] = classOf(token, opening)
-		opening = opening && !token.IsWord() || token.Lower == `"` && i > 0 && strings.Contains(",:", s.Tokens[i-1].Lower)
+		opensSpeech := token.Lower == `"` && (s.word(i-1) == "," || s.word(i-1) == ":")
+		opening = opening && !token.IsWord() || opensSpeech
 	}
 	s.speaker, s.speakerVerb = s.attribution()
 	return s

@@ -14,12 +14,12 @@ const (
 )
 
 var (
-	commandOpenings = sentence.NewPhrases(`please, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to`)
+	commandOpenings = sentence.NewPhrases(`please, check out, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to`)
 	// reminders look like commands, but introduce a statement.
 	reminders = sentence.NewPhrases(`note that, note:, please note, notice that, recall that, remember that, remember the, keep in mind,
 		let me say, let me just say, let me tell you, let me remind you, let me just mention, let me point out`)
-	commandLeads    = setOf(`and but so or then now first next finally just simply also always never instead alternatively , " ( - • *`)
-	phraseLeads = setOf(`if when once while within otherwise however`)
+	commandLeads = setOf(`and but so or then now first next finally just simply also always never instead alternatively , " ( - • *`)
+	phraseLeads  = setOf(`if when once while within otherwise however`)
 	clauseBreaks = setOf(`that which who when where while if until so because before after you your it they we ; :`)
 
 	quantities = setOf(`% percent thousand million billion trillion`)
@@ -31,7 +31,7 @@ var (
 )
 
 // IsStatement reports whether the sentence has the form of a claim. A question,
-// an instruction, a declared opinion, a lead-in and a label have not.
+// an instruction, a declared opinion, a lead-in and a label do not.
 func (s *Sentence) IsStatement() bool {
 	words := 0
 	for _, token := range s.Tokens {
