@@ -100,6 +100,8 @@ type worker struct {
 
 // Work never gives a job up, since its crawl could then not end. It is put off instead.
 func (w *worker) Work(ctx context.Context, job *river.Job[job]) error {
+	w.manager.working.Add(1)
+	defer w.manager.working.Add(-1)
 	rest, err := w.manager.work(ctx, job.Args)
 	switch {
 	case page.CodeOf(err) == page.CodeNotFound: // The crawl is past its retention.
@@ -130,7 +132,7 @@ func (m *Manager) work(ctx context.Context, job job) (time.Duration, error) {
 	defer context.AfterFunc(r.ended, cancel)()
 	switch job.Step {
 	case stepSitemaps:
-		return r.readSitemaps(ctx)
+		return 0, r.readSitemaps(ctx)
 	case stepSettle:
 		return 0, r.settle(ctx)
 	default:

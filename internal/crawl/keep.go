@@ -158,14 +158,14 @@ func (v *visit) alias(ctx context.Context, r *reading, kept *known) (*outcome, e
 // canonical returns the other page of the crawl that a page names as its canonical one, or nil.
 func (v *visit) canonical(doc *segment.Document) *url.URL {
 	named, err := v.address.Parse(doc.Meta["canonical"])
-	if err != nil || page.NormalizeURL(named.String()) == v.item.URL {
+	if err != nil || page.IDOf(named.String()) == v.item.PageID {
 		return nil
 	}
 	within, err := v.within(v.rootOrGuess())
 	if err != nil {
 		return nil
 	}
-	if address, ok := within.resolve(named.String()); ok && address.String() != v.item.URL && within.Judge(address) == scope.Inside {
+	if address, ok := within.resolve(named.String()); ok && page.IDOf(address.String()) != v.item.PageID && within.Judge(address) == scope.Inside {
 		return address
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -50,6 +51,7 @@ type Manager struct {
 	replica     string
 	river       *river.Client[*sql.Tx]
 	workerNames chan string
+	working     atomic.Int32
 	// cores bounds the workers that compute, so that single pages get their share of the machine.
 	cores *semaphore.Weighted
 	// runs holds a *run for each crawl that this process works on.

@@ -23,6 +23,9 @@ func (r Request) complete() (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
+	if _, err := page.ParseURL(page.NormalizeURL(r.URL)); err != nil {
+		return Request{}, err
+	}
 	if _, err := scope.New(start, r.Include, r.Exclude); err != nil {
 		return Request{}, err
 	}

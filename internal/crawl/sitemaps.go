@@ -34,15 +34,15 @@ func (c *change) startSitemaps() {
 	}
 }
 
-// readSitemaps admits the pages of the site's sitemaps, and returns how long to rest before it starts again, or 0.
-func (r *run) readSitemaps(ctx context.Context) (time.Duration, error) {
+// readSitemaps admits the pages of the site's sitemaps.
+func (r *run) readSitemaps(ctx context.Context) error {
 	record, err := r.manager.record(ctx, r.id)
 	if err != nil || !record.ReadingSitemaps {
-		return 0, err
+		return err
 	}
 	within, err := r.within(record.Root)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	reading, cancel := context.WithTimeout(ctx, sitemapsTimeout)
 	defer cancel()
@@ -54,22 +54,22 @@ func (r *run) readSitemaps(ctx context.Context) (time.Duration, error) {
 		}
 		read[file.String()] = true
 		found, fault := r.readSitemap(reading, file)
-		if errors.Is(fault, errPaused) || ctx.Err() != nil {
-			return maxSnooze, ctx.Err()
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 		files = append(files, resolveSitemaps(file.URL, found.Sitemaps[:min(len(found.Sitemaps), maxSitemaps)])...)
 		if full, err = r.admitListed(ctx, within, file.URL, found.Pages); err != nil {
-			return 0, err
+			return err
 		}
 		if fault == nil && len(read) >= maxSitemaps && len(files) > 1 {
 			fault = fmt.Errorf("only the first %d sitemaps are read", maxSitemaps)
 		}
 		full = full || reading.Err() != nil || len(read) >= maxSitemaps
 		if err := r.reportSitemap(ctx, file, fault); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return 0, r.change(ctx, func(c *change) error {
+	return r.change(ctx, func(c *change) error {
 		c.ReadingSitemaps = false
 		return nil
 	})
@@ -113,12 +113,17 @@ func (r *run) readSitemap(ctx context.Context, source sitemapFile) (sitemap.Site
 		file, err := r.download(ctx, source.URL, sitemap.MaxBytes+1)
 		transient := isTransient(file.Status) || page.CodeOf(err) == page.CodeTargetUnreachable || page.CodeOf(err) == page.CodeTimeout
 		switch {
+		case errors.Is(err, errPaused) && sleep(ctx, maxTurnWait) == nil:
+			failures--
+			continue
+		case ctx.Err() != nil:
+			return sitemap.Sitemap{}, errors.New("the sitemaps took too long")
 		case transient && failures < maxFailures && sleep(ctx, time.Duration(failures)*retryDelay) == nil:
 			continue
-		case source.guessed && !transient && !errors.Is(err, errPaused) && file.Status != http.StatusOK:
+		case source.guessed && !transient && file.Status != http.StatusOK:
 			return sitemap.Sitemap{}, nil
 		case err != nil:
-			return sitemap.Sitemap{}, page.Public(err)
+			return sitemap.Sitemap{}, errors.New(page.Public(err).Message)
 		case file.Status != http.StatusOK:
 			return sitemap.Sitemap{}, fmt.Errorf("the site answered %d", file.Status)
 		}
@@ -157,9 +162,6 @@ func (r *run) reportSitemap(ctx context.Context, file sitemapFile, fault error) 
 		return nil
 	}
 	cause := fault.Error()
-	if coded, ok := errors.AsType[*page.Error](fault); ok {
-		cause = coded.Message
-	}
 	return r.change(ctx, func(c *change) error {
 		if c.Status == StatusRunning {
 			c.noteGap("sitemap_failed", "%.200s could not be read: %.300s", file.Redacted(), cause)

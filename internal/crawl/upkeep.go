@@ -55,12 +55,13 @@ func (m *Manager) rescue(ctx context.Context, missed map[store.JobHolder]int) er
 		return err
 	}
 	maps.DeleteFunc(missed, func(holder store.JobHolder, _ int) bool { return !slices.Contains(holders, holder) })
-	if len(holders) == 0 { // An idle server writes nothing.
-		return nil
+	var errs []error
+	// An idle replica is silent, so it also frees its own jobs whose end it failed to record.
+	if m.working.Load() > 0 {
+		errs = append(errs, m.store.Beat(ctx, m.replica))
 	}
-	errs := []error{m.store.Beat(ctx, m.replica)}
 	for _, holder := range holders {
-		if missed[holder]++; holder.Replica != m.replica && missed[holder] >= maxMissedBeats {
+		if missed[holder]++; missed[holder] >= maxMissedBeats {
 			m.logger.Info("taking up the jobs of a silent replica", zap.String("replica", holder.Replica))
 			errs = append(errs, m.store.FreeJobs(ctx, holder.Replica))
 		}

@@ -193,7 +193,7 @@ var temporaryRedirects = []int{http.StatusFound, http.StatusSeeOther, http.Statu
 // redirection returns the outcome of a page that turned out to be another, or nil.
 func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
 	target, err := page.ParseURL(page.NormalizeURL(snapshot.URL()))
-	if err != nil || target.String() == v.item.URL {
+	if err != nil || page.IDOf(target.String()) == v.item.PageID {
 		return nil
 	}
 	// A page that only adds to its own address, as a client-side router does, is still the page.
