@@ -1,0 +1,84 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+// AnalyzeRequest has exactly one of Snapshot and SnapshotRef.
+type AnalyzeRequest struct {
+	Snapshot    *page.Snapshot `json:"snapshot,omitempty"`
+	SnapshotRef *SnapshotRef   `json:"snapshotRef,omitempty"`
+	Mode        page.Mode      `json:"mode,omitempty"`
+}
+
+// SnapshotRef names a stored snapshot.
+type SnapshotRef struct {
+	SnapshotID string `json:"snapshotId"`
+}
+
+var modesByDepth = []page.Mode{page.ModeQuick, page.ModeStandard, page.ModeDeep}
+
+// Analyze analyses a posted or stored snapshot. A posted one is not stored; a
+// stored one keeps its deepest analysis, for export.
+func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.Analysis, error) {
+	if countGiven(request.Snapshot != nil, request.SnapshotRef != nil) != 1 {
+		return nil, invalid("give exactly one of snapshot and snapshotRef")
+	}
+	if posted := request.Snapshot; posted != nil {
+		if size := max(len(posted.Rendered.HTML), len(posted.Rendered.Text)); size > page.MaxBytes {
+			return nil, page.Errorf(page.CodeTooLarge, "the snapshot's page is %d bytes; the limit is %d", size, page.MaxBytes)
+		}
+		return s.analyzeSnapshot(posted, request.Mode)
+	}
+	if request.SnapshotRef.SnapshotID == "" {
+		return nil, invalid("snapshotRef needs a snapshotId")
+	}
+	capture, snapshot, err := s.find(ctx, request.SnapshotRef.SnapshotID)
+	if err != nil {
+		return nil, err
+	}
+	analysis, err := s.analyzeSnapshot(snapshot, request.Mode)
+	if err != nil {
+		return nil, err
+	}
+	if capture.AnalysisKey != "" {
+		kept, err := s.store.Analysis(ctx, capture.AnalysisKey)
+		if err == nil && slices.Index(modesByDepth, kept.Provenance.Mode) >= slices.Index(modesByDepth, analysis.Provenance.Mode) {
+			return analysis, nil
+		}
+	}
+	return analysis, s.store.SetAnalysis(ctx, analysis)
+}
+
+func (s *Service) analyzeSnapshot(snapshot *page.Snapshot, mode page.Mode) (*page.Analysis, error) {
+	defer s.computing("analyze")()
+	return analyze.Snapshot(snapshot, cmp.Or(mode, page.ModeStandard))
+}
+
+// find reads a stored snapshot by its id, or a page's latest by the page's.
+func (s *Service) find(ctx context.Context, id string) (store.Capture, *page.Snapshot, error) {
+	capture, err := s.store.Find(ctx, id)
+	if err != nil {
+		return store.Capture{}, nil, err
+	}
+	snapshot, err := s.store.Snapshot(ctx, capture)
+	return capture, snapshot, err
+}
+
+// analysisOf returns the analysis that is kept beside a snapshot, or else makes one in a mode.
+func (s *Service) analysisOf(ctx context.Context, capture store.Capture, mode page.Mode) (*page.Analysis, error) {
+	if capture.AnalysisKey != "" {
+		return s.store.Analysis(ctx, capture.AnalysisKey)
+	}
+	snapshot, err := s.store.Snapshot(ctx, capture)
+	if err != nil {
+		return nil, err
+	}
+	return s.analyzeSnapshot(snapshot, mode)
+}

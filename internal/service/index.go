@@ -1,0 +1,168 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/index"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+// IndexOptions say where a page is indexed. The zero value means the default collections.
+type IndexOptions struct {
+	// Enabled defaults to true.
+	Enabled            *bool            `json:"enabled,omitempty"`
+	PagesCollection    string           `json:"pagesCollection,omitempty"`
+	SegmentsCollection string           `json:"segmentsCollection,omitempty"`
+	EntitiesCollection string           `json:"entitiesCollection,omitempty"`
+	TablesCollection   string           `json:"tablesCollection,omitempty"`
+	Typesense          TypesenseOptions `json:"typesense,omitzero"`
+}
+
+// TypesenseOptions name a server to use in place of the service's own index.
+// Without a URL the other fields mean nothing.
+type TypesenseOptions struct {
+	URL       string `json:"url,omitempty"`
+	APIKey    string `json:"apiKey,omitempty"`
+	TimeoutMs int    `json:"timeoutMs,omitempty"`
+}
+
+// IndexResult counts the documents that were written.
+type IndexResult struct {
+	PageID           string `json:"pageId,omitempty"`
+	PagesUpserted    int    `json:"pagesUpserted"`
+	SegmentsUpserted int    `json:"segmentsUpserted"`
+	EntitiesUpserted int    `json:"entitiesUpserted"`
+	TablesUpserted   int    `json:"tablesUpserted"`
+	// Skipped says why the page was not indexed.
+	Skipped string `json:"skipped,omitempty"`
+	// Error is the index's failure. The page is stored, and is indexed later.
+	Error *page.Error `json:"error,omitempty"`
+}
+
+// IndexRequest asks for an analysis to be indexed.
+type IndexRequest struct {
+	Analysis page.Analysis `json:"analysis"`
+	Options  IndexOptions  `json:"options,omitzero"`
+}
+
+// Index puts an analysis in place of its page's documents.
+func (s *Service) Index(ctx context.Context, request IndexRequest) (IndexResult, error) {
+	analysis := &request.Analysis
+	analysis.Envelope.PageID = index.PageIDOf(analysis)
+	target, err := s.target(&request.Options)
+	if err != nil || target == nil {
+		return IndexResult{PageID: analysis.Envelope.PageID, Skipped: "disabled: options.enabled is false"}, err
+	}
+	defer target.close()
+	result, err := s.saveAndIndex(ctx, store.Record{}, analysis, target)
+	if result.Error != nil {
+		return IndexResult{}, result.Error
+	}
+	return result, err
+}
+
+// indexTarget is a back end and one collection of each kind in it.
+type indexTarget struct {
+	backend
+	collections []store.Collection
+}
+
+// target resolves options. It returns nil if they ask for no indexing.
+func (s *Service) target(options *IndexOptions) (*indexTarget, error) {
+	if options == nil || options.Enabled != nil && !*options.Enabled {
+		return nil, nil
+	}
+	target := &indexTarget{backend: backend{index: s.index}}
+	if options.Typesense.URL != "" {
+		named, err := s.openTypesense(options.Typesense)
+		if err != nil {
+			return nil, err
+		}
+		target.backend = backend{server: strings.TrimRight(page.NormalizeURL(options.Typesense.URL), "/"), index: named}
+	}
+	names := map[index.Kind]string{
+		index.Pages: options.PagesCollection, index.Segments: options.SegmentsCollection,
+		index.Entities: options.EntitiesCollection, index.Tables: options.TablesCollection,
+	}
+	for _, kind := range index.Kinds {
+		if strings.ContainsRune(names[kind], 0) {
+			target.close()
+			return nil, invalid("%sCollection holds a NUL character; choose another name", kind)
+		}
+		target.collections = append(target.collections,
+			store.Collection{Server: target.server, Kind: string(kind), Name: cmp.Or(names[kind], string(kind))})
+	}
+	return target, nil
+}
+
+func (t *indexTarget) close() {
+	if t != nil && t.server != "" {
+		_ = t.index.Close() // it only drops idle connections
+	}
+}
+
+// saveAndIndex stores a record, and with it the wish that the analysis be
+// indexed; then it waits for the index. Only a failure to store is an error.
+func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysis *page.Analysis, target *indexTarget) (IndexResult, error) {
+	result := IndexResult{PageID: analysis.Envelope.PageID}
+	if status := analysis.Envelope.Status; isErrorStatus(status) {
+		result.Skipped = fmt.Sprintf("error_status: the site answered %d", status)
+		_, err := s.save(ctx, record)
+		return result, err
+	}
+	record.Analysis, record.Index = analysis, target.collections
+	saved, err := s.save(ctx, record)
+	if err != nil {
+		return result, err
+	}
+
+	defer s.timed("index")()
+	documents := index.DocumentsOf(analysis)
+	defer s.indexer.remember(saved.AnalysisKey, documents)()
+	if err := s.indexer.sync(ctx, target.backend); err != nil {
+		s.log.Warn("indexing postponed", zap.String("pageId", result.PageID), zap.Error(err))
+		result.Error = page.Public(err)
+		return result, nil
+	}
+	if len(saved.Placed) == 0 {
+		result.Skipped = "superseded: the index holds a newer capture of this page"
+	}
+	for _, placed := range saved.Placed {
+		switch index.Kind(placed.Kind) {
+		case index.Pages:
+			result.PagesUpserted = len(documents.Pages)
+		case index.Segments:
+			result.SegmentsUpserted = len(documents.Segments)
+		case index.Entities:
+			result.EntitiesUpserted = len(documents.Entities)
+		case index.Tables:
+			result.TablesUpserted = len(documents.Tables)
+		}
+	}
+	return result, nil
+}
+
+// syncOrPostpone brings the service's own index up to date, or leaves that to Maintain.
+func (s *Service) syncOrPostpone(ctx context.Context) {
+	if err := s.indexer.sync(ctx, backend{index: s.index}); err != nil {
+		s.log.Warn("indexing postponed", zap.Error(err))
+	}
+}
+
+// Searcher is the reading half of an index.
+type Searcher interface {
+	Page(ctx context.Context, collection, id string) (index.PageDoc, error)
+	SearchPages(ctx context.Context, query index.Query) (index.Results[index.PageDoc], error)
+	SearchSegments(ctx context.Context, query index.Query) (index.Results[index.SegmentDoc], error)
+	SearchEntities(ctx context.Context, query index.Query) (index.Results[index.EntityDoc], error)
+	SearchTables(ctx context.Context, query index.Query) (index.Results[index.TableDoc], error)
+}
+
+// Search returns the service's own index, to be searched.
+func (s *Service) Search() Searcher { return s.index }

@@ -1,0 +1,200 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"time"
+
+	"semantic-browser/internal/document"
+	"semantic-browser/internal/markdown"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/segment"
+	"semantic-browser/internal/store"
+)
+
+// ReadRequest names a page by one of URL, SnapshotID and HTML, or continues from
+// a Cursor. Beside HTML, URL is the document's address and is not visited.
+type ReadRequest struct {
+	page.Visit
+	SnapshotID string  `json:"snapshotId,omitempty"`
+	HTML       *string `json:"html,omitempty"`
+	Cursor     string  `json:"cursor,omitempty"`
+
+	Render page.Render `json:"render,omitempty"`
+	// MaxAgeMs is the greatest age of a stored snapshot that may be reused.
+	MaxAgeMs  int64  `json:"maxAgeMs,omitempty"`
+	MaxChars  int    `json:"maxChars,omitempty"`
+	Query     string `json:"query,omitempty"`
+	BlockIDs  bool   `json:"blockIds,omitempty"`
+	DropLinks bool   `json:"dropLinks,omitempty"`
+}
+
+// ReadReply is one part of a page's main content.
+type ReadReply struct {
+	SnapshotID string       `json:"snapshotId"`
+	PageID     string       `json:"pageId"`
+	URL        string       `json:"url"`
+	Title      string       `json:"title"`
+	Status     int          `json:"status"`
+	FetchedAt  time.Time    `json:"fetchedAt"`
+	FetchedBy  page.Fetcher `json:"fetchedBy,omitempty"`
+	// Reused is set when MaxAgeMs spared a visit.
+	Reused      bool             `json:"reused"`
+	Markdown    string           `json:"markdown"`
+	Truncated   bool             `json:"truncated"`
+	NextCursor  string           `json:"nextCursor,omitempty"`
+	Diagnostics page.Diagnostics `json:"diagnostics"`
+}
+
+// cursor holds all that is needed to go on reading, so any replica can.
+type cursor struct {
+	SnapshotID string `json:"s"`
+	Offset     int    `json:"o"`
+	MaxChars   int    `json:"m,omitempty"`
+	Query      string `json:"q,omitempty"`
+	BlockIDs   bool   `json:"b,omitempty"`
+	DropLinks  bool   `json:"d,omitempty"`
+}
+
+// maxReuseAge keeps MaxAgeMs within what a time.Duration holds.
+const maxReuseAge = 100 * 365 * 24 * time.Hour
+
+// Read returns a page's main content as Markdown, within a budget.
+func (s *Service) Read(ctx context.Context, request ReadRequest) (ReadReply, error) {
+	at := cursor{SnapshotID: request.SnapshotID, Query: request.Query, BlockIDs: request.BlockIDs, DropLinks: request.DropLinks}
+	if request.Cursor != "" {
+		at = cursor{}
+		text, err := base64.RawURLEncoding.DecodeString(request.Cursor)
+		if err != nil || json.Unmarshal(text, &at) != nil || at.SnapshotID == "" {
+			return ReadReply{}, invalid("cursor is malformed; pass the nextCursor of an earlier reply as it is")
+		}
+		if request.SnapshotID != "" && request.SnapshotID != at.SnapshotID {
+			return ReadReply{}, invalid("cursor belongs to another snapshot; leave snapshotId out")
+		}
+	} else if countGiven(request.URL != "" || request.HTML != nil, request.SnapshotID != "") != 1 {
+		return ReadReply{}, invalid("give one of url, snapshotId and html, or a cursor")
+	}
+	at.MaxChars = cmp.Or(request.MaxChars, at.MaxChars)
+
+	source, err := s.source(ctx, request, at.SnapshotID)
+	if err != nil {
+		return ReadReply{}, err
+	}
+	defer s.computing("markdown")()
+	part, err := markdown.Read(source.analysis.Blocks, markdown.Options{
+		MaxChars: at.MaxChars, Offset: at.Offset, Query: at.Query, BlockIDs: at.BlockIDs, DropLinks: at.DropLinks,
+	})
+	if err != nil {
+		return ReadReply{}, err
+	}
+	return source.reply(part, at), nil
+}
+
+// readSource is the analysed snapshot that a request names.
+type readSource struct {
+	analysis  *page.Analysis
+	fetchedBy page.Fetcher
+	reused    bool
+}
+
+func (r readSource) reply(part markdown.Part, at cursor) ReadReply {
+	envelope := r.analysis.Envelope
+	reply := ReadReply{
+		SnapshotID: envelope.SnapshotID, PageID: envelope.PageID, URL: envelope.Source.URI, Title: envelope.Title,
+		Status: envelope.Status, FetchedAt: envelope.Source.FetchedAt, FetchedBy: r.fetchedBy, Reused: r.reused,
+		Markdown: part.Markdown, Truncated: part.Truncated, Diagnostics: append(page.Diagnostics{}, envelope.Diagnostics...),
+	}
+	if r.reused {
+		reply.Diagnostics.Add("snapshot_reused", "this is the snapshot stored at %s, as maxAgeMs allows", reply.FetchedAt.Format(time.RFC3339))
+	}
+	if part.Markdown == "" && strings.TrimSpace(at.Query) != "" {
+		reply.Diagnostics.Add("no_match", "no passage matches the query; read without one")
+	}
+	if part.Truncated {
+		at.SnapshotID, at.Offset = envelope.SnapshotID, part.Next
+		text, _ := json.Marshal(at) // a cursor always encodes
+		reply.NextCursor = base64.RawURLEncoding.EncodeToString(text)
+	}
+	return reply
+}
+
+func (s *Service) source(ctx context.Context, request ReadRequest, snapshotID string) (readSource, error) {
+	stored := func(capture store.Capture, reused bool, err error) (readSource, error) {
+		if err != nil {
+			return readSource{}, err
+		}
+		analysis, err := s.analysisOf(ctx, capture, page.ModeQuick)
+		return readSource{analysis, capture.FetchedBy, reused}, err
+	}
+	if snapshotID != "" {
+		capture, err := s.store.Find(ctx, snapshotID)
+		return stored(capture, false, err)
+	}
+	if request.HTML != nil {
+		snapshot, doc, err := s.posted(request.URL, "text/html", *request.HTML)
+		if err != nil {
+			return readSource{}, err
+		}
+		return s.keepFresh(ctx, store.Record{Snapshot: snapshot}, doc)
+	}
+	if request.MaxAgeMs > 0 {
+		maxAge := time.Duration(min(request.MaxAgeMs, maxReuseAge.Milliseconds())) * time.Millisecond
+		if capture, found, err := s.store.Reusable(ctx, reuseKey(request.Visit, request.Render), maxAge); found || err != nil {
+			return stored(capture, true, err)
+		}
+	}
+	snapshot, doc, err := s.capture(ctx, request.Visit, request.Render)
+	if err != nil {
+		return readSource{}, err
+	}
+	return s.keepFresh(ctx, store.Record{Snapshot: snapshot, ReuseKey: reuseKeyOf(snapshot, request.Visit, request.Render)}, doc)
+}
+
+// keepFresh stores a snapshot without its quick analysis, so that an export makes a standard one.
+func (s *Service) keepFresh(ctx context.Context, record store.Record, doc *segment.Document) (readSource, error) {
+	_, err := s.save(ctx, record)
+	return readSource{analysis: s.analyze(record.Snapshot, doc, page.ModeQuick), fetchedBy: record.Snapshot.Page.FetchedBy}, err
+}
+
+// StoreDocument stores a file of any readable type as a snapshot, and returns its id.
+func (s *Service) StoreDocument(ctx context.Context, source document.Source) (string, error) {
+	converted, err := document.ToHTML(ctx, source)
+	if err != nil {
+		return "", err
+	}
+	snapshot, _, err := s.posted("", converted.ContentType, converted.HTML)
+	if err != nil {
+		return "", err
+	}
+	snapshot.Diagnostics.Merge(converted.Diagnostics)
+	_, err = s.save(ctx, store.Record{Snapshot: snapshot})
+	return snapshot.ID, err
+}
+
+// posted makes a snapshot of a caller's document. Its page id is never that of
+// the address, since the site did not say this.
+func (s *Service) posted(address, contentType, html string) (*page.Snapshot, *segment.Document, error) {
+	if len(html) > page.MaxBytes {
+		return nil, nil, page.Errorf(page.CodeTooLarge, "html is %d bytes; the limit is %d", len(html), page.MaxBytes)
+	}
+	uri := "urn:digest:" + page.Digest(html)
+	if address != "" {
+		parsed, err := page.ParseURL(address)
+		if err != nil {
+			return nil, nil, err
+		}
+		parsed.User = nil
+		uri = parsed.String()
+	}
+	snapshot := &page.Snapshot{
+		PageID:   page.Digest("posted", page.NormalizeURL(uri)),
+		Page:     page.Response{URI: uri, FetchedAt: time.Now(), Status: http.StatusOK, ContentType: contentType, FetchedBy: page.FetchedByCaller},
+		Rendered: page.Rendered{HTML: strings.TrimPrefix(html, "\uFEFF")},
+	}
+	doc, err := s.complete(snapshot)
+	return snapshot, doc, err
+}

@@ -1,0 +1,123 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/surface"
+)
+
+// SurfaceLifetime is how long a session keeps its snapshot: longer than a
+// pause in a conversation, and short enough that screens are not hoarded.
+const SurfaceLifetime = time.Hour
+
+type callerKey struct{}
+
+// WithCaller marks ctx with the API key of a request. Surface sessions are kept apart by it.
+func WithCaller(ctx context.Context, key string) context.Context {
+	return context.WithValue(ctx, callerKey{}, key)
+}
+
+func sessionOf(ctx context.Context, sessionID string) string {
+	key, _ := ctx.Value(callerKey{}).(string)
+	return page.Digest(key, sessionID)
+}
+
+// AcceptRequest is a posted Surface snapshot.
+type AcceptRequest struct {
+	JSON []byte
+	// SessionID, unless empty, has the snapshot kept.
+	SessionID string
+	// Revision is the caller's echo of the snapshot's revision, or empty.
+	Revision string
+	Digest   surface.DigestOptions
+}
+
+// AcceptReply is a verdict, with the digest of an accepted snapshot or the error of a rejected one.
+type AcceptReply struct {
+	surface.Verdict
+	Digest  *surface.Rendered `json:"digest,omitempty"`
+	Code    page.Code         `json:"code,omitempty"`
+	Message string            `json:"message,omitempty"`
+}
+
+// AcceptSurface judges a snapshot. A rejection is a reply, not an error.
+func (s *Service) AcceptSurface(ctx context.Context, request AcceptRequest) (AcceptReply, error) {
+	if err := request.Digest.Validate(); err != nil {
+		return AcceptReply{}, err
+	}
+	verdict, err := surface.Accept(request.JSON, request.Revision)
+	if err == nil && verdict.Snapshot != nil && request.SessionID != "" {
+		err = s.store.SwapSurface(ctx, sessionOf(ctx, request.SessionID), verdict.JSON, SurfaceLifetime, func(previous []byte) bool {
+			if previous != nil {
+				verdict.RequireAdvance(previous)
+			}
+			return verdict.Accepted
+		})
+	}
+	if err != nil {
+		return AcceptReply{}, err
+	}
+	if !verdict.Accepted {
+		rejection := page.Public(verdict.Err())
+		return AcceptReply{Verdict: verdict, Code: rejection.Code, Message: rejection.Message}, nil
+	}
+	digest, err := surface.Digest(verdict.Snapshot, request.Digest)
+	return AcceptReply{Verdict: verdict, Digest: &digest}, err
+}
+
+// Surface returns the JSON of the last snapshot accepted for the caller's session.
+func (s *Service) Surface(ctx context.Context, sessionID string) ([]byte, error) {
+	held, err := s.store.Surface(ctx, sessionOf(ctx, sessionID))
+	if err == nil && held == nil {
+		err = page.Errorf(page.CodeNotFound, "this key has no Surface in that session; one is kept for %.0f minutes after it is accepted",
+			SurfaceLifetime.Minutes())
+	}
+	return held, err
+}
+
+// DeriveRequest has exactly one of URL and SnapshotID.
+type DeriveRequest struct {
+	page.Visit
+	SnapshotID string      `json:"snapshotId,omitempty"`
+	Render     page.Render `json:"render,omitempty"`
+	// MaxBytes is the digest's budget.
+	MaxBytes int `json:"maxBytes,omitempty"`
+}
+
+// DeriveReply is a page as a Surface.
+type DeriveReply struct {
+	Surface     *surface.Snapshot `json:"surface"`
+	Digest      surface.Rendered  `json:"digest"`
+	SnapshotID  string            `json:"snapshotId"`
+	Diagnostics page.Diagnostics  `json:"diagnostics,omitempty"`
+}
+
+// DeriveSurface describes a page that produces no Surface of its own.
+func (s *Service) DeriveSurface(ctx context.Context, request DeriveRequest) (DeriveReply, error) {
+	if countGiven(request.URL != "", request.SnapshotID != "") != 1 {
+		return DeriveReply{}, invalid("give exactly one of url and snapshotId")
+	}
+	options := surface.DigestOptions{MaxBytes: request.MaxBytes}
+	err := options.Validate()
+	if err != nil {
+		return DeriveReply{}, err
+	}
+	var snapshot *page.Snapshot
+	if request.URL != "" {
+		snapshot, err = s.Snapshot(ctx, SnapshotRequest{Visit: request.Visit, Render: request.Render})
+	} else {
+		snapshot, err = s.StoredSnapshot(ctx, request.SnapshotID)
+	}
+	if err != nil {
+		return DeriveReply{}, err
+	}
+	defer s.computing("derive")()
+	derived, err := surface.Derive(snapshot)
+	if err != nil {
+		return DeriveReply{}, err
+	}
+	digest, err := surface.Digest(derived, options)
+	return DeriveReply{Surface: derived, Digest: digest, SnapshotID: snapshot.ID, Diagnostics: snapshot.Diagnostics}, err
+}
