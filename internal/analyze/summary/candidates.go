@@ -75,6 +75,8 @@ func candidatesOf(main []page.Block, title string, words *vocabulary) []*candida
 // ceilingOf returns the best grade that a block's sentences can have.
 func ceilingOf(block *page.Block) grade {
 	switch {
+	case block.Kind == page.KindHeading && block.Level == 1:
+		return gradeFragment // A listing's headline says more than any of its entries.
 	case block.Kind == page.KindHeading:
 		return gradeHeading
 	case block.Kind != page.KindParagraph,

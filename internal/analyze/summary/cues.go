@@ -31,6 +31,7 @@ var (
 		we use cookies, uses cookies, enable javascript, your browser does not, affiliate link, affiliate links, earn a commission,
 		privacy policy, getty images, photo by, photo:, image:, credit:, photograph:, foto:, read more, share this,
 		originally published, originally appeared, last updated, last modified, posted by, posted in, posted on, filed under,
+		log in to, sign in to, add to cart, changed in version, new in version, see also,
 		leave a comment, in the comments, thanks for reading, thanks in advance, alle rechte vorbehalten, hier klicken`)
 
 	// chat is how a writer talks to the reader, which rarely sums anything up.

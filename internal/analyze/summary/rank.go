@@ -78,7 +78,8 @@ func (c *candidate) awkwardness() float64 {
 	const short, long = 12, 45 // words
 	return 0.06*float64(max(0, short-c.words)) + 0.015*float64(max(0, c.words-long)) +
 		when(c.cues.quotes || c.block.Role == page.RoleQuote, 0.4) + when(c.cues.chats, 0.25) + when(c.cues.points, 0.25) +
-		when(c.cues.furniture, 1) + when(c.block.Collapsed, 0.3) + when(len(c.block.Nesting) > 0, 0.15)
+		when(c.cues.furniture, 1) + when(c.block.Collapsed, 0.3) + when(len(c.block.Nesting) > 0, 0.15) +
+		when(c.block.Role == page.RoleDefinition, 0.2)
 }
 
 // overlap is the likeness to the nearest of the chosen.

@@ -74,9 +74,13 @@ func TestOf(t *testing.T) {
 			"Die Hafenbrücke ist seit dem 3. Mai wieder für Autos offen.",
 		},
 		"FallsBackOnAListItem": {"", "en", "<h1>Kit</h1><ul><li>Steel frame with two folding legs<li>Bag</ul>", "Steel frame with two folding legs"},
-		"FallsBackOnAHeading":  {"", "", "<h1>Coming soon</h1><pre>x = 1</pre>", "Coming soon"},
-		"FallsBackOnCode":      {"", "", "<pre>x = 1</pre>", "x = 1"},
-		"IsEmptyWithoutWords":  {"Title", "en", "<p>* * *", ""},
+		"PrefersAListingsHeadline": {
+			"", "en", "<h1>Steel frames for sale in Lima</h1><ul><li>Frame with two folding legs<li>Log in to see the price of each frame.</ul>",
+			"Steel frames for sale in Lima",
+		},
+		"FallsBackOnAHeading": {"", "", "<h1>Coming soon</h1><pre>x = 1</pre>", "Coming soon"},
+		"FallsBackOnCode":     {"", "", "<pre>x = 1</pre>", "x = 1"},
+		"IsEmptyWithoutWords": {"Title", "en", "<p>* * *", ""},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, summarise(t, c.title, c.language, c.html).TLDR) })
 	}
