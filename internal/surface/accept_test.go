@@ -115,6 +115,7 @@ func TestAcceptRefusesWhatCannotBeJudged(t *testing.T) {
 	}{
 		"TooLarge":     {ticket + strings.Repeat(" ", surface.MaxBytes-len(ticket)+1), "", page.CodeTooLarge, "256 KiB"},
 		"TooDeep":      {strings.Repeat("[", 100_000), "", page.CodeTooLarge, "1000 levels"},
+		"JustTooDeep":  {strings.Repeat("[", 1001) + strings.Repeat("]", 1001), "", page.CodeTooLarge, "1000 levels"},
 		"Empty":        {" ", "", page.CodeInvalidRequest, "empty"},
 		"Broken":       {"{\n \"é\": tru}", "", page.CodeInvalidRequest, "line 2, column 10"},
 		"CutShort":     {ticket[:100], "", page.CodeInvalidRequest, "not JSON"},
@@ -203,7 +204,8 @@ func TestIssuesAreBounded(t *testing.T) {
 func FuzzAccept(f *testing.F) {
 	f.Add([]byte(ticket))
 	f.Add(marshal(f, queue(2)))
-	f.Add([]byte(`{"a":[1e999,null,true,"\ud800"],"a":{}}`))
+	f.Add([]byte(`{"a":[1e999],"a":{}}`))
+	f.Add([]byte(` [-0.5E+1, null ,true,false,{"\\":"\"\ud800", "":[]},7]`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		verdict, err := surface.Accept(raw, "")
 		if err != nil {
@@ -212,7 +214,11 @@ func FuzzAccept(f *testing.F) {
 		}
 		if fits, valid, err := surface.SchemaVerdicts(raw); err == nil {
 			require.Equal(t, valid, fits)
-			require.True(t, json.Valid(raw))
+			var want, got any
+			if json.Unmarshal(raw, &want) == nil { // It refuses numbers beyond a double.
+				require.NoError(t, json.Unmarshal(marshal(t, surface.Decoded(raw)), &got))
+				require.Equal(t, want, got)
+			}
 		}
 		require.Equal(t, verdict.Accepted, verdict.Err() == nil)
 		if verdict.Accepted {

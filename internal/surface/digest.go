@@ -77,22 +77,21 @@ func Digest(s *Snapshot, options DigestOptions) (Rendered, error) {
 	for size := 0; most < len(d.ranked) && size <= budget; most++ {
 		size += len(d.write(&d.lines[d.ranked[most]]))
 	}
-	if most == len(d.ranked) {
-		if whole := d.render(most); whole.Bytes <= budget {
-			return whole, nil
-		}
+	fits := func(n int) bool { d.render(n); return len(d.text) <= budget }
+	kept := most
+	if most < len(d.ranked) || !fits(most) {
+		kept = sort.Search(most, func(n int) bool { return !fits(n) }) - 1
 	}
-	tooMany := sort.Search(most, func(n int) bool { return d.render(n).Bytes > budget })
-	if tooMany == 0 {
+	if kept < 0 {
 		return Rendered{Text: emptyDigest, Bytes: len(emptyDigest), Truncated: true, OmittedObservations: d.total[observationLine]}, nil
 	}
-	return d.render(tooMany - 1), nil
+	omitted, truncated := d.render(kept)
+	return Rendered{Text: string(d.text), Bytes: len(d.text), Truncated: truncated, OmittedObservations: omitted[observationLine]}, nil
 }
 
-// render prints the n lines that rank highest, in reading order.
-func (d *digest) render(n int) Rendered {
-	text := d.buffer[:0]
-	text = append(text, openFence...)
+// render makes d.text of the n lines that rank highest, in reading order.
+func (d *digest) render(n int) (omitted [lineKinds]int, truncated bool) {
+	d.text = append(d.text[:0], openFence...)
 	omitted, shortened := d.total, 0
 	for i := range d.lines {
 		l := &d.lines[i]
@@ -101,16 +100,15 @@ func (d *digest) render(n int) Rendered {
 		}
 		omitted[l.kind]--
 		shortened += l.shortened
-		text = d.place(text, l, n)
+		d.text = d.place(d.text, l, n)
 	}
 	notice := omissionNotice(omitted, shortened)
-	text = append(text, notice...)
+	d.text = append(d.text, notice...)
 	if tool := d.options.FullSnapshotTool; tool != "" {
-		text = append(text, "full snapshot: "+tool+"\n"...)
+		d.text = append(d.text, "full snapshot: "+tool+"\n"...)
 	}
-	text = append(text, closeFence...)
-	d.buffer = text
-	return Rendered{Text: string(text), Bytes: len(text), Truncated: notice != "", OmittedObservations: omitted[observationLine]}
+	d.text = append(d.text, closeFence...)
+	return omitted, notice != ""
 }
 
 // maxIndent keeps a deep hierarchy from spending the budget on spaces.

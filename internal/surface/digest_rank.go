@@ -40,9 +40,9 @@ type digest struct {
 	lines  []line
 	ranked []int
 	// head is the line of each scope, which its entities and observations follow.
-	head   []int
-	total  [lineKinds]int
-	buffer []byte
+	head  []int
+	total [lineKinds]int
+	text  []byte
 }
 
 func newDigest(s *Snapshot, options DigestOptions) *digest {
@@ -53,6 +53,7 @@ func newDigest(s *Snapshot, options DigestOptions) *digest {
 	d := &digest{
 		snapshot: s, options: options, forest: newForest(s.Scopes),
 		lines: make([]line, 0, count), ranked: make([]int, 0, count), head: make([]int, len(s.Scopes)),
+		text: make([]byte, 0, 2*DefaultDigestBytes),
 	}
 	d.addLines(headerLine, noScope, 1)
 	d.addLines(attentionLine, noScope, len(s.Attention))

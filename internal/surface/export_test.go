@@ -9,5 +9,11 @@ func SchemaVerdicts(text []byte) (fits, valid bool, err error) {
 	if err != nil {
 		return false, false, err
 	}
-	return fitting{}.fits(tree, schema().root), schema().root.Validate(tree.value()) == nil, nil
+	return new(fitting).fits(tree, schema().root), schema().root.Validate(tree.value()) == nil, nil
+}
+
+// Decoded returns the value that a sound JSON text is read as.
+func Decoded(text []byte) any {
+	tree, _ := decode(text, new(report))
+	return tree.value()
 }

@@ -46,7 +46,7 @@ func compilePattern(pattern string) (jsonschema.Regexp, error) {
 
 // checkSchema reports each of the validator's root causes, ordered by path.
 func checkSchema(tree *node, r *report) {
-	if (fitting{}).fits(tree, schema().root) {
+	if new(fitting).fits(tree, schema().root) {
 		return
 	}
 	failure, failed := errors.AsType[*jsonschema.ValidationError](schema().root.Validate(tree.value()))

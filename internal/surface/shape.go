@@ -60,15 +60,18 @@ func (all shapes) addNamed(schemas map[string]*jsonschema.Schema) map[string]*sh
 	return named
 }
 
-// fitting remembers the matches made so far, since rows repeat their keys, kind and parent.
-type fitting map[match]bool
+// fitting remembers its latest matches, since rows repeat their keys, kind and parent.
+type fitting struct {
+	recent [32]match
+	next   int
+}
 
 type match struct {
 	shape *shape
 	text  string
 }
 
-func (f fitting) fits(n *node, s *shape) bool {
+func (f *fitting) fits(n *node, s *shape) bool {
 	switch {
 	case s.types != 0 && s.types&n.kind == 0,
 		s.Const != nil && !n.equals(*s.Const),
@@ -99,19 +102,21 @@ func (n *node) equals(constant any) bool {
 	return n.kind == typeBoolean && n.value() == constant
 }
 
-func (f fitting) fitsString(text string, s *shape) bool {
+func (f *fitting) fitsString(text string, s *shape) bool {
 	if s.MaxLength != nil && len(text) > *s.MaxLength && utf8.RuneCountInString(text) > *s.MaxLength {
 		return false
 	}
-	if s.Pattern == nil || f[match{s, text}] {
+	if s.Pattern == nil || slices.Contains(f.recent[:], match{s, text}) {
 		return true
 	}
-	matched := s.Pattern.MatchString(text)
-	f[match{s, text}] = matched
-	return matched
+	if !s.Pattern.MatchString(text) {
+		return false
+	}
+	f.recent[f.next], f.next = match{s, text}, (f.next+1)%len(f.recent)
+	return true
 }
 
-func (f fitting) fitsArray(items []node, s *shape) bool {
+func (f *fitting) fitsArray(items []node, s *shape) bool {
 	if s.MinItems != nil && len(items) < *s.MinItems || s.MaxItems != nil && len(items) > *s.MaxItems {
 		return false
 	}
@@ -123,7 +128,7 @@ func (f fitting) fitsArray(items []node, s *shape) bool {
 	return true
 }
 
-func (f fitting) fitsObject(n *node, s *shape) bool {
+func (f *fitting) fitsObject(n *node, s *shape) bool {
 	for _, key := range s.Required {
 		if !n.has(key) {
 			return false

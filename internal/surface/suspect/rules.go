@@ -10,12 +10,12 @@ var rules = [...]rule{
 	},
 	{
 		what:    "a JSON Web Token",
-		cues:    "eyJ",
+		cues:    "ey",
 		pattern: regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.`),
 	},
 	{
 		what: "an API key",
-		cues: "sk rk AKIA ASIA AIza ghp gho ghu ghs ghr github glpat xox npm hf whsec",
+		cues: "sk rk AKIA ASIA AIza ghp gho ghu ghs ghr github glpat xoxa xoxb xoxp xoxr xoxs npm hf whsec",
 		pattern: regexp.MustCompile(`\b(?:[sr]k_(?:live|test)_\w{8,}|sk-(?:[a-z0-9]+-)*\w{16,}|sk-(?:proj|ant)-[\w-]{16,}` +
 			`|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}` +
 			`|xox[a-z]-[\w-]{10,}|(?:npm|hf|whsec)_[A-Za-z0-9]{24,})`),
@@ -33,7 +33,7 @@ var rules = [...]rule{
 	},
 	{
 		what: "a password or token",
-		cues: "= password pwd secret token api access client private",
+		cues: "= password pwd secret token key apikey",
 		pattern: regexp.MustCompile(`(?i)(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key)` +
 			`["']?\s*(?:[:=]|\bis\b)\s*["']?([^\s"'&]+)`),
 		confirm: Opaque,

@@ -58,7 +58,7 @@ func (r *rule) matches(text string) bool {
 }
 
 const (
-	cueLength = 3
+	cueLength = 4
 	// digitsCue stands for enough digits to make a card number.
 	digitsCue = "#"
 	minDigits = 13
@@ -92,7 +92,7 @@ func cued(text string) (set ruleSet) {
 		switch c := text[i]; {
 		case isLetter(c):
 			start := i
-			for i+1 < len(text) && isLetter(text[i+1]) {
+			for i+1 < len(text) && isLetter(text[i+1]) && !startsCamelWord(text[i], text[i+1]) {
 				i++
 			}
 			set |= index[stem(text[start:i+1])]
@@ -109,6 +109,8 @@ func cued(text string) (set ruleSet) {
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+func startsCamelWord(before, c byte) bool { return before >= 'a' && c <= 'Z' }
 
 // Opaque reports whether a text could be a credential rather than a word about
 // one, such as "required" or a mask: one run of characters that mixes letters

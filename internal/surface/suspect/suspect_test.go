@@ -24,6 +24,8 @@ func TestInFindsSecrets(t *testing.T) {
 		"DB_PASSWORD=hunter2",
 		"Your password is hunter2",
 		`{"accessToken": "abc123def"}`,
+		"AIza" + filler + filler,
+		"APIKey: abc123def",
 		"Card 4242 4242 4242 4242",
 	} {
 		assert.NotEmpty(t, suspect.In(text).Secret, text)
