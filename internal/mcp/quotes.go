@@ -1,0 +1,77 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"semantic-browser/internal/cite"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
+)
+
+// shownOccurrences is enough to choose a link from.
+const shownOccurrences = 3
+
+var checkQuotesTool = mcp.Tool{
+	Name:  "check_quotes",
+	Title: "Check quotes",
+	Description: "Proves whether a page that was read has each quote, and returns a link that scrolls to it. " +
+		"White space, quote marks, dashes and case may differ, and an ellipsis may skip words. " +
+		"An approximate match is NOT verified: mend the quote from the page's words.",
+	Annotations: readsTheStore(),
+}
+
+type checkQuotesArgs struct {
+	Quotes     []string `json:"quotes" jsonschema:"The passages as you mean to quote them."`
+	SnapshotID string   `json:"snapshotId,omitempty" jsonschema:"The snapshot that read returned."`
+	URL        string   `json:"url,omitempty" jsonschema:"In place of snapshotId: the url that read returned, for its latest snapshot."`
+}
+
+func (t tools) checkQuotes(ctx context.Context, args checkQuotesArgs, r *reply) error {
+	if err := exactlyOne("snapshotId and url", args.SnapshotID, args.URL); err != nil {
+		return err
+	}
+	request := service.CitationsRequest{SnapshotID: args.SnapshotID, Quotes: args.Quotes}
+	if args.URL != "" {
+		request.PageID = page.IDOf(args.URL)
+	}
+	checked, err := t.service.Citations(ctx, request)
+	if args.URL != "" && page.CodeOf(err) == page.CodeNotFound {
+		return page.Errorf(page.CodeNotFound, "no snapshot has that url; call read, and give its snapshotId")
+	} else if err != nil {
+		return err
+	}
+	r.fact("snapshotId", checked.SnapshotID)
+	for i, result := range checked.Results {
+		name := fmt.Sprintf("quote %d", i+1)
+		r.fact(name, verdictOf(result))
+		for _, occurrence := range result.Occurrences[:min(len(result.Occurrences), shownOccurrences)] {
+			r.gap()
+			describeOccurrence(r, name, occurrence)
+		}
+		for _, difference := range result.Differences {
+			r.field("differs", fmt.Sprintf("the quote has %q, the page %q", difference.Quote, difference.Page))
+		}
+	}
+	return nil
+}
+
+// verdictOf stands outside the fence, where no page can forge it.
+func verdictOf(result cite.Result) string {
+	if !result.Verified {
+		return fmt.Sprintf("NOT verified (%s)", result.Match)
+	}
+	return fmt.Sprintf("verified (%s), occurrences: %d", result.Match, len(result.Occurrences)+result.Omitted)
+}
+
+func describeOccurrence(r *reply, name string, occurrence cite.Occurrence) {
+	r.field(name+", on the page", occurrence.Text)
+	r.field("before", occurrence.Selector.Prefix)
+	r.field("after", occurrence.Selector.Suffix)
+	for _, skipped := range occurrence.Skipped {
+		r.field("skipped", skipped.Text)
+	}
+	r.link(occurrence.URL)
+}
