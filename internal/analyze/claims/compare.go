@@ -71,10 +71,10 @@ func isDefinition(block *page.Block) bool {
 	return slices.ContainsFunc(block.Nesting, func(c page.Container) bool { return c.Kind == page.ContainerDefinition })
 }
 
-// title returns the first main heading, which names what the whole page is about.
+// title returns the headline, which names what the whole page is about. It need not be a main block.
 func (f *finder) title() *agree.Statement {
 	for i := range f.Blocks {
-		if block := &f.Blocks[i]; block.Kind == page.KindHeading && block.IsMain() {
+		if block := &f.Blocks[i]; block.Kind == page.KindHeading && block.Level == 1 {
 			const longestTitle = 300 // bytes
 			return agree.Parse(sentence.Tokens(block.Text[:min(len(block.Text), longestTitle)]))
 		}

@@ -84,6 +84,7 @@ func TestAgreement(t *testing.T) {
 		"ReportedNegation":    {"<p>Acme paid the fine in 2021.<p>Officials said that Acme didn't pay the fine in 2021.", contradicts},
 		"AnotherNumber":       {"<p>The bridge is 1,200 metres long.<p>However, the bridge is 1,500 metres long.", contradicts},
 		"AnotherFoundingYear": {"<h2>A</h2><p>Acme Steel was founded in 1999.<h2>B</h2><p>In 2004, Acme Steel was founded.", contradicts},
+		"ThePagesSubject":     {"<h1>Harbour bridge</h1><p>The bridge is 503 metres long.<h2>Size</h2><p>The bridge is 620 metres long.", contradicts},
 		"AnotherCell":         {"<p>Cusco has a population of 510,000.</p>" + cities, contradicts},
 		"Restatement":         {"<p>Acme earned $2 million in 2020.<p>In 2020, Acme earned $2,000,000.", supports},
 		"LongerStatement":     {"<p>Acme built the dam in 1964.<p>Acme built the dam in 1964 after a flood.", supports},
