@@ -148,7 +148,9 @@ func (v *view) best(docs *roaring.Bitmap, scores *scoreboard, count int) []hit {
 		slices.SortFunc(best, compareHits)
 		best = best[:min(count, len(best))]
 	}
-	for doc := range each(docs) {
+	// The newest documents win ties, and mostly have the highest numbers.
+	for remaining := docs.ReverseIterator(); remaining.HasNext(); {
+		doc := remaining.Next()
 		next := hit{doc: doc, score: scores.of(doc)}
 		if worst != nil && next.score < worst.score {
 			continue

@@ -160,6 +160,7 @@ func checkOddQueries(t *testing.T, s *shelf) {
 		"\x00", "quick\x00brown", "\xff\xfe", "\u0301", "\u202e", "😀", "ʹ", "ー", "%s%n", "/.*/", "quick~9^9", "_", "a_", "+", "#",
 		strings.Repeat("a", 100_000), strings.Repeat("quick ", 20_000), strings.Repeat(`"a b" `, 5_000), strings.Repeat("東京", 5_000),
 		strings.Join(prose, " "), `"` + strings.Join(prose, " ") + `"`, strings.Repeat("a.", 5_000),
+		"abcdefghijklmnopqrstuvwxyzαβγδ", "абвгдежзиклмнопрстуфхцчшщъыьэю", "აბგდევზთიკლმნოპჟრსტუფქღყშჩ", "𐐨𐐩𐐪𐐫𐐬𐐭𐐮𐐯𐐰𐐱𐐲𐐳𐐴𐐵𐐶𐐷𐐸𐐹𐐺𐐻",
 	} {
 		for _, hit := range s.segments(t, index.Query{Text: query, Host: "inside.example", Facets: []string{"host"}}).Items {
 			assert.Equal(t, page.IDOf("https://inside.example/"), hit.PageID, "%.40q", query)

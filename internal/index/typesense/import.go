@@ -48,7 +48,7 @@ func (m *importer) flush(ctx context.Context) error {
 	m.lines, m.pending = nil, 0
 	// Upsert, because a request that is tried again may have succeeded.
 	params := &api.ImportDocumentsParams{Action: new(api.Upsert), BatchSize: new(importBatch)}
-	reply, err := bodyOf(m.index.api.ImportDocumentsWithBody(ctx, m.collection, params, "text/plain", lines)) //nolint:bodyclose // bodyOf closes it.
+	reply, err := bodyOf(m.index.api.ImportDocumentsWithBody(ctx, m.collection, params, "text/plain", lines))
 	if err != nil {
 		return err
 	}

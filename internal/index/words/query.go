@@ -116,10 +116,11 @@ func demoteParts(typed []Word) {
 	}
 }
 
-// typosIn allows none in a short word or one with a digit, where one edit makes another word.
+// typosIn allows none in a short word or one with a digit, where one edit makes
+// another word, nor in a very long one, for which the search would be slow.
 func typosIn(form string) int {
 	switch length := utf8.RuneCountInString(form); {
-	case length < 4 || strings.ContainsFunc(form, unicode.IsDigit):
+	case length < 4 || length > 30 || strings.ContainsFunc(form, unicode.IsDigit):
 		return 0
 	case length < 8:
 		return 1

@@ -154,7 +154,10 @@ func possessiveLength(rest string) int {
 
 // joins reports whether gap, between two words, makes them parts of one name.
 func joins(gap string) bool {
-	return gap == "::" || gap != "" && strings.Count(gap, ".") <= 1 && strings.Trim(gap, "._") == ""
+	if gap == "" || gap[0] == ' ' {
+		return false
+	}
+	return gap == "::" || strings.Count(gap, ".") <= 1 && strings.Trim(gap, "._") == ""
 }
 
 func isLetterOrNumber(char rune) bool {
