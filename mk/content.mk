@@ -13,8 +13,8 @@ eval-content: ## Cross-validate main-content extraction, and check tables
 	@set -e; for set in wcxb zyte trafilatura; do \
 		printf '\n%s\n' "$$set"; \
 		python3 $(SCORERS)/score_extraction.py $(DATA)/pages/$$set.jsonl.gz $(CONTENT_PREDICTIONS)/$$set.jsonl; \
-		python3 $(SCORERS)/score_extraction.py $(DATA)/pages/$$set.jsonl.gz $(CONTENT_PREDICTIONS)/$$set.untitled.jsonl \
-			| sed -n 's/^all     /no title/p'; \
+		python3 $(SCORERS)/score_extraction.py $(DATA)/pages/$$set.jsonl.gz $(CONTENT_PREDICTIONS)/$$set.titled.jsonl \
+			| sed -n 's/^all       /with title/p'; \
 	done
 	@if [ -d $(PYTHON_DOCS) ]; then printf '\npython3.11-doc\n'; $(CONTENT) docs $(PYTHON_DOCS); \
 	else echo "The check on a documentation site was not run: install python3.11-doc, or set PYTHON_DOCS."; fi

@@ -33,6 +33,9 @@ const (
 	RoleFigure     Role = "figure"
 	RoleFormula    Role = "formula"
 	RoleFootnote   Role = "footnote"
+	// RoleTitle is the heading that titles the page. Over an article it may be
+	// boilerplate, since it only repeats the envelope's title.
+	RoleTitle Role = "title"
 )
 
 // Block is a run of text that a reader takes as one unit. Blocks are in page

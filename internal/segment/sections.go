@@ -33,13 +33,13 @@ func (d *Document) identify() {
 }
 
 // TraceSections sets each block's Path and Anchor. Call it again when regions
-// change: a boilerplate heading starts no section for main blocks.
+// change: no boilerplate heading but the title starts a section for main blocks.
 func (d *Document) TraceSections() {
 	var main, all trail
 	for i := range d.Blocks {
 		block, anchor := &d.Blocks[i], d.Origins[i].anchor
 		all.visit(block, anchor)
-		if block.IsMain() {
+		if block.IsMain() || block.Role == page.RoleTitle {
 			main.visit(block, anchor)
 		}
 	}

@@ -20,8 +20,8 @@ type prediction struct {
 }
 
 // crossValidate predicts each page with a classifier that was trained, lexicon
-// and all, without its site. It writes SET.jsonl, and SET.untitled.jsonl
-// without the title heading, which other extractors return apart from the text.
+// and all, without its site. It writes SET.jsonl, and SET.titled.jsonl
+// with every title heading, as the Markdown has it.
 func crossValidate(dir, out string) error {
 	samples, err := loadSamples(dir)
 	if err != nil {
@@ -44,9 +44,9 @@ func crossValidate(dir, out string) error {
 		main := verdicts[s.site%outerFolds][s]
 		files[s.Set] = append(files[s.Set], s.predict(main))
 		if s.page != nil && s.page.Title >= 0 {
-			main[s.page.Title] = false
+			main[s.page.Title] = true
 		}
-		files[s.Set+".untitled"] = append(files[s.Set+".untitled"], s.predict(main))
+		files[s.Set+".titled"] = append(files[s.Set+".titled"], s.predict(main))
 	}
 	for name, predictions := range files {
 		if err := writeLines(filepath.Join(out, name+".jsonl"), predictions); err != nil {

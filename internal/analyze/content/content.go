@@ -39,5 +39,8 @@ func Classify(doc *segment.Document) {
 			doc.Blocks[i].Region = page.RegionBoilerplate
 		}
 	}
+	if described.Title >= 0 {
+		doc.Blocks[described.Title].Role = page.RoleTitle
+	}
 	doc.TraceSections()
 }

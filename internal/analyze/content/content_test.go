@@ -2,6 +2,7 @@ package content_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,6 +68,26 @@ func TestClassify(t *testing.T) {
 			for _, block := range classify(t, source).Blocks {
 				assert.Equal(t, !strings.Contains(block.Text, "qq"), block.IsMain(), block.Text)
 			}
+		})
+	}
+}
+
+func TestHeadlineTitlesTheTextWithoutBeingPartOfIt(t *testing.T) {
+	story := styled(`<article><header class=article-header><h1 class=headline>Channel to be dredged</h1><div class=byline>By Ann Lee</div>` + share +
+		`</header><div class=article-body>` + prose(12) + "</div></article>")
+	for name, c := range map[string]struct {
+		head   string
+		region page.Region
+	}{
+		"DeclaredArticle": {`<meta property=og:type content=article><meta property=article:published_time content=2026-01-05>`, page.RegionBoilerplate},
+		"OtherPage":       {"", page.RegionMain},
+	} {
+		t.Run(name, func(t *testing.T) {
+			blocks := classify(t, c.head+story).Blocks
+			at := slices.IndexFunc(blocks, func(block page.Block) bool { return block.Role == page.RoleTitle })
+			require.Equal(t, c.region, blocks[at].Region)
+			require.True(t, blocks[at+5].IsMain())
+			require.Equal(t, []string{"Channel to be dredged"}, blocks[at+5].Path)
 		})
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Decide turns estimates into a verdict on each block, true for main. The
-// labelled pages are large commercial ones whose labels often leave out titles,
+// labelled pages are large commercial ones whose labels often leave out leads,
 // tables and code, so a few rules add what a reader expects.
 func Decide(p *feature.Page, estimates []float32) []bool {
 	v := verdicts{Page: p, estimates: estimates, main: make([]bool, len(estimates)), body: &p.Nodes[p.BestSubtree(estimates)]}
@@ -18,7 +18,7 @@ func Decide(p *feature.Page, estimates []float32) []bool {
 	v.keepStructure()
 	v.keepHeadings()
 	if p.Title >= 0 {
-		v.main[p.Title] = true
+		v.main[p.Title] = v.main[p.Title] || v.isPlain() || !p.HasHeadline()
 		v.keepLead()
 	}
 	return v.main
@@ -57,11 +57,14 @@ const (
 	plainClasses = 16
 )
 
+func (v *verdicts) isShort() bool { return v.Size(v.Nodes[0].Range) <= shortPageSize }
+
+func (v *verdicts) isPlain() bool { return v.isShort() || v.Classed <= plainClasses }
+
 // keepPlainPage trusts the markup of a short or hand-written page: all is main
 // that it does not declare to be something else.
 func (v *verdicts) keepPlainPage() {
-	short := v.Size(v.Nodes[0].Range) <= shortPageSize
-	if !short && v.Classed > plainClasses {
+	if !v.isPlain() {
 		return
 	}
 	hasMain := slices.ContainsFunc(v.Nodes, func(node feature.Node) bool { return node.Landmarks&feature.InMain != 0 })
@@ -73,7 +76,7 @@ func (v *verdicts) keepPlainPage() {
 		case v.main[i], inMain:
 			main[i] = true
 		default:
-			main[i] = !hasMain && !v.isUndeclaredChrome(i) && (short || v.body.Has(i))
+			main[i] = !hasMain && !v.isUndeclaredChrome(i) && (v.isShort() || v.body.Has(i))
 		}
 	}
 	if slices.Contains(main, true) {

@@ -38,7 +38,7 @@ func readByline(doc *segment.Document, heading int) byline {
 	for !doc.Blocks[last].IsMain() {
 		last--
 	}
-	if heading >= 0 && heading < first+blocksAfter {
+	if heading >= 0 && (heading < first+blocksAfter || doc.Blocks[heading].Role == page.RoleTitle) {
 		first = heading
 	}
 	var found byline

@@ -18,10 +18,13 @@ const maxTitleLength = 300
 // titleSeparator parts a page's name from its site's.
 var titleSeparator = regexp.MustCompile(` (?:[-–—|·•»«/~]|::|>>?) |[|｜]`)
 
-// titleHeading returns the index of the first main heading of the highest rank, or -1.
+// titleHeading returns the index of the title, or else of the first main heading of the highest rank, or -1.
 func titleHeading(doc *segment.Document) int {
 	best := -1
 	for i := range doc.Blocks {
+		if doc.Blocks[i].Role == page.RoleTitle {
+			return i
+		}
 		if block := &doc.Blocks[i]; block.Kind == page.KindHeading && block.IsMain() && (best < 0 || block.Level < doc.Blocks[best].Level) {
 			best = i
 		}

@@ -129,17 +129,3 @@ func (c *Context) onTopic(index int) float32 {
 	return ratio(shared, float32(len(words)))
 }
 
-// BesideTitle reports whether a block lies in the smallest group around the title, or in its article.
-func (p *Page) BesideTitle(index int) bool {
-	title := &p.Blocks[p.Title]
-	article := p.Nodes[title.Node].article
-	return p.Nodes[p.groupOf(title)].Has(index) || article != 0 && p.Nodes[article].Has(index)
-}
-
-// WithTitle returns the smallest node that holds the title and the given node.
-func (p *Page) WithTitle(node *Node) *Node {
-	for p.Title >= 0 && !node.Has(p.Title) {
-		node = &p.Nodes[node.Parent]
-	}
-	return node
-}

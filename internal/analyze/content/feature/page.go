@@ -34,6 +34,8 @@ type Page struct {
 	lead      int32
 	leadBlock int
 	templates []template
+	// isArticle is set when the meta tags say so.
+	isArticle bool
 	summary   []float32
 }
 

@@ -222,6 +222,7 @@ func (p *Page) summarise(meta map[string]string) {
 	}
 	core := p.tally(p.Nodes[p.core].Range)
 	kind := strings.ToLower(meta["og:type"])
+	p.isArticle = kind == "article" || meta["article:published_time"] != ""
 	p.summary = []float32{
 		float32(total.size), float32(total.prose), ratio(total.linked, total.size), float32(total.prices),
 		float32(core.prose), ratio(core.prose, total.prose),
