@@ -4,6 +4,8 @@
 //
 //	entities tokens     "text" → [[start, end], …], in code points
 //	entities features   "word" → {"folded", "key", "shape", "pieces"}
+//	entities tag        "text" → the number of names that the tagger marks
+//	entities find       "text" → [{"start", "end", "type"}, …], as the service reports them
 package main
 
 import (
@@ -15,17 +17,22 @@ import (
 	"os"
 	"unicode/utf8"
 
+	"semantic-browser/internal/analyze/entities"
+	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
+	"semantic-browser/internal/page"
 )
 
 var commands = map[string]func(text string) any{
 	"tokens":   tokens,
 	"features": features,
+	"tag":      func(text string) any { return len(tagger.Tag(text, token.Split(text))) },
+	"find":     find,
 }
 
 func main() {
 	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: entities tokens|features < lines.jsonl")
+		fmt.Fprintln(os.Stderr, "usage: entities tokens|features|tag|find < lines.jsonl")
 		os.Exit(2)
 	}
 	if err := answer(os.Stdin, os.Stdout, commands[os.Args[1]]); err != nil {
@@ -63,4 +70,17 @@ func tokens(text string) any {
 func features(word string) any {
 	folded := token.Fold(word)
 	return map[string]any{"folded": folded, "key": token.Key(folded), "shape": token.Shape(word), "pieces": token.Pieces(folded)}
+}
+
+// find reads the text as an English page of one paragraph.
+func find(text string) any {
+	block := page.Block{Kind: page.KindParagraph, Text: text, Span: page.Span{0, utf8.RuneCountInString(text)}}
+	found, _ := entities.Find(entities.Input{Blocks: []page.Block{block}, Language: "en"})
+	mentions := []map[string]any{}
+	for _, entity := range found {
+		for _, m := range entity.Mentions {
+			mentions = append(mentions, map[string]any{"start": m.Span.Start(), "end": m.Span.End(), "type": entity.Type})
+		}
+	}
+	return mentions
 }

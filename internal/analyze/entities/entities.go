@@ -1,42 +1,63 @@
 // Package entities finds the people, organisations, places, products and events
 // that a page names, and gives each an id that is the same on every page.
+//
+// The tagger reads one passage at a time. This package adds what only the whole
+// page can tell: which of its guesses to trust, where else each name occurs, and
+// which names mean the same thing.
 package entities
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"semantic-browser/internal/page"
 )
 
 // Model names the tagger in an analysis's provenance.
-const Model = "entities-0"
+const Model = "entities-en-1"
+
+// Diagnostic codes.
+const (
+	DiagnosticLanguage      = "entities_language_unsupported"
+	DiagnosticMixedLanguage = "entities_passages_skipped"
+	DiagnosticInvalidJSONLD = "jsonld_invalid"
+)
 
 // Input is what Find reads of a page.
 type Input struct {
 	// Blocks are the page's main blocks.
 	Blocks []page.Block
 	Title  string
-	// Language is a BCP 47 tag, or empty when it is not known.
+	// Language is a BCP 47 tag; empty or "und" when it is not known.
 	Language string
 	// JSONLD holds the text of each JSON-LD script.
 	JSONLD []string
 }
 
-// Find returns the page's entities. The list is never nil.
+// Find returns the page's entities in order of first mention. The list is never
+// nil. On a page that is not in English it holds what the JSON-LD states, even
+// if the text never mentions it.
 func Find(in Input) ([]page.Entity, page.Diagnostics) {
 	stated, diagnostics := readStructured(in.JSONLD)
-	found := []page.Entity{}
-	for _, s := range stated {
-		entity := page.Entity{ID: page.Digest(strings.ToLower(s.name)), Name: s.name, Type: s.kind, Mentions: []page.Mention{}}
-		for _, block := range in.Blocks {
-			if before, _, ok := strings.Cut(block.Text, s.name); ok {
-				start := block.Span.Start() + utf8.RuneCountInString(before)
-				span := page.Span{start, start + utf8.RuneCountInString(s.name)}
-				entity.Mentions = append(entity.Mentions, page.Mention{Block: block.ID, Span: span})
-			}
-		}
-		found = append(found, entity)
+	passages := passagesOf(in.Blocks)
+	english := checkLanguage(in.Language, passages, &diagnostics)
+	habits := habitsOf(passages)
+
+	var known gazetteer
+	for i := range stated {
+		known.addStatement(&stated[i])
 	}
-	return found, diagnostics
+	for _, p := range passages {
+		if english && !p.foreign {
+			p.tag(habits)
+			known.addMentions(p)
+		}
+	}
+	var mentions []mention
+	for _, p := range passages {
+		mentions = append(mentions, known.complete(p, habits)...)
+	}
+
+	entities := resolve(mentions, in.Title)
+	if !english {
+		entities = appendUnmentioned(entities, stated)
+	}
+	return entities, diagnostics
 }

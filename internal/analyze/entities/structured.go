@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"cmp"
 	"encoding/json"
 	"html"
 	"maps"
@@ -28,7 +29,7 @@ func readStructured(scripts []string) ([]statement, page.Diagnostics) {
 	for _, script := range scripts {
 		var root any
 		if err := json.Unmarshal([]byte(tidyScript(script)), &root); err != nil {
-			diagnostics.Add("jsonld_invalid", "a JSON-LD script is not valid JSON, so the entities in it were not read")
+			diagnostics.Add(DiagnosticInvalidJSONLD, "a JSON-LD script is not valid JSON, so the entities in it were not read")
 			continue
 		}
 		reader.walk(root)
@@ -42,7 +43,7 @@ func tidyScript(script string) string {
 	script = strings.NewReplacer("<![CDATA[", "", "]]>", "", "\n", " ", "\r", " ", "\t", " ").Replace(script)
 	start, end := strings.IndexAny(script, "{["), strings.LastIndexAny(script, "}]")
 	if start < 0 || end < start {
-		return "null"
+		return cmp.Or(strings.TrimSpace(script), "null")
 	}
 	return script[start : end+1]
 }
@@ -137,11 +138,3 @@ var schemaFamilies = []struct {
 
 // placeholders are what publishing systems put where a name is missing.
 var placeholders = setOf("admin administrator anonymous author editor guest staff team user unknown null none n/a default")
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}

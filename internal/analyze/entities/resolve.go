@@ -1,0 +1,223 @@
+package entities
+
+import (
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/analyze/entities/tagger"
+	"semantic-browser/internal/page"
+)
+
+// cluster gathers the mentions of one entity.
+type cluster struct {
+	key      string
+	stated   *statement
+	mentions []*reference
+}
+
+// reference is a mention on its way to a cluster.
+type reference struct {
+	*mention
+	name string // as written
+	own  string // the key of that name
+	key  string // the key of the entity's full name
+}
+
+// resolve decides which mentions name the same entity.
+func resolve(mentions []mention, title string) []page.Entity {
+	references, keys := make([]reference, len(mentions)), map[string]string{}
+	keyFor := func(name string) string {
+		if keys[name] == "" {
+			keys[name] = keyOf(name)
+		}
+		return keys[name]
+	}
+	for i := range mentions {
+		r := &references[i]
+		r.mention, r.name = &mentions[i], mentions[i].text()
+		r.own = keyFor(r.name)
+		if r.key = r.own; r.stated != nil {
+			r.key = keyFor(r.stated.name)
+		}
+	}
+	expandAcronyms(references)
+	expandPeople(references, " "+keyOf(title[:min(len(title), maxNameBytes)])+" ")
+
+	entities := []page.Entity{}
+	for _, c := range clustersOf(references) {
+		entities = append(entities, c.entity())
+	}
+	return entities
+}
+
+func clustersOf(references []reference) []*cluster {
+	var clusters []*cluster
+	byKey := map[string]*cluster{}
+	for i := range references {
+		r := &references[i]
+		c := byKey[r.key]
+		if c == nil {
+			c = &cluster{key: r.key}
+			byKey[r.key], clusters = c, append(clusters, c)
+		}
+		if c.mentions = append(c.mentions, r); c.stated == nil {
+			c.stated = r.stated
+		}
+	}
+	return clusters
+}
+
+// expandAcronyms gives an acronym the key of the name that it is defined beside,
+// or else of the page's only organisation or event with those initials.
+func expandAcronyms(references []reference) {
+	const leastInitials = 3 // two letters match by chance
+	defined, guessed := map[string]string{}, map[string]string{}
+	for i := range references {
+		r := &references[i]
+		if acronym := r.definedAcronym(); acronym != "" {
+			defined[keyOf(acronym)] = r.key
+		}
+		if initials := initialsOf(r.key); len(initials) >= leastInitials && (r.Type == page.EntityOrganization || r.Type == page.EntityEvent) {
+			if other, taken := guessed[initials]; taken && other != r.key {
+				guessed[initials] = ""
+			} else {
+				guessed[initials] = r.key
+			}
+		}
+	}
+	for i := range references {
+		r := &references[i]
+		if key := defined[r.key]; key != "" && hasUpper(r.name[1:]) {
+			r.key = key
+		} else if key := guessed[r.key]; key != "" && isUpper(r.name) {
+			r.key = key
+		}
+	}
+}
+
+// expandPeople gives part of a person's name the key of the whole. Of several
+// who share it, the one in the title is meant, or else the one last named.
+func expandPeople(references []reference, titleKey string) {
+	inTitle := func(key string) bool { return strings.Contains(titleKey, " "+key+" ") }
+	meant := map[string]string{}
+	note := func(r *reference) {
+		if r.kind() != page.EntityPerson || !r.isSure() {
+			return
+		}
+		for _, short := range shortForms(r.key) {
+			if current, ok := meant[short]; !ok || current != r.key && !inTitle(current) {
+				meant[short] = r.key
+			}
+		}
+	}
+	for i := len(references) - 1; i >= 0; i-- { // a heading may come before the full name
+		note(&references[i])
+	}
+	for i := range references {
+		r := &references[i]
+		if key, ok := meant[r.key]; ok && r.mayBePerson() {
+			r.key, r.Type = key, page.EntityPerson
+		}
+		note(r)
+	}
+}
+
+var generations = setOf("jr sr ii iii iv")
+
+// shortForms returns the keys by which a page may call a person: the surname,
+// with or without its particle, the first name, and the two together.
+func shortForms(key string) []string {
+	parts := strings.Split(key, " ")
+	if len(parts) > 2 && generations[parts[len(parts)-1]] {
+		parts = parts[:len(parts)-1]
+	}
+	if len(parts) < 2 {
+		return nil
+	}
+	first, last := parts[0], parts[len(parts)-1]
+	if len(parts) == 2 {
+		return []string{first, last}
+	}
+	return []string{first, last, first + " " + last, parts[len(parts)-2] + " " + last}
+}
+
+// isSure keeps a slip such as "Alison Certificate" from claiming every "Alison".
+func (r *reference) isSure() bool {
+	if words := r.words(); allOrdinary(words[len(words)-1:]) {
+		return r.stated != nil || r.confidence() >= certain
+	}
+	return r.stated != nil || r.confidence() > 0
+}
+
+func (r *reference) kind() page.EntityType {
+	if r.stated != nil {
+		return r.stated.kind
+	}
+	return r.Type
+}
+
+// mayBePerson leaves "in Washington" a place on a page about George Washington.
+func (r *reference) mayBePerson() bool {
+	if r.kind() == page.EntityPerson || r.stated != nil || r.confidence() == 0 {
+		return r.kind() == page.EntityPerson
+	}
+	return r.confidence()-r.score(page.EntityPerson) < likely
+}
+
+func (c *cluster) entity() page.Entity {
+	kind := c.kind()
+	entity := page.Entity{ID: idOf(c.key, kind), Name: c.name(), Type: kind, Mentions: make([]page.Mention, len(c.mentions))}
+	seen := map[string]bool{entity.Name: true}
+	for i, r := range c.mentions {
+		entity.Mentions[i] = page.Mention{Block: r.passage.block.ID, Span: r.span()}
+		if !seen[r.name] {
+			seen[r.name], entity.Aliases = true, append(entity.Aliases, r.name)
+		}
+	}
+	return entity
+}
+
+// kind is what the JSON-LD states, or else the vote of the mentions, in which
+// the surer ones count for more.
+func (c *cluster) kind() page.EntityType {
+	if c.stated != nil {
+		return c.stated.kind
+	}
+	var votes [len(tagger.Types)]int
+	for _, r := range c.mentions {
+		votes[slices.Index(tagger.Types[:], r.Type)] += 1 + max(r.score(r.Type), 0)
+	}
+	return tagger.Types[slices.Index(votes[:], slices.Max(votes[:]))]
+}
+
+// name is the first spelling of the full name, for choice from running text.
+func (c *cluster) name() string {
+	if c.stated != nil && keyOf(c.stated.name) == c.key {
+		return c.stated.name
+	}
+	merit := func(r *reference) int {
+		total := 0
+		for _, good := range []bool{r.own == c.key, hasUpper(r.name), !isUpper(r.name), !r.passage.titled} {
+			if total *= 2; good {
+				total++
+			}
+		}
+		return total
+	}
+	return slices.MaxFunc(c.mentions, func(a, b *reference) int { return merit(a) - merit(b) }).name
+}
+
+// appendUnmentioned adds the stated entities that are not among those found.
+func appendUnmentioned(entities []page.Entity, stated []statement) []page.Entity {
+	found := map[string]bool{}
+	for i := range entities {
+		found[entities[i].ID] = true
+	}
+	for _, s := range stated {
+		if id := idOf(keyOf(s.name), s.kind); !found[id] {
+			found[id] = true
+			entities = append(entities, page.Entity{ID: id, Name: s.name, Type: s.kind, Aliases: s.aliases, Mentions: []page.Mention{}})
+		}
+	}
+	return entities
+}
