@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -81,6 +82,12 @@ func (s *Server) start() error {
 // PID is the server's process id.
 func (s *Server) PID() int { return s.command.Process.Pid }
 
+// TempFiles lists what the server has in its temporary folder, such as browser profiles.
+func (s *Server) TempFiles() []string {
+	files, _ := filepath.Glob(filepath.Join(s.Dir, "tmp", "*")) // The pattern is well formed.
+	return files
+}
+
 // Close stops the server, and removes its folder.
 func (s *Server) Close() error {
 	var err error
@@ -112,11 +119,21 @@ func (s *Server) Get(path string, reply any) error {
 
 // Post sends request as JSON, and decodes the answer into reply, which may be nil.
 func (s *Server) Post(path string, request, reply any) error {
+	return s.PostContext(context.Background(), path, request, reply)
+}
+
+// PostContext is Post for a client that may hang up.
+func (s *Server) PostContext(ctx context.Context, path string, request, reply any) error {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return err
 	}
-	response, err := s.client.Post(s.URL+path, "application/json", bytes.NewReader(body))
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	post.Header.Set("Content-Type", "application/json")
+	response, err := s.client.Do(post)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,10 @@ import (
 func (s *session) handle(ctx context.Context, event any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	select {
+	case s.news <- struct{}{}:
+	default:
+	}
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
 		s.traffic.start(event)

@@ -37,6 +37,9 @@ type session struct {
 	// expired is set once the wait has run out, and halted once the page's scripts are stopped.
 	expired, halted bool
 
+	// news has a value when an event has come since a wait last looked.
+	news chan struct{}
+
 	// mu guards the rest, which the tab's events change.
 	mu      sync.Mutex
 	nav     navigation
@@ -47,7 +50,7 @@ type session struct {
 }
 
 func newSession(tab *tab, guard *egress.Guard, plan *plan) *session {
-	return &session{tab: tab, guard: guard, plan: plan, traffic: newTraffic(), worlds: map[string]cdp.FrameID{}}
+	return &session{tab: tab, guard: guard, plan: plan, news: make(chan struct{}, 1), traffic: newTraffic(), worlds: map[string]cdp.FrameID{}}
 }
 
 // prepare applies the visit's options to the blank tab.

@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	// tick is how often a wait looks at what events have recorded, which costs no command.
+	// tick is the shortest pause of a wait.
 	tick = 5 * time.Millisecond
+	// untilNews is the pause of a wait that only an event, or a request's growing old, can end.
+	untilNews = 100 * time.Millisecond
 	// askInterval is how often a wait asks the page.
 	askInterval = 50 * time.Millisecond
 	// networkQuiet lets a script that has its reply send the next request.
@@ -69,7 +71,7 @@ func (s *session) strategy() condition {
 
 func (s *session) await(ctx context.Context, done condition) error {
 	for {
-		nav, pause := s.navigation(), tick
+		nav, pause := s.navigation(), untilNews
 		if nav.file != nil {
 			return nil
 		}
@@ -78,8 +80,15 @@ func (s *session) await(ctx context.Context, done condition) error {
 				return nil
 			}
 		}
-		if err := sleep(ctx, max(pause, tick)); err != nil {
-			return err
+		var news <-chan struct{}
+		if pause == untilNews {
+			news = s.news
+		}
+		select {
+		case <-news:
+		case <-time.After(max(pause, tick)):
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
 }
@@ -87,7 +96,7 @@ func (s *session) await(ctx context.Context, done condition) error {
 func whenParsed(then condition) condition {
 	return func(ctx context.Context, nav navigation) time.Duration {
 		if !nav.parsed {
-			return tick
+			return untilNews
 		}
 		return then(ctx, nav)
 	}
@@ -102,7 +111,7 @@ func (s *session) networkIdle() condition {
 		defer s.mu.Unlock()
 		if nav.changes != document || s.traffic.isBusy() {
 			document, since = nav.changes, time.Now()
-			return tick
+			return untilNews
 		}
 		return min(s.plan.networkIdle-min(time.Since(since), time.Since(s.traffic.lastEvent)), askInterval)
 	}
@@ -150,10 +159,13 @@ func (s *session) settled() condition {
 	began := time.Now()
 	return func(ctx context.Context, nav navigation) time.Duration {
 		awaited, overdue, lastNews := s.pendingRequests()
-		busy := len(awaited) > 0 || time.Since(lastNews) < networkQuiet || time.Now().Before(nav.shown.refreshBy)
+		busy := len(awaited) > 0 || time.Now().Before(nav.shown.refreshBy)
 		churning := time.Since(began) > maxChurn
 		if busy && !churning {
-			return tick
+			return untilNews
+		}
+		if rest := networkQuiet - time.Since(lastNews); rest > 0 && !churning {
+			return rest
 		}
 		state := s.probe(ctx, churning || len(overdue) > 0)
 		if _, _, news := s.pendingRequests(); !churning && (news != lastNews || state.WaitMs > 0) {
