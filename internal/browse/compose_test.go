@@ -53,6 +53,7 @@ func TestCapture_InlinesFrames(t *testing.T) {
 
 	assert.Equal(t, numbered(6), marker.FindAllString(got.Text, -1))
 	assert.Contains(t, got.Links, other+"/dir/next")
+	assert.NotContains(t, got.notes, page.DiagnosticWaitTimeout)
 	assert.Contains(t, got.notes, "frame_skipped: "+other+"/denied")
 }
 

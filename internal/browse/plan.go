@@ -111,6 +111,11 @@ func (p *plan) setLocale(locale string) error {
 	return nil
 }
 
+// needsFrames reports whether the tab must draw from the start. Only the settled wait asks the page.
+func (p *plan) needsFrames() bool {
+	return p.screenshot || p.scroll > 0 || p.strategy == page.WaitNetworkIdle || p.strategy == page.WaitSelector
+}
+
 func invalid(format string, args ...any) error {
 	return page.Errorf(page.CodeInvalidRequest, format, args...)
 }

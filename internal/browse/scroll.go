@@ -59,7 +59,7 @@ func (s *session) keepScrolledRows(ctx context.Context, reader *reader, found *n
 
 // reveal scrolls to what may fade in, and reports whether anything did.
 func (s *session) reveal(ctx context.Context, reader *reader, found *notes) bool {
-	if s.halted {
+	if s.halted || s.tab.show(ctx) != nil {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, revealTimeout)

@@ -63,7 +63,10 @@ func (s *session) prepare(caller context.Context) error {
 		command(s.tab, fetch.Enable, fetch.EnableParams{Patterns: s.interceptions()}),
 		ping(s.tab), // A renderer that has just died would otherwise fail this visit.
 	}
-	if s.plan.viewport != defaultViewport || s.plan.screenshot {
+	if s.plan.needsFrames() {
+		steps = append(steps, s.tab.show)
+	}
+	if s.plan.viewport != defaultViewport {
 		steps = append(steps, viewportCommand(s.tab, s.plan.viewport))
 	}
 	if locale := s.plan.locale; locale != "" {

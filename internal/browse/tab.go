@@ -31,6 +31,8 @@ type tab struct {
 	browser   *instance
 	contextID cdp.BrowserContextID
 	mainFrame cdp.FrameID
+	window browser.WindowID
+	shown bool
 	proxy     *egress.Proxy
 	// alive ends when the renderer or the browser dies, or the tab is closed.
 	alive  context.Context
@@ -85,6 +87,7 @@ func (t *tab) attach(ctx context.Context) error {
 
 func (t *tab) configure(ctx context.Context) error {
 	return together(ctx,
+		t.minimise,
 		// chromedp turns these on, and each would cost time on every page.
 		command(t, css.Disable, cdp.Empty{}),
 		command(t, dom.Disable, cdp.Empty{}),

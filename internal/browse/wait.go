@@ -156,18 +156,26 @@ func (s *session) checkSelector(ctx context.Context) error {
 
 // settled holds once no request, timer or change to the page is worth waiting for.
 func (s *session) settled() condition {
-	began := time.Now()
+	began, asked := time.Now(), time.Now()
 	return func(ctx context.Context, nav navigation) time.Duration {
 		awaited, overdue, lastNews := s.pendingRequests()
 		busy := len(awaited) > 0 || time.Now().Before(nav.shown.refreshBy)
 		churning := time.Since(began) > maxChurn
 		if busy && !churning {
+			// What waits for a frame should not wait for a slow request too.
+			if !s.tab.shown && time.Since(asked) > streamPatience {
+				asked = time.Now()
+				s.showIfNeeded(ctx, s.probe(ctx, false))
+			}
 			return untilNews
 		}
 		if rest := networkQuiet - time.Since(lastNews); rest > 0 && !churning {
 			return rest
 		}
 		state := s.probe(ctx, churning || len(overdue) > 0)
+		if s.showIfNeeded(ctx, state) {
+			return tick
+		}
 		if _, _, news := s.pendingRequests(); !churning && (news != lastNews || state.WaitMs > 0) {
 			return max(min(time.Duration(state.WaitMs*float64(time.Millisecond)), askInterval), tick)
 		}
@@ -185,6 +193,10 @@ func (s *session) settled() condition {
 	}
 }
 
+func (s *session) showIfNeeded(ctx context.Context, state activity) (shown bool) {
+	return state.NeedsFrames && s.tab.show(ctx) == nil
+}
+
 func (s *session) pendingRequests() (awaited, overdue []string, lastNews time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -197,6 +209,7 @@ type activity struct {
 	WaitMs     float64 `json:"waitMs"`
 	Growing    bool    `json:"growing"`
 	Unfinished bool    `json:"unfinished"`
+	NeedsFrames bool `json:"needsFrames"`
 	silent     bool
 }
 
@@ -212,7 +225,10 @@ func (s *session) probe(ctx context.Context, checkUnfinished bool) activity {
 	var all activity
 	for range worlds {
 		one := <-answers
-		all = activity{max(all.WaitMs, one.WaitMs), all.Growing || one.Growing, all.Unfinished || one.Unfinished, all.silent || one.silent}
+		all = activity{
+			WaitMs: max(all.WaitMs, one.WaitMs), Growing: all.Growing || one.Growing, Unfinished: all.Unfinished || one.Unfinished,
+			NeedsFrames: all.NeedsFrames || one.NeedsFrames, silent: all.silent || one.silent,
+		}
 	}
 	return all
 }
@@ -220,7 +236,7 @@ func (s *session) probe(ctx context.Context, checkUnfinished bool) activity {
 // probeFrame takes a frame that is gone, or runs no scripts, to have nothing to do.
 func (s *session) probeFrame(ctx context.Context, world string, checkUnfinished bool) (state activity) {
 	reply, err := cdp.Call(ctx, s.tab, runtime.Evaluate, runtime.EvaluateParams{
-		Expression:      fmt.Sprintf("__sbSettled(%t)", checkUnfinished),
+		Expression:      fmt.Sprintf("__sbSettled(%t, %t)", s.tab.shown, checkUnfinished),
 		UniqueContextID: world, AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
 	})
 	if err == nil {

@@ -58,6 +58,8 @@ func TestSettled(t *testing.T) {
 		"FollowsAPollForACondition": `let n = 0; const id = setInterval(() => { if (++n == 4) { clearInterval(id); show('Done') } }, 200)`,
 		"FollowsGrowingText":       `let n = 0; const id = setInterval(() => { clock.append('x'); if (++n == 15) { clearInterval(id); show('Done') } }, 100)`,
 		"FollowsAnAddedScript":     `document.head.append(Object.assign(document.createElement('script'), { src: '/late.js' }))`,
+		"FollowsAnObserver": `new ResizeObserver(() => show('Done')).observe(p)`,
+		"SaysThatItIsVisible": `if (!document.hidden) requestAnimationFrame(() => show('Done')); document.onvisibilitychange = () => p.remove()`,
 		"FollowsASlowReply":        `show('Loading…'); get('/slow').then(show)`,
 		"IgnoresAnEventStream":     `new EventSource('/events').onmessage = (event) => show(event.data)`,
 		"IgnoresALongPoll":         `show('Done'); get('/never')`,
@@ -153,4 +155,15 @@ func TestMaxWait_ReturnsWhatHasRendered(t *testing.T) {
 func TestMaxWait_ErrNoDocument(t *testing.T) {
 	_, err := shared.Capture(t.Context(), page.Visit{URL: serve(t, routes{"/": silence}), Wait: page.Wait{MaxWaitMs: 500}})
 	requireCode(t, page.CodeTimeout, err)
+}
+
+func TestCapture_GivesFramesToEveryDocument(t *testing.T) {
+	const observer = `<p id=p>Shell</p><script>
+		requestAnimationFrame(() => new IntersectionObserver(() => p.textContent = 'Done').observe(p))</script>`
+	last := serve(t, routes{"/": html(observer + `<iframe src=/frame></iframe>`), "/frame": html(observer)})
+	got := capture(t, page.Visit{URL: serve(t, routes{
+		"/":     html(`<script>(function draw() { requestAnimationFrame(draw) })(); setTimeout(() => location = '/next', 200)</script>`),
+		"/next": html(`<script>requestAnimationFrame(() => { location = '` + otherSite(last) + `'; for (const end = Date.now() + 200; Date.now() < end;); })</script>`),
+	})})
+	assert.Equal(t, "Done Done", got.words())
 }

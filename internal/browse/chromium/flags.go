@@ -30,9 +30,8 @@ var switches = []string{
 	"disable-background-timer-throttling", "disable-backgrounding-occluded-windows", "disable-renderer-backgrounding",
 	"disable-hang-monitor", "disable-back-forward-cache",
 
-	// Nobody watches the screen. A compositor thread would draw at 60 Hz all the same, for a fifth
-	// of a page's CPU, and two more processes would add a twentieth in messages.
-	"disable-gpu", "disable-threaded-compositing", "in-process-gpu", "enable-features=NetworkServiceInProcess2",
+	// A process for the network would add a twentieth to a page's CPU in messages.
+	"disable-gpu", "enable-features=NetworkServiceInProcess2",
 
 	"disable-background-networking", "disable-breakpad", "disable-crash-reporter", "disable-component-update", "disable-default-apps",
 	"disable-extensions", "disable-component-extensions-with-background-pages", "disable-sync", "disable-field-trial-config",

@@ -15,16 +15,18 @@
   // Covers "this page has moved" notices; longer is a session's time-out.
   const LONGEST_REFRESH = 5;
 
-  const { apply } = Reflect;
+  const { apply, construct } = Reflect;
   const now = performance.now.bind(performance);
   const delay = setTimeout.bind(window);
   const nextFrame = requestAnimationFrame.bind(window);
+  const media = matchMedia.bind(window);
   const NativePromise = Promise;
   const sourceOf = Function.prototype.toString;
 
   const pending = new Set();
   // series holds when each kind of timer was first set, and when it is last due.
   const series = new Map();
+  let needsFrames = false;
   let lastWork = 0;
   let loadedAt = 0;
 
@@ -44,6 +46,7 @@
       apply(native, self, args) {
         const [callback, option] = args;
         if (typeof callback !== 'function') return apply(native, self, args);
+        needsFrames ||= family !== 'timer';
         const follow = () => isFollowed(callback, delayOf(option)) && pending.add(family + id);
         args[0] = function (...passed) {
           if (pending.delete(family + id)) lastWork = now();
@@ -68,6 +71,23 @@
   watch('setInterval', 'clearInterval', 'timer', milliseconds);
   watch('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => 16);
   watch('requestIdleCallback', 'cancelIdleCallback', 'idle', () => 16);
+
+  // The tab is minimised until its page needs frames, which must not change what the page does.
+  for (const name of ['IntersectionObserver', 'ResizeObserver', 'PerformanceObserver']) {
+    window[name] = new Proxy(window[name], {
+      construct(...args) {
+        needsFrames = true;
+        return construct(...args);
+      },
+    });
+  }
+  for (const [name, value] of [['hidden', false], ['visibilityState', 'visible'], ['webkitHidden', false], ['webkitVisibilityState', 'visible']]) {
+    Object.defineProperty(Document.prototype, name, { get: () => value });
+  }
+  addEventListener('visibilitychange', (event) => event.isTrusted && event.stopImmediatePropagation(), true);
+
+  const awaitsFrames = () => needsFrames || scrollY > 0 || document.getAnimations().length > 0 ||
+    document.querySelector('iframe[loading=lazy i]') !== null;
 
   // A node that is rewritten again and again is a clock or a counter, unless its text grows.
   let changed = new WeakMap();
@@ -115,14 +135,17 @@
   }
 
   // settled lets a frame and the queued tasks run, then says how many milliseconds are left to wait.
-  async function settled(checkUnfinished) {
-    if (window === top) await new NativePromise((resolve) => { nextFrame(resolve); delay(resolve, FRAME_PATIENCE); });
+  async function settled(shown, checkUnfinished) {
+    // In a sandbox without scripts, our timers would never fire either.
+    if (media('(scripting: none)').matches) return { __proto__: null };
+    if (shown && window === top) await new NativePromise((resolve) => { nextFrame(resolve); delay(resolve, FRAME_PATIENCE); });
     await new NativePromise((resolve) => delay(resolve));
     const busy = pending.size > 0 || (window === top && refreshIsDue());
     return {
       __proto__: null,
       waitMs: busy ? QUIET : Math.max(lastWork + QUIET - now(), growingUntil - now(), 0),
       growing: stillGrowing > 0 && now() - stillGrowing < HORIZON,
+      needsFrames: !shown && awaitsFrames(),
       unfinished: checkUnfinished && looksUnfinished(),
     };
   }
