@@ -1,0 +1,111 @@
+package crawl_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/page"
+)
+
+// crawled returns a harness whose site has been crawled once: a home page and the paths that it links to.
+func crawled(t *testing.T, paths ...string) *harness {
+	h := newHarness(t)
+	h.Page("/", paths...)
+	for _, path := range paths {
+		h.Page(path)
+	}
+	require.Equal(t, len(paths)+1, h.crawl(crawl.Request{}).Counts.Added)
+	return h
+}
+
+func TestASecondCrawlReportsWhatChanged(t *testing.T) {
+	h := crawled(t, "/same", "/edited", "/menu", "/gone", "/unlinked", "/hidden", "/moved")
+	same, menu := h.snapshot("/same").ID, h.snapshot("/menu").ID
+	h.Page("/", "/same", "/edited", "/menu", "/gone", "/hidden", "/moved")
+	h.File("/edited", crawltest.Article("/edited", "<p>The lock is closed for repairs until the end of the season.</p>"))
+	h.Page("/menu", "/same")
+	h.Handle("/gone", nil)
+	h.File("/hidden", crawltest.Article("/hidden", `<meta name="robots" content="noindex">`))
+	h.Status("/moved", http.StatusMovedPermanently, "Location", "/new")
+	h.Page("/new")
+
+	second := h.crawl(crawl.Request{})
+
+	assert.Equal(t, map[string]string{
+		"/": "unchanged same_content", "/same": "unchanged same_source", "/menu": "unchanged same_content",
+		"/edited": "changed content", "/new": "added",
+		"/gone": "removed http_status", "/unlinked": "removed unlinked", "/hidden": "removed noindex", "/moved": "removed redirect",
+	}, second.states)
+	assert.NotEmpty(t, h.Requests("/same")[1].Header.Get("If-None-Match"))
+	assert.Equal(t, []string{same, menu}, []string{h.snapshot("/same").ID, h.snapshot("/menu").ID}, "nothing is stored for the unchanged")
+	assert.Contains(t, h.snapshot("/edited").Rendered.Text, "repairs")
+	assert.True(t, h.isIndexed("/gone"), "only prune takes a page out")
+
+	assert.Equal(t, 4, h.crawl(crawl.Request{Prune: true}).Pruned)
+	for path, want := range map[string]bool{"/same": true, "/new": true, "/gone": false, "/unlinked": false, "/hidden": false, "/moved": false} {
+		assert.Equal(t, want, h.isIndexed(path), path)
+	}
+	assert.Zero(t, h.crawl(crawl.Request{}).Counts.Removed)
+}
+
+func TestAnUnchangedPageIsIndexedAgainIfTheIndexLacksIt(t *testing.T) {
+	h := crawled(t, "/a")
+	require.NoError(t, h.store.Unindex(t.Context(), page.IDOf(h.URL+"/a")))
+	assert.Equal(t, map[string]string{"/": "unchanged same_source", "/a": "added"}, h.crawl(crawl.Request{}).states)
+	assert.Equal(t, map[string]string{"/": "changed settings", "/a": "changed settings"}, h.crawl(crawl.Request{Labels: []string{"new"}}).states)
+}
+
+func TestNothingIsPrunedInDoubt(t *testing.T) {
+	for name, test := range map[string]struct {
+		request crawl.Request
+		damage  func(*harness)
+	}{
+		"PageLimit":     {crawl.Request{MaxPages: 3}, func(*harness) {}},
+		"ServerError":   {crawl.Request{}, func(h *harness) { h.Status("/b", http.StatusInternalServerError) }},
+		"Forbidden":     {crawl.Request{}, func(h *harness) { h.Status("/b", http.StatusForbidden) }},
+		"BrokenSitemap": {crawl.Request{}, func(h *harness) { h.File("/sitemap.xml", "<urlset><url>") }},
+		"WholeSiteGone": {crawl.Request{}, func(h *harness) { h.Handle("/", nil) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := crawled(t, "/a", "/b", "/c")
+			h.Handle("/a", nil)
+			test.damage(h)
+			test.request.Prune = true
+
+			result := h.crawl(test.request)
+
+			assert.True(t, result.Diagnostics.Has("prune_skipped"), result.Diagnostics)
+			for _, path := range []string{"/", "/a", "/b", "/c"} {
+				assert.True(t, h.isIndexed(path), path)
+			}
+		})
+	}
+}
+
+func TestAMaintenancePageDoesNotEmptyTheIndex(t *testing.T) {
+	h := crawled(t, "/a", "/b", "/gone")
+	for _, path := range []string{"/", "/a", "/b"} {
+		h.File(path, "<p>Back soon.")
+	}
+	h.Handle("/gone", nil)
+
+	result := h.crawl(crawl.Request{Prune: true})
+
+	assert.Equal(t, map[string]string{
+		"/": "changed content", "/a": "skipped unlinked", "/b": "skipped unlinked", "/gone": "removed http_status",
+	}, result.states)
+	assert.Contains(t, h.snapshot("/a").Rendered.Text, "harbour")
+	assert.False(t, h.isIndexed("/gone"))
+}
+
+func TestANarrowerCrawlLeavesTheRestAlone(t *testing.T) {
+	h := crawled(t, "/a", "/b")
+	h.Page("/", "/a")
+	assert.Zero(t, h.crawl(crawl.Request{Exclude: []string{"/b"}, Prune: true}).Counts.Removed)
+	assert.True(t, h.isIndexed("/b"))
+}

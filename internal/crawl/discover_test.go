@@ -1,0 +1,126 @@
+package crawl_test
+
+import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/crawl/crawltest"
+)
+
+func TestFindsPagesByLinksAndSitemaps(t *testing.T) {
+	h := newHarness(t)
+	elsewhere := crawltest.NewSite(t)
+	h.File("/robots.txt", "Sitemap: /maps.xml")
+	h.File("/maps.xml", "<sitemapindex><sitemap><loc>"+h.URL+"/map.xml.gz</loc></sitemap><sitemap><loc>/maps.xml</loc></sitemap></sitemapindex>")
+	h.Handle("/map.xml.gz", func(w http.ResponseWriter, _ *http.Request) {
+		packed := gzip.NewWriter(w)
+		_, _ = io.WriteString(packed, h.Sitemap("/docs/orphan", "/docs/a", "/blog/post"))
+		packed.Close()
+	})
+	h.Status("/docs", http.StatusMovedPermanently, "Location", "/docs/")
+	h.Page("/docs/", "a", "./a#part", "a?utm_source=x", "old", "away", "broken", "logo.png", "data", "notes.md", "/blog/", elsewhere.URL, "mailto:a@a.test")
+	h.Page("/docs/a", "b")
+	h.Page("/docs/b", "../docs/a")
+	h.Page("/docs/orphan")
+	h.File("/docs/notes.md", "# Notes\n\nSome words.")
+	h.File("/docs/data", "\x00\x01")
+	h.Status("/docs/old", http.StatusMovedPermanently, "Location", "b")
+	h.Status("/docs/away", http.StatusMovedPermanently, "Location", "/about")
+	h.Page("/about")
+
+	result := h.crawl(crawl.Request{URL: "/docs", Labels: []string{"guide"}})
+
+	assert.Equal(t, crawl.StatusCompleted, result.Status)
+	assert.Equal(t, map[string]string{
+		"/docs": "skipped redirect", "/docs/": "added", "/docs/a": "added", "/docs/b": "added", "/docs/orphan": "added",
+		"/docs/notes.md": "added", "/docs/old": "skipped redirect", "/docs/away": "skipped redirect", "/docs/broken": "failed http_status",
+		"/docs/logo.png": "skipped unsupported_content", "/docs/data": "skipped unsupported_content",
+	}, result.states)
+	assert.Empty(t, elsewhere.Requests("/"))
+	assert.Empty(t, h.Requests("/docs/logo.png"))
+	assert.Len(t, h.Requests("/docs/a"), 2, "once for /docs/a, and once for /docs/away")
+	assert.Equal(t, []string{"guide"}, h.snapshot("/docs/a").Labels)
+}
+
+func TestLimits(t *testing.T) {
+	for _, test := range []struct {
+		name       string
+		request    crawl.Request
+		want       map[string]string
+		diagnostic string
+	}{
+		{"Pages", crawl.Request{MaxPages: 2}, map[string]string{"/": "added", "/a": "added"}, "max_pages"},
+		{"DepthZero", crawl.Request{MaxDepth: new(0)}, map[string]string{"/": "added"}, "max_depth"},
+		{"Depth", crawl.Request{MaxDepth: new(1)}, map[string]string{"/": "added", "/a": "added", "/b": "added"}, "max_depth"},
+		{"Exclude", crawl.Request{Exclude: []string{"/a"}}, map[string]string{"/": "added", "/a": "skipped excluded", "/b": "added"}, ""},
+		{"Include", crawl.Request{Include: []string{"/a*"}}, map[string]string{
+			"/": "skipped excluded", "/a": "added", "/a/deep": "added", "/b": "skipped excluded",
+		}, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			h := newHarness(t)
+			h.Page("/", "/a", "/b")
+			h.Page("/a", "/a/deep")
+			h.Page("/a/deep")
+			h.Page("/b", "/a")
+			result := h.crawl(test.request)
+			assert.Equal(t, test.want, result.states)
+			assert.Equal(t, test.diagnostic != "", result.Diagnostics.Has(test.diagnostic), result.Diagnostics)
+		})
+	}
+}
+
+func TestDoublesAreIndexedOnceAndNothingIsLost(t *testing.T) {
+	h := newHarness(t)
+	naming := func(path, canonical string) {
+		h.File(path, crawltest.Article(path, `<link rel="canonical" href="`+canonical+`">`))
+	}
+	home := crawltest.Article("home", "", "/index.html", "/print", "/ping", "/stray", "/misled", "/self")
+	h.File("/", home)
+	h.File("/index.html", home)
+	h.Page("/article")
+	naming("/print", "/article")
+	naming("/ping", "/pong")
+	naming("/pong", "/ping")
+	naming("/stray", "/missing")
+	naming("/misled", "/")
+	naming("/self", "/self")
+
+	states := h.crawl(crawl.Request{}).states
+
+	assert.ElementsMatch(t, []string{"added", "added"}, []string{states["/ping"], states["/pong"]})
+	assert.Subset(t, states, map[string]string{
+		"/": "added", "/index.html": "skipped duplicate", "/print": "skipped canonical", "/article": "added",
+		"/stray": "added", "/misled": "added", "/self": "added",
+	})
+}
+
+func TestLinkTrapsEnd(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/", "/calendar?month=1", "/shop?session=1")
+	counting := func(path, name string, reply func(w http.ResponseWriter, n int, next string)) {
+		h.Handle(path, func(w http.ResponseWriter, r *http.Request) {
+			n, _ := strconv.Atoi(r.URL.Query().Get(name))
+			reply(w, n, fmt.Sprintf("%s?%s=%d", path, name, n+1))
+		})
+	}
+	counting("/calendar", "month", func(w http.ResponseWriter, n int, next string) {
+		_, _ = io.WriteString(w, crawltest.Article(fmt.Sprint("month ", n), "", next))
+	})
+	counting("/shop", "session", func(w http.ResponseWriter, _ int, next string) {
+		_, _ = io.WriteString(w, crawltest.Article("shop", "", next))
+	})
+
+	result := h.crawl(crawl.Request{})
+
+	assert.Equal(t, "skipped link_trap", result.states["/calendar?month=52"])
+	assert.Equal(t, "skipped duplicate", result.states["/shop?session=2"])
+	assert.Empty(t, result.Diagnostics)
+}

@@ -1,0 +1,43 @@
+package crawl_test
+
+import (
+	"log"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/browse"
+	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/egress"
+	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/service"
+	"semantic-browser/internal/store"
+)
+
+// All the tests share one browser, which reaches only loopback.
+var (
+	guard *egress.Guard
+	pool  *browse.Pool
+)
+
+func TestMain(m *testing.M) {
+	policy, err := egress.ParsePolicy([]string{"127.0.0.1"}, true)
+	if err != nil {
+		log.Fatal(err)
+	}
+	guard = egress.New(egress.Config{Policy: policy})
+	if pool, err = browse.New(browse.Config{Guard: guard}); err != nil {
+		log.Fatal(err)
+	}
+	defer pool.Close()
+	m.Run()
+}
+
+func newService(t *testing.T, pages *store.Store) crawl.Service {
+	index, err := bleve.Open(t.TempDir())
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, index.Close()) })
+	return service.New(service.Config{Browser: pool, Store: pages, Index: index, Logger: zap.NewNop()}).Bulk()
+}
