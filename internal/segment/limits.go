@@ -16,7 +16,7 @@ const (
 	// MaxElements keeps the tree within some hundreds of megabytes.
 	MaxElements = 1_000_000
 	// MaxBlocks is more paragraphs than a shelf of books has.
-	MaxBlocks   = 250_000
+	MaxBlocks = 250_000
 )
 
 func checkLength(source string) error {

@@ -128,4 +128,3 @@ func (c *Context) onTopic(index int) float32 {
 	}
 	return ratio(shared, float32(len(words)))
 }
-
