@@ -107,13 +107,13 @@ type PageFilter struct {
 
 // PageList is some of the pages that a filter matches, and how many it matches.
 type PageList struct {
-	Pages []Page `json:"pages"`
+	Pages []Page `json:"items"`
 	Total int    `json:"total"`
 }
 
 // List is some of the crawls, newest first, and how many there are.
 type List struct {
-	Crawls []Crawl `json:"crawls"`
+	Crawls []Crawl `json:"items"`
 	Total  int     `json:"total"`
 }
 
