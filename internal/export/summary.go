@@ -64,7 +64,7 @@ func outlineOf(blocks []page.Block) string {
 	var out strings.Builder
 	var levels []int
 	for _, block := range blocks {
-		if block.Kind != page.KindHeading || !block.IsMain() {
+		if block.Kind != page.KindHeading || !markdown.Includes(&block) {
 			continue
 		}
 		levels = slices.DeleteFunc(levels, func(level int) bool { return level >= block.Level })

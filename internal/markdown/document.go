@@ -27,19 +27,22 @@ type blockStart struct {
 	afterHeading bool
 }
 
-// Render returns the whole Markdown of the main blocks. Of the options it
-// heeds only BlockIDs and DropLinks.
+// Includes reports whether readers get a block: the main content, and the headline over it.
+func Includes(b *page.Block) bool { return b.IsMain() || b.Role == page.RoleTitle }
+
+// Render returns the whole Markdown of a page. Of the options it heeds only
+// BlockIDs and DropLinks.
 func Render(blocks []page.Block, options Options) *Document {
 	w := writer{options: options}
 	size := 0
 	for i := range blocks {
-		if blocks[i].IsMain() {
+		if Includes(&blocks[i]) {
 			size += len(blocks[i].Text) * 5 / 4 // syntax adds about a quarter
 		}
 	}
 	w.text, w.origins = make([]rune, 0, size), make([]int32, 0, size)
 	for i := range blocks {
-		if blocks[i].IsMain() {
+		if Includes(&blocks[i]) {
 			w.block(&blocks[i], nil)
 		}
 	}

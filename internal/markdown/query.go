@@ -12,7 +12,7 @@ import (
 
 // readPassages returns as many of the best passages as fit. Its offsets count passages.
 func readPassages(blocks []page.Block, options Options) (Part, error) {
-	blocks = slices.DeleteFunc(slices.Clone(blocks), func(b page.Block) bool { return !b.IsMain() })
+	blocks = slices.DeleteFunc(slices.Clone(blocks), func(b page.Block) bool { return !Includes(&b) })
 	ranked, err := passage.Rank(blocks, options.Query)
 	if err != nil {
 		return Part{}, err

@@ -72,6 +72,14 @@ func TestRead_Options(t *testing.T) {
 		readAll(t, blocks, markdown.Options{BlockIDs: true, DropLinks: true}))
 }
 
+func TestRead_KeepsAHeadlineThatIsNotMain(t *testing.T) {
+	blocks := blocksOf(t, "<h1>Storm</h1><p>Ferries stay in port.")
+	blocks[0].Region, blocks[0].Role = page.RegionBoilerplate, page.RoleTitle
+	for _, query := range []string{"", "ferries"} {
+		assert.Equal(t, []string{"# Storm\n\nFerries stay in port.\n"}, readAll(t, blocks, markdown.Options{Query: query}))
+	}
+}
+
 func TestRender_OneLongAddressCannotFillMemory(t *testing.T) {
 	text := strings.Repeat("a\n", 10_000)
 	link := page.Link{URL: "https://example.com/" + strings.Repeat("a", 16_000), Span: page.Span{0, len(text)}}
