@@ -55,6 +55,6 @@ func (b Bulk) Unindex(ctx context.Context, pageIDs []string) error {
 			return err
 		}
 	}
-	b.service.syncOrPostpone(ctx)
+	b.service.CatchUp(ctx)
 	return nil
 }

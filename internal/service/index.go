@@ -148,13 +148,6 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 	return result, nil
 }
 
-// syncOrPostpone brings the service's own index up to date, or leaves that to Maintain.
-func (s *Service) syncOrPostpone(ctx context.Context) {
-	if err := s.indexer.sync(ctx, backend{index: s.index}); err != nil {
-		s.log.Warn("indexing postponed", zap.Error(err))
-	}
-}
-
 // Searcher is the reading half of an index.
 type Searcher interface {
 	Page(ctx context.Context, collection, id string) (index.PageDoc, error)

@@ -39,6 +39,10 @@ type indexer struct {
 	// fresh spares a round from reading back what a waiting request has just stored.
 	fresh sync.Map // analysis key → index.Documents
 
+	// open is the context of the rounds, which outlive the requests that begin them.
+	open   context.Context
+	cancel context.CancelFunc
+
 	mu sync.Mutex
 	// next is the round on the own index that has not begun yet, and last the latest of all.
 	next, last *round
@@ -50,7 +54,20 @@ type round struct {
 }
 
 func newIndexer(store *store.Store, log *zap.Logger) *indexer {
-	return &indexer{store: store, log: log}
+	x := &indexer{store: store, log: log}
+	x.open, x.cancel = context.WithCancel(context.Background())
+	return x
+}
+
+// close ends the round in progress. What it leaves undone stays pending.
+func (x *indexer) close() {
+	x.cancel()
+	x.mu.Lock()
+	last := x.last
+	x.mu.Unlock()
+	if last != nil {
+		<-last.done
+	}
 }
 
 func (x *indexer) remember(analysisKey string, documents index.Documents) (forget func()) {
@@ -64,7 +81,7 @@ func (x *indexer) sync(ctx context.Context, to backend) error {
 		// Each request brings its own key to such a server, so none can share a round.
 		return x.drain(ctx, to)
 	}
-	joined := x.join(ctx, to)
+	joined := x.join(to)
 	select {
 	case <-joined.done:
 		return joined.err
@@ -75,7 +92,7 @@ func (x *indexer) sync(ctx context.Context, to backend) error {
 	}
 }
 
-func (x *indexer) join(ctx context.Context, to backend) *round {
+func (x *indexer) join(to backend) *round {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.next != nil {
@@ -91,8 +108,7 @@ func (x *indexer) join(ctx context.Context, to backend) *round {
 		x.mu.Lock()
 		x.next = nil
 		x.mu.Unlock()
-		// Others wait for this round, so it outlives the request that began it.
-		current.err = x.drain(context.WithoutCancel(ctx), to)
+		current.err = x.drain(x.open, to)
 	}()
 	return current
 }

@@ -24,12 +24,13 @@ const (
 // Maintain keeps the index in step with the store, and the store within its
 // retention, until ctx ends.
 func (s *Service) Maintain(ctx context.Context) {
-	var restored, swept time.Time
+	checked, swept := time.Now(), time.Time{}
 	for failing := false; ; {
 		var err error
-		if failing || time.Since(restored) > restoreEvery {
-			err, restored = s.RestoreIndex(ctx), time.Now()
-		} else {
+		if failing || time.Since(checked) > restoreEvery {
+			err, checked = s.NoticeLostIndex(ctx), time.Now()
+		}
+		if err == nil {
 			err = s.indexer.sync(ctx, backend{index: s.index})
 		}
 		if err != nil && !failing && ctx.Err() == nil {
@@ -51,15 +52,16 @@ func (s *Service) Maintain(ctx context.Context) {
 	}
 }
 
-// RestoreIndex writes again each collection that the index lacks, and whatever else is pending.
-func (s *Service) RestoreIndex(ctx context.Context) error {
-	if err := s.markMissing(ctx); err != nil {
-		return err
+// CatchUp brings the index up to date, or leaves that to Maintain.
+func (s *Service) CatchUp(ctx context.Context) {
+	if err := s.indexer.sync(ctx, backend{index: s.index}); err != nil {
+		s.log.Warn("indexing postponed", zap.Error(err))
 	}
-	return s.indexer.sync(ctx, backend{index: s.index})
 }
 
-func (s *Service) markMissing(ctx context.Context) error {
+// NoticeLostIndex has each collection that the index lacks written again. Call
+// it before the first write, which would make the collection look whole.
+func (s *Service) NoticeLostIndex(ctx context.Context) error {
 	collections, err := s.collections(ctx)
 	if err != nil {
 		return err

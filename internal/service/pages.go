@@ -20,7 +20,7 @@ func (s *Service) DeletePage(ctx context.Context, pageID string) error {
 	if err := s.store.DeletePage(ctx, pageID); err != nil {
 		return err
 	}
-	s.syncOrPostpone(ctx)
+	s.CatchUp(ctx)
 	return nil
 }
 

@@ -71,6 +71,12 @@ func New(config Config) *Service {
 	}
 }
 
+// Close stops writing to the index.
+func (s *Service) Close() error {
+	s.indexer.close()
+	return nil
+}
+
 // timed measures a stage until the returned function is called.
 func (s *Service) timed(stage string) func() {
 	timer := prometheus.NewTimer(s.stages.WithLabelValues(stage))

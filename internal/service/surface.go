@@ -8,9 +8,9 @@ import (
 	"semantic-browser/internal/surface"
 )
 
-// SurfaceLifetime is how long a session keeps its snapshot: longer than a
-// pause in a conversation, and short enough that screens are not hoarded.
-const SurfaceLifetime = time.Hour
+// SurfaceLifetime is how long a session keeps its snapshot: a conversation
+// may be taken up the next day, but screens are not hoarded.
+const SurfaceLifetime = 24 * time.Hour
 
 type callerKey struct{}
 
@@ -34,12 +34,10 @@ type AcceptRequest struct {
 	Digest   surface.DigestOptions
 }
 
-// AcceptReply is a verdict, with the digest of an accepted snapshot or the error of a rejected one.
+// AcceptReply is a verdict, and the digest of an accepted snapshot.
 type AcceptReply struct {
 	surface.Verdict
 	Digest  *surface.Rendered `json:"digest,omitempty"`
-	Code    page.Code         `json:"code,omitempty"`
-	Message string            `json:"message,omitempty"`
 }
 
 // AcceptSurface judges a snapshot. A rejection is a reply, not an error.
@@ -56,12 +54,8 @@ func (s *Service) AcceptSurface(ctx context.Context, request AcceptRequest) (Acc
 			return verdict.Accepted
 		})
 	}
-	if err != nil {
-		return AcceptReply{}, err
-	}
-	if !verdict.Accepted {
-		rejection := page.Public(verdict.Err())
-		return AcceptReply{Verdict: verdict, Code: rejection.Code, Message: rejection.Message}, nil
+	if err != nil || !verdict.Accepted {
+		return AcceptReply{Verdict: verdict}, err
 	}
 	digest, err := surface.Digest(verdict.Snapshot, request.Digest)
 	return AcceptReply{Verdict: verdict, Digest: &digest}, err
@@ -71,8 +65,8 @@ func (s *Service) AcceptSurface(ctx context.Context, request AcceptRequest) (Acc
 func (s *Service) Surface(ctx context.Context, sessionID string) ([]byte, error) {
 	held, err := s.store.Surface(ctx, sessionOf(ctx, sessionID))
 	if err == nil && held == nil {
-		err = page.Errorf(page.CodeNotFound, "this key has no Surface in that session; one is kept for %.0f minutes after it is accepted",
-			SurfaceLifetime.Minutes())
+		err = page.Errorf(page.CodeNotFound, "this key has no Surface in that session; one is kept for %.0f hours after it is accepted",
+			SurfaceLifetime.Hours())
 	}
 	return held, err
 }

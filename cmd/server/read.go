@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"mime"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"semantic-browser/internal/app"
+	"semantic-browser/internal/document"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
+)
+
+type reader struct {
+	request service.ReadRequest
+	asJSON  bool
+	mode    page.Mode
+}
+
+func readCommand(settings *app.Settings) *cobra.Command {
+	var r reader
+	command := &cobra.Command{
+		Use:   "read URL|FILE|-",
+		Short: "Print a page's main content as Markdown",
+		Long: "Print the main content of a page, a file (HTML, PDF, Markdown, text or JSON) or standard input as Markdown.\n" +
+			"It needs no server and keeps nothing. The host that you type may be private. Diagnostics go to standard error.\n\n" +
+			"Exit codes: 0 read; 1 failed; 2 wrong usage; 3 read, but the site answered with an error status.",
+		Example: "  semantic-browser read https://go.dev/doc/effective_go --query 'how to name getters'\n" +
+			"  semantic-browser read paper.pdf --json --mode deep",
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return r.run(command.Context(), *settings, args[0]) },
+	}
+	flags := command.Flags()
+	flags.BoolVar(&r.asJSON, "json", false, "print the reply of /v1/read, with the analysis")
+	flags.StringVar((*string)(&r.mode), "mode", string(page.ModeStandard), "depth of that analysis: quick, standard or deep")
+	flags.StringVar((*string)(&r.request.Render), "render", string(page.RenderAlways), "use the browser for a URL: always, never or auto")
+	flags.StringVar(&r.request.Query, "query", "", "print only the passages that best answer this")
+	flags.IntVar(&r.request.MaxChars, "max-chars", 0, "print at most so many `characters` (default all)")
+	flags.BoolVar(&r.request.DropLinks, "drop-links", false, "keep only the text of links")
+	flags.BoolVar(&r.request.BlockIDs, "block-ids", false, "put each block's id before it")
+	return command
+}
+
+func (r reader) run(ctx context.Context, settings app.Settings, source string) error {
+	switch {
+	case !slices.Contains([]page.Mode{page.ModeQuick, page.ModeStandard, page.ModeDeep}, r.mode):
+		return page.Errorf(page.CodeInvalidRequest, "--mode is %q; give quick, standard or deep", r.mode)
+	case !slices.Contains([]page.Render{page.RenderAlways, page.RenderNever, page.RenderAuto}, r.request.Render):
+		return page.Errorf(page.CodeInvalidRequest, "--render is %q; give always, never or auto", r.request.Render)
+	case r.request.MaxChars == 0 && r.request.Query == "":
+		r.request.MaxChars = math.MaxInt32
+	}
+	// A store of its own keeps the command clear of a running server's.
+	scratch, err := os.MkdirTemp("", "semantic-browser-read-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs = scratch, "", "", nil
+	if strings.Contains(source, "://") {
+		if err := allowTyped(&settings, source); err != nil {
+			return err
+		}
+		r.request.URL = source
+	}
+	return withApp(ctx, settings, func(program *app.App) error {
+		if r.request.URL == "" {
+			file, err := readFile(source)
+			if err != nil {
+				return err
+			}
+			if r.request.SnapshotID, err = program.Service.StoreDocument(ctx, file); err != nil {
+				return err
+			}
+		}
+		return r.print(ctx, program.Service)
+	})
+}
+
+// allowTyped lets the program reach the host of an address that its own user typed.
+func allowTyped(settings *app.Settings, address string) error {
+	parsed, err := page.ParseURL(address)
+	if err == nil {
+		settings.AllowHosts = append(settings.AllowHosts, parsed.Host)
+	}
+	return err
+}
+
+func readFile(name string) (document.Source, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			return document.Source{}, fmt.Errorf("%w (a URL must start with http:// or https://)", err)
+		}
+		defer file.Close()
+	}
+	data, err := io.ReadAll(io.LimitReader(file, page.MaxBytes+1))
+	if err == nil && len(data) > page.MaxBytes {
+		err = fmt.Errorf("%s is over the limit of %d bytes", name, page.MaxBytes)
+	}
+	// The table of types claims UTF-8 for every text file, so only the type itself counts.
+	mediaType := document.MediaType(mime.TypeByExtension(filepath.Ext(name)))
+	return document.Source{Data: data, ContentType: mediaType, URL: filepath.Base(name)}, err
+}
+
+func (r reader) print(ctx context.Context, from *service.Service) error {
+	reply, err := from.Read(ctx, r.request)
+	if err != nil {
+		return err
+	}
+	reply.NextCursor = "" // its snapshot ends with this process
+	if r.asJSON {
+		err = r.printJSON(ctx, from, reply)
+	} else {
+		if reply.Truncated && r.request.Query == "" {
+			reply.Diagnostics.Add("truncated", "the page is longer than --max-chars")
+		}
+		for _, diagnostic := range reply.Diagnostics {
+			fmt.Fprintln(os.Stderr, diagnostic)
+		}
+		_, err = fmt.Println(strings.TrimRight(reply.Markdown, "\n"))
+	}
+	if err == nil && reply.Status >= http.StatusBadRequest {
+		return exitError{fmt.Errorf("the site answered %d", reply.Status), exitSiteStatus}
+	}
+	return err
+}
+
+func (r reader) printJSON(ctx context.Context, from *service.Service, reply service.ReadReply) error {
+	analysis, err := from.Analyze(ctx, service.AnalyzeRequest{SnapshotRef: &service.SnapshotRef{SnapshotID: reply.SnapshotID}, Mode: r.mode})
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		service.ReadReply
+		Analysis *page.Analysis `json:"analysis"`
+	}{reply, analysis})
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"semantic-browser/internal/app"
+	"semantic-browser/internal/sample"
+)
+
+func serveCommand(settings *app.Settings) *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the API, MCP and the console (the default)",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			listener, err := app.Listen(ctx, *settings)
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+			return withApp(ctx, *settings, func(program *app.App) error {
+				fmt.Print(greeting(listener.Addr().(*net.TCPAddr), *settings))
+				return program.Serve(ctx, listener)
+			})
+		},
+	}
+}
+
+// greeting tells a new user what to try. It never prints a key.
+func greeting(address *net.TCPAddr, settings app.Settings) string {
+	base := "http://" + address.String()
+	if address.IP.IsUnspecified() {
+		base = fmt.Sprintf("http://localhost:%d", address.Port)
+	}
+	key := ""
+	if len(settings.APIKeys) > 0 {
+		key = ` -H "X-API-Key: $KEY"`
+	}
+	return fmt.Sprintf("Semantic Browser %s has its console at %s/\nTry it on the sample site inside this binary:\n\n"+
+		"  curl -s %[2]s/v1/read%s -H 'Content-Type: application/json' -d '{\"url\": \"%s\"}'\n\n",
+		app.Version, base, key, sample.URL)
+}

@@ -1,0 +1,138 @@
+// Package app reads the settings and wires the parts into a program that main
+// and tests can run.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"semantic-browser/internal/browse"
+	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/egress"
+	"semantic-browser/internal/fetch"
+	"semantic-browser/internal/sample"
+	"semantic-browser/internal/service"
+	"semantic-browser/internal/store"
+)
+
+// Version is set by the build.
+var Version = "dev"
+
+const (
+	defaultQueue = browse.DefaultQueue
+	// defaultHostConcurrency leaves half of the default queue to other hosts.
+	defaultHostConcurrency = defaultQueue / 2
+)
+
+// App is the program's parts, open and wired.
+type App struct {
+	Service *service.Service
+	Crawls  *crawl.Manager
+	Log     *zap.Logger
+
+	settings Settings
+	browser  *browse.Pool
+	metrics  *prometheus.Registry
+	closers  []func() error
+}
+
+// Option changes what Open does.
+type Option int
+
+// ShareIndex lets the program run beside a server that holds the embedded
+// index. It then cannot search, and that server indexes what it stores.
+const ShareIndex Option = 1
+
+// Open opens the store and the index. The browser starts when it is first needed.
+func Open(ctx context.Context, settings Settings, log *zap.Logger, options ...Option) (*App, error) {
+	a := &App{Log: log, settings: settings, metrics: prometheus.NewRegistry()}
+	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if err := a.open(ctx, slices.Contains(options, ShareIndex)); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) open(ctx context.Context, shareIndex bool) error {
+	settings := a.settings
+	policy, err := egress.ParsePolicy(settings.AllowHosts, settings.AllowOnly)
+	if err != nil {
+		return err
+	}
+	kept, err := store.Open(ctx, store.Config{Dir: settings.DataDir, DatabaseURL: settings.DatabaseURL, BlobURL: settings.BlobURL})
+	if err != nil {
+		return err
+	}
+	a.closers = append(a.closers, kept.Close)
+	search, err := openIndex(settings, shareIndex)
+	if err != nil {
+		return fmt.Errorf("open the index: %w", err)
+	}
+	a.closers = append(a.closers, search.Close)
+
+	guard := egress.New(egress.Config{Policy: policy, Metrics: a.metrics, Local: func(host string) http.Handler {
+		if host == sample.Host {
+			return sample.Handler()
+		}
+		return service.Preview(kept, host)
+	}})
+	a.browser, err = browse.New(browse.Config{
+		ChromePath: settings.ChromePath, Size: settings.PoolSize, Queue: settings.QueueSize,
+		Guard: guard, Logger: a.Log, Metrics: a.metrics,
+	})
+	if err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.browser.Close)
+
+	userAgent := "Mozilla/5.0 (compatible; SemanticBrowser/" + Version + ")"
+	a.Service = service.New(service.Config{
+		Browser:         a.browser,
+		Fetcher:         fetch.New(guard.Transport(), userAgent),
+		Store:           kept,
+		Index:           search,
+		OpenTypesense:   settings.openNamedTypesense,
+		HostConcurrency: cmp.Or(settings.HostConcurrency, defaultHostConcurrency),
+		Retention:       store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},
+		Logger:          a.Log,
+		Metrics:         a.metrics,
+	})
+	a.closers = append(a.closers, a.Service.Close)
+	if err := a.Service.NoticeLostIndex(ctx); err != nil {
+		a.Log.Warn("the index cannot be reached; it will catch up", zap.Error(err))
+	}
+	a.Crawls, err = crawl.New(ctx, crawl.Config{
+		Service: a.Service.Bulk(), Store: kept, Transport: guard.Transport(), UserAgent: userAgent,
+		HostConcurrency: settings.HostConcurrency, Logger: a.Log,
+	})
+	return err
+}
+
+// Work runs crawls and keeps the index and the store in order, until ctx ends.
+func (a *App) Work(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.Crawls.Run(ctx) })
+	group.Go(func() error {
+		a.Service.Maintain(ctx)
+		return nil
+	})
+	return group.Wait()
+}
+
+// Close closes the parts, the last opened first.
+func (a *App) Close() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}

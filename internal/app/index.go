@@ -1,0 +1,79 @@
+package app
+
+import (
+	"context"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"semantic-browser/internal/index"
+	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/typesense"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
+)
+
+// maxTypesenseTimeout bounds how long a request's own server can hold the request.
+const maxTypesenseTimeout = 5 * time.Minute
+
+func openIndex(settings Settings, share bool) (index.Index, error) {
+	if len(settings.TypesenseURLs) > 0 {
+		return typesense.New(typesense.Config{URLs: settings.TypesenseURLs, APIKey: settings.TypesenseAPIKey})
+	}
+	embedded, err := bleve.Open(filepath.Join(settings.DataDir, "index"))
+	if share && page.CodeOf(err) == page.CodeIndexUnavailable {
+		return heldIndex{err}, nil
+	}
+	return embedded, err
+}
+
+// openNamedTypesense connects to a server that a request names, with that request's key and never ours.
+func (s Settings) openNamedTypesense(options service.TypesenseOptions) (index.Index, error) {
+	spelling := func(address string) string { return strings.TrimRight(page.NormalizeURL(address), "/") }
+	allowed := slices.IndexFunc(s.TypesenseAllow, func(address string) bool { return spelling(address) == spelling(options.URL) })
+	if allowed < 0 {
+		return nil, page.Errorf(page.CodeForbidden, "typesense.url is not on SB_TYPESENSE_ALLOW; leave it out, or have the operator add it")
+	}
+	return typesense.New(typesense.Config{
+		URLs:    []string{s.TypesenseAllow[allowed]},
+		APIKey:  options.APIKey,
+		Timeout: time.Duration(min(max(int64(options.TimeoutMs), 0), maxTypesenseTimeout.Milliseconds())) * time.Millisecond,
+	})
+}
+
+// heldIndex stands for an embedded index that another process holds. Every call fails with the reason.
+type heldIndex struct{ err error }
+
+func (h heldIndex) Apply(context.Context, []index.Change) error { return h.err }
+func (h heldIndex) Ping(context.Context) error                  { return h.err }
+func (h heldIndex) Close() error                                { return nil }
+
+func (h heldIndex) Rebuild(context.Context, []index.Collection, iter.Seq2[[]index.Change, error]) error {
+	return h.err
+}
+
+func (h heldIndex) Missing(context.Context, []index.Collection) ([]index.Collection, error) {
+	return nil, nil
+}
+
+func (h heldIndex) Page(context.Context, string, string) (index.PageDoc, error) {
+	return index.PageDoc{}, h.err
+}
+
+func (h heldIndex) SearchPages(context.Context, index.Query) (none index.Results[index.PageDoc], _ error) {
+	return none, h.err
+}
+
+func (h heldIndex) SearchSegments(context.Context, index.Query) (none index.Results[index.SegmentDoc], _ error) {
+	return none, h.err
+}
+
+func (h heldIndex) SearchEntities(context.Context, index.Query) (none index.Results[index.EntityDoc], _ error) {
+	return none, h.err
+}
+
+func (h heldIndex) SearchTables(context.Context, index.Query) (none index.Results[index.TableDoc], _ error) {
+	return none, h.err
+}

@@ -1,0 +1,146 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
+	"go.uber.org/zap/zapcore"
+)
+
+// Settings configure the program. docs/settings.md describes each.
+type Settings struct {
+	Listen, DataDir string
+
+	APIKeys, ReadKeys, CORSOrigins []string
+	Auth                           string
+	RateLimit                      float64
+
+	AllowHosts []string
+	AllowOnly  bool
+
+	ChromePath                           string
+	PoolSize, QueueSize, HostConcurrency int
+
+	TypesenseURLs, TypesenseAllow []string
+	TypesenseAPIKey               string
+
+	DatabaseURL, BlobURL string
+	RetainAge            time.Duration
+	RetainSize           uint64
+
+	LogLevel zapcore.Level
+}
+
+// authGateway is the value of Auth that leaves callers to a gateway.
+const authGateway = "gateway"
+
+// Bind adds a flag for each setting, and sets the defaults.
+func (s *Settings) Bind(flags *pflag.FlagSet) {
+	flags.StringVar(&s.Listen, "listen", "127.0.0.1:8080", "`address` to serve on")
+	flags.StringVar(&s.DataDir, "data-dir", defaultDataDir(), "`folder` for the catalogue, artifacts and embedded index")
+	flags.Var(list{&s.APIKeys}, "api-keys", "keys that may do everything")
+	flags.Var(list{&s.ReadKeys}, "read-keys", "keys that may only search")
+	flags.StringVar(&s.Auth, "auth", "", "\"gateway\" if a gateway checks callers, so that no key is needed")
+	flags.Var(list{&s.CORSOrigins}, "cors-origins", "origins whose pages may call, or *")
+	flags.Float64Var(&s.RateLimit, "rate-limit", 0, "`requests` a second for each key (default no limit)")
+	flags.Var(list{&s.AllowHosts}, "allow-hosts", "hosts, host:port or CIDRs to reach although they are not public")
+	flags.BoolVar(&s.AllowOnly, "allow-only", false, "reach nothing but the allowed hosts")
+	flags.StringVar(&s.ChromePath, "chrome-path", "", "`path` of Chromium (default found on PATH, headless shell first)")
+	flags.IntVar(&s.PoolSize, "pool-size", 0, "`pages` rendered at once (default by the number of cores)")
+	flags.IntVar(&s.QueueSize, "queue-size", defaultQueue, "`pages` that may wait for the browser")
+	flags.IntVar(&s.HostConcurrency, "host-concurrency", 0, "`pages` of one host at once (default 32 for requests, fewer in a crawl)")
+	flags.Var(list{&s.TypesenseURLs}, "typesense-url", "Typesense nodes (default the embedded index)")
+	flags.StringVar(&s.TypesenseAPIKey, "typesense-api-key", "", "`key` of those nodes")
+	flags.Var(list{&s.TypesenseAllow}, "typesense-allow", "Typesense servers that a request may name")
+	flags.StringVar(&s.DatabaseURL, "database-url", "", "postgres://… (default SQLite)")
+	flags.StringVar(&s.BlobURL, "blob-url", "", "s3://bucket/prefix (default files)")
+	flags.Var(age{&s.RetainAge}, "retain-age", "age, such as 90d or 12h, past which a page's earlier snapshots go")
+	flags.Var(size{&s.RetainSize}, "retain-size", "size, such as 20GB, past which the oldest such snapshots go")
+	flags.TextVar(&s.LogLevel, "log-level", zapcore.InfoLevel, "`level`: debug, info, warn or error")
+}
+
+// ReadEnvironment sets each setting that no flag did from its variable: --data-dir from SB_DATA_DIR.
+func (s *Settings) ReadEnvironment(flags *pflag.FlagSet, getenv func(string) string) error {
+	var faults []error
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := "SB_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		// A file of variables may have been saved with CRLF.
+		if value := strings.TrimSpace(getenv(name)); value != "" && !flag.Changed {
+			if flag.Value.Set(value) != nil {
+				faults = append(faults, fmt.Errorf("%s is %q, which is not a valid %s", name, value, flag.Value.Type()))
+			}
+		}
+	})
+	return errors.Join(append(faults, s.validate())...)
+}
+
+func (s *Settings) validate() error {
+	switch s.Auth = strings.ToLower(s.Auth); {
+	case s.Auth != "" && s.Auth != authGateway:
+		return fmt.Errorf("SB_AUTH is %q; set it to gateway, or leave it out", s.Auth)
+	case min(s.PoolSize, s.QueueSize, s.HostConcurrency) < 0 || !(s.RateLimit >= 0) || s.RetainAge < 0:
+		return errors.New("SB_POOL_SIZE, SB_QUEUE_SIZE, SB_HOST_CONCURRENCY, SB_RATE_LIMIT and SB_RETAIN_AGE cannot be negative")
+	case slices.ContainsFunc(s.ReadKeys, func(key string) bool { return slices.Contains(s.APIKeys, key) }):
+		return errors.New("a key is in both SB_API_KEYS and SB_READ_KEYS; read keys are public, so keep it in one")
+	}
+	return nil
+}
+
+func defaultDataDir() string {
+	base := os.Getenv("XDG_DATA_HOME")
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		base, _ = os.UserConfigDir()
+	} else if home, err := os.UserHomeDir(); base == "" && err == nil {
+		base = filepath.Join(home, ".local", "share")
+	}
+	// With no home folder, that leaves one in the working directory.
+	return filepath.Join(base, "semantic-browser")
+}
+
+// list is a flag of values parted by commas.
+type list struct{ values *[]string }
+
+func (l list) Type() string   { return "list" }
+func (l list) String() string { return strings.Join(*l.values, ",") }
+func (l list) Set(text string) error {
+	for value := range strings.SplitSeq(text, ",") {
+		if value = strings.TrimSpace(value); value != "" {
+			*l.values = append(*l.values, value)
+		}
+	}
+	return nil
+}
+
+// age is a flag of a duration, which may be in days.
+type age struct{ value *time.Duration }
+
+func (a age) Type() string   { return "age" }
+func (a age) String() string { return "" }
+func (a age) Set(text string) (err error) {
+	if days, inDays := strings.CutSuffix(strings.ToLower(text), "d"); inDays {
+		count, err := strconv.ParseUint(days, 10, 16)
+		*a.value = time.Duration(count) * 24 * time.Hour
+		return err
+	}
+	*a.value, err = time.ParseDuration(strings.ToLower(text))
+	return err
+}
+
+// size is a flag of a number of bytes, with a unit.
+type size struct{ value *uint64 }
+
+func (s size) Type() string   { return "size" }
+func (s size) String() string { return "" }
+func (s size) Set(text string) (err error) {
+	*s.value, err = humanize.ParseBytes(text)
+	return err
+}

@@ -1,0 +1,188 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/go-chi/chi/v5"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"semantic-browser/internal/page"
+)
+
+const (
+	// maxRequestBytes holds any request that is only options or quotes.
+	maxRequestBytes = 1 << 20
+	// maxDocumentBytes holds a page of the greatest size, with its text, as JSON.
+	maxDocumentBytes = 2 * page.MaxBytes
+	// bodyTimeout lets the largest body arrive at 5 Mbit/s.
+	bodyTimeout = 2 * time.Minute
+)
+
+// documentRoutes take a whole page in their body.
+var documentRoutes = map[string]bool{"/v1/analyze": true, "/v1/index": true, "/v1/read": true}
+
+func (s *server) operation(r *http.Request) *openapi3.Operation {
+	return s.spec.Paths.Value(chi.RouteContext(r.Context()).RoutePattern()).GetOperation(r.Method)
+}
+
+// checkParameters holds the query to the contract. An empty value, as a form sends it, counts as none.
+func (s *server) checkParameters(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		query, err := url.ParseQuery(strings.ReplaceAll(r.URL.RawQuery, ";", "%3B"))
+		if err != nil {
+			fail(w, r, invalid("the query string is malformed; percent-encode each value"))
+			return
+		}
+		for name, values := range query {
+			if len(values) == 1 && values[0] == "" {
+				query.Del(name)
+			}
+		}
+		r.URL.RawQuery = query.Encode()
+		input := &openapi3filter.RequestValidationInput{Request: r, Options: &openapi3filter.Options{SkipSettingDefaults: true}}
+		for _, parameter := range s.operation(r).Parameters {
+			if parameter.Value.In != openapi3.ParameterInQuery {
+				continue
+			}
+			if err := openapi3filter.ValidateParameter(r.Context(), input, parameter.Value); err != nil {
+				fail(w, r, parameterError(parameter.Value, err))
+				return
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func parameterError(parameter *openapi3.Parameter, err error) error {
+	schema := parameter.Schema.Value
+	reason := "give a value of type " + strings.Join(schema.Type.Slice(), " or ")
+	if violation, ok := errors.AsType[*openapi3.SchemaError](err); ok {
+		reason = violation.Reason
+	}
+	switch {
+	case errors.Is(err, openapi3filter.ErrInvalidRequired):
+		reason = "it is required"
+	case schema.Format == "date-time":
+		reason = "give a time such as 2026-01-31T12:00:00Z, with any + written as %2B"
+	}
+	return fieldError(parameter.Name, reason)
+}
+
+func fieldError(field, reason string) error {
+	err := invalid("%.200s: %s", field, reason)
+	err.Details = map[string]any{"field": fmt.Sprintf("%.200s", field)}
+	return err
+}
+
+// decode reads a JSON body that keeps the contract into request. No error quotes a value, which may be a secret.
+func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) error {
+	limit := maxRequestBytes
+	if documentRoutes[r.URL.Path] {
+		limit = maxDocumentBytes
+	}
+	body, err := readBody(w, r, limit)
+	if err != nil {
+		return err
+	}
+	// Windows tools save JSON with a byte order mark, and some in UTF-16.
+	if body, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), body); err != nil {
+		return invalid("the body is not UTF-8 text")
+	}
+	var value any
+	if err := json.Unmarshal(body, &value); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return invalid("the body is not JSON: %s, at byte %d", syntax, syntax.Offset)
+		}
+		return invalid("the body holds a number that is too large")
+	}
+	schema := s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value
+	if err := schema.VisitJSON(value); err != nil {
+		return bodyError(err)
+	}
+	if json.Unmarshal(body, request) == nil {
+		return nil
+	}
+	// The contract takes 7.0 for an integer and Go does not, until it is written anew.
+	if body, err = json.Marshal(value); err == nil {
+		err = json.Unmarshal(body, request)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fieldError(mismatch.Field, "the value is out of range")
+	} else if err != nil {
+		return invalid("the body holds a time or base64 value that cannot be read; times look like 2026-01-31T12:00:00Z")
+	}
+	return nil
+}
+
+// bodyError reports the innermost violation, as the outer ones only say that a part failed.
+func bodyError(err error) error {
+	field, reason := "body", "it does not fit /openapi.yml"
+	for {
+		violation, ok := errors.AsType[*openapi3.SchemaError](err)
+		if !ok {
+			break
+		}
+		if pointer := violation.JSONPointer(); len(pointer) > 0 {
+			field = strings.Join(pointer, ".")
+		}
+		if reason, err = violation.Reason, violation.Origin; violation.SchemaField == "nullable" {
+			reason = "it may not be null; leave it out instead"
+		}
+	}
+	return fieldError(field, reason)
+}
+
+func readBody(w http.ResponseWriter, r *http.Request, limit int) ([]byte, error) {
+	tooLarge := page.Errorf(page.CodeTooLarge, "the body is over this route's limit of %d bytes; send less", limit)
+	if r.ContentLength > int64(limit) {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(timedBody(w, http.MaxBytesReader(w, r.Body, int64(limit)), bodyTimeout))
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, tooLarge
+	}
+	return body, err
+}
+
+// timedBody gives a caller so long to send the whole body.
+func timedBody(w http.ResponseWriter, body io.Reader, timeout time.Duration) io.Reader {
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(timeout)) // fails only on a closed connection
+	return readerFunc(func(buffer []byte) (int, error) {
+		n, err := body.Read(buffer)
+		switch {
+		case err == nil:
+		case errors.Is(err, io.EOF):
+			// A deadline left in place would cancel the request.
+			_ = control.SetReadDeadline(time.Time{})
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			err = invalid("the body did not arrive within %s", timeout)
+		default:
+			err = invalid("the body broke off; send it again").Because(err)
+		}
+		return n, err
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(buffer []byte) (int, error) { return f(buffer) }
+
+// valueOf returns an optional parameter, or its zero value.
+func valueOf[T any](parameter *T) (value T) {
+	if parameter != nil {
+		value = *parameter
+	}
+	return value
+}

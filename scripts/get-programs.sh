@@ -1,0 +1,49 @@
+#!/bin/sh
+# Installs Chromium and pdftotext if they are missing, or says what to install.
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+has_browser() {
+	[ -n "${SB_CHROME_PATH:-}" ] && return
+	for name in chromium-headless-shell chrome-headless-shell headless_shell chromium chromium-browser google-chrome google-chrome-stable; do
+		has "$name" && return
+	done
+	[ -d "/Applications/Google Chrome.app" ] || [ -d /Applications/Chromium.app ]
+}
+
+apt() {
+	if [ "$(id -u)" = 0 ]; then
+		DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+	else
+		sudo DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+	fi
+}
+
+install_with_apt() {
+	apt update
+	has pdftotext || apt install -y --no-install-recommends poppler-utils
+	has_browser && return
+	# Ubuntu has no headless shell, and its package of Chromium has another name.
+	for package in chromium-headless-shell chromium chromium-browser; do
+		if apt-cache show "$package" 2>/dev/null | grep -q '^Version:'; then
+			apt install -y --no-install-recommends "$package" fonts-liberation
+			return
+		fi
+	done
+}
+
+has_browser && has pdftotext && exit
+echo "Installing Chromium and pdftotext, as far as they are missing." >&2
+if has apt-get; then
+	install_with_apt
+elif [ "$(uname)" = Darwin ] && has brew; then
+	has pdftotext || brew install poppler
+	has_browser || brew install --cask google-chrome
+fi
+
+has pdftotext || echo "PDFs cannot be read until you install poppler's pdftotext." >&2
+if ! has_browser; then
+	echo "Install Chromium or Google Chrome with your package manager, or set SB_CHROME_PATH to one." >&2
+	exit 1
+fi
