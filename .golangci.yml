@@ -35,7 +35,7 @@ linters:
             - { pkg: semantic-browser, desc: page imports nothing of ours }
         pure:
           files:
-            - "**/internal/{analyze,artifact,charset,cite,contract,diff,export,markdown,passage,runevent,segment,sentence,surface}/**"
+            - "**/internal/{analyze,artifact,charset,cite,contract,diff,export,markdown,passage,runevent,segment,sentence,surface,wall}/**"
             - "!$test"
           deny:
             - { pkg: net$, desc: a pure package stays off the network }
@@ -83,7 +83,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(analyze|artifact|charset|cite|contract|diff|export|markdown|page|passage|runevent|segment|sentence|surface)/
+        path-except: internal/(analyze|artifact|charset|cite|contract|diff|export|markdown|page|passage|runevent|segment|sentence|surface|wall)/
       - linters: [forbidigo]
         path: _test\.go
 

@@ -826,7 +826,7 @@ components:
         span: { $ref: "#/components/schemas/Span" }
         table: { $ref: "#/components/schemas/Table" }
         region: { type: string, enum: [main, boilerplate] }
-        role: { type: string, description: "Such as `listItem`, `quote`, `term` or `formula`." }
+        role: { type: string, description: "Such as `title`, `listItem`, `quote`, `term` or `formula`." }
         collapsed: { type: boolean, description: A reader has to open it. }
         anchor: { type: string }
         path: { $ref: "#/components/schemas/Strings" }

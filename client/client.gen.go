@@ -575,7 +575,7 @@ type Block struct {
 	Path   *Strings     `json:"path,omitempty"`
 	Region *BlockRegion `json:"region,omitempty"`
 
-	// Role Such as `listItem`, `quote`, `term` or `formula`.
+	// Role Such as `title`, `listItem`, `quote`, `term` or `formula`.
 	Role *string `json:"role,omitempty"`
 
 	// Span `[start, end)` in code points.
@@ -1965,7 +1965,7 @@ type GetSurfaceParams struct {
 
 // AcceptSurfaceParams defines parameters for AcceptSurface.
 type AcceptSurfaceParams struct {
-	// SessionID Keeps the snapshot for an hour, for this key and session.
+	// SessionID Keeps the snapshot for 24 hours, for this key and session.
 	SessionID *string `form:"sessionId,omitempty" json:"sessionId,omitempty"`
 
 	// SurfaceRevision Must equal the snapshot's revision.

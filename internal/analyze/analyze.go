@@ -119,7 +119,7 @@ func envelopeOf(snapshot *page.Snapshot, doc *segment.Document) page.Envelope {
 func outlineOf(blocks []page.Block) []page.OutlineEntry {
 	outline := []page.OutlineEntry{}
 	for _, block := range blocks {
-		if block.Kind == page.KindHeading && block.IsMain() {
+		if block.Kind == page.KindHeading && (block.IsMain() || block.Role == page.RoleTitle) {
 			outline = append(outline, page.OutlineEntry{Block: block.ID, Level: block.Level})
 		}
 	}

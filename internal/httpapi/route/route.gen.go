@@ -307,7 +307,7 @@ type GetSurfaceParams struct {
 
 // AcceptSurfaceParams defines parameters for AcceptSurface.
 type AcceptSurfaceParams struct {
-	// SessionID Keeps the snapshot for an hour, for this key and session.
+	// SessionID Keeps the snapshot for 24 hours, for this key and session.
 	SessionID *string `form:"sessionId,omitempty" json:"sessionId,omitempty"`
 
 	// SurfaceRevision Must equal the snapshot's revision.
