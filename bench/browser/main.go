@@ -79,7 +79,11 @@ func run(binary, playwrightDir string, count, rounds int) (err error) {
 	throughput := row("Pages a second, four at once", ours.PerSecond(), theirs.PerSecond(), fmt.Sprint("at least ", throughputTarget))
 	row("CPU a page, four at once (ms)", ours.cpuPerPage(), theirs.cpuPerPage(), "")
 
-	if latency > latencyTarget || throughput < throughputTarget {
+	growth, err := compareSizes(server)
+	if err != nil {
+		return err
+	}
+	if latency > latencyTarget || throughput < throughputTarget || growth > scaleTarget {
 		fmt.Println("\nA target was missed.")
 	}
 	return nil

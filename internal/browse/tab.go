@@ -31,7 +31,6 @@ type tab struct {
 	browser   *instance
 	contextID cdp.BrowserContextID
 	mainFrame cdp.FrameID
-	window browser.WindowID
 	shown bool
 	proxy     *egress.Proxy
 	// alive ends when the renderer or the browser dies, or the tab is closed.
@@ -72,10 +71,15 @@ func (t *tab) attach(ctx context.Context) error {
 	}
 	t.contextID = created.BrowserContextID
 
+	opened, err := t.openWindow(ctx)
+	if err != nil {
+		return err
+	}
+
 	// chromedp ties a tab's life to the context of its first action, so that one has no deadline.
 	var attached context.Context
 	attached, t.detach = chromedp.NewContext(process.Context(),
-		chromedp.WithExistingBrowserContext(t.contextID), chromedp.WithListener(t.dispatch))
+		chromedp.WithTargetID(opened), chromedp.WithListener(t.dispatch))
 	defer context.AfterFunc(ctx, t.detach)()
 	if err := chromedp.Do(attached); err != nil {
 		return err
@@ -87,7 +91,6 @@ func (t *tab) attach(ctx context.Context) error {
 
 func (t *tab) configure(ctx context.Context) error {
 	return together(ctx,
-		t.minimise,
 		// chromedp turns these on, and each would cost time on every page.
 		command(t, css.Disable, cdp.Empty{}),
 		command(t, dom.Disable, cdp.Empty{}),

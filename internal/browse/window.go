@@ -13,26 +13,26 @@ import (
 // tab is shown once its page, or the visit, needs frames; script/probe.js tells
 // when that is, and tells the page all along that it is visible.
 
-func (t *tab) minimise(ctx context.Context) error {
-	window, err := cdp.Call(ctx, t.browser.process.Session(), browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: target.ID(t.mainFrame)})
-	if err != nil {
-		return err
-	}
-	t.window = window.WindowID
-	return t.setWindowState(ctx, browser.WindowStateMinimized)
+func (t *tab) openWindow(ctx context.Context) (target.ID, error) {
+	opened, err := cdp.Call(ctx, t.browser.process.Session(), target.CreateTarget, target.CreateTargetParams{
+		URL: "about:blank", BrowserContextID: t.contextID, NewWindow: new(true), WindowState: target.WindowStateMinimized,
+		Width: int64(defaultViewport.Width), Height: int64(defaultViewport.Height),
+	})
+	return opened.TargetID, err
 }
 
 func (t *tab) show(ctx context.Context) error {
 	if t.shown {
 		return nil
 	}
-	err := t.setWindowState(ctx, browser.WindowStateNormal)
+	session := t.browser.process.Session()
+	window, err := cdp.Call(ctx, session, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: target.ID(t.mainFrame)})
+	if err != nil {
+		return err
+	}
+	err = command(session, browser.SetWindowBounds, browser.SetWindowBoundsParams{
+		WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: browser.WindowStateNormal},
+	})(ctx)
 	t.shown = err == nil
 	return err
-}
-
-func (t *tab) setWindowState(ctx context.Context, state browser.WindowState) error {
-	return command(t.browser.process.Session(), browser.SetWindowBounds, browser.SetWindowBoundsParams{
-		WindowID: t.window, Bounds: &browser.Bounds{WindowState: state},
-	})(ctx)
 }

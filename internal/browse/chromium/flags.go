@@ -44,6 +44,8 @@ var disabledFeatures = []string{
 	"SpareRendererForSitePerProcess",
 	// Full Chromium loads these two hidden pages for every window: a third of its CPU.
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+	// These hand work between threads, which costs more CPU than it saves time.
+	"BackgroundResourceFetch", "ThreadedPreloadScanner", "ThreadedBodyLoader", "InlineScriptStreaming", "RenderDocument",
 	// The caller chose the scheme.
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PaintHolding", "Prerender2",

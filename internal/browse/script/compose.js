@@ -110,7 +110,7 @@ class Composer {
   }
 
   checkpoint() {
-    return { length: this.out.length, size: this.size, wrappers: this.wrappers.length, sights: [...this.sights] };
+    return { length: this.out.length, size: this.size, wrappers: this.wrappers.length, sights: this.sights.slice() };
   }
 
   content(self) {
@@ -138,8 +138,9 @@ class Composer {
 
   // sumUp marks an element in which nothing was seen, in place of each piece of its text.
   sumUp(self, parent, start) {
-    const [seen, collapsed, hidden] = this.sights.map((count, sight) => count - start.sights[sight]);
-    if (seen > 0 || collapsed + hidden === 0 || TABLE_PARTS.has(self.tag) || self.tag === 'body' || self.tag === 'html') return;
+    if (this.sights[SEEN] > start.sights[SEEN]) return;
+    const [, collapsed, hidden] = this.sights.map((count, sight) => count - start.sights[sight]);
+    if (collapsed + hidden === 0 || TABLE_PARTS.has(self.tag) || self.tag === 'body' || self.tag === 'html') return;
     if (collapsed > 0) {
       if (hidden === 0) self.sight = COLLAPSED;
       else return;

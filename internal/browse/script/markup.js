@@ -62,8 +62,9 @@ function foreignInside(element, tag) {
 
 const ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\r': '&#13;', '\0': '' };
 const escapeOne = (character) => ESCAPES[character];
-const escapeText = (text) => text.replace(/[&<>\r\0]/g, escapeOne);
-const escapeValue = (value) => value.replace(/[&<>"\r\0]/g, escapeOne);
+const SPECIAL = /[&<>"\r\0]/;
+const escapeText = (text) => (SPECIAL.test(text) ? text.replace(/[&<>\r\0]/g, escapeOne) : text);
+const escapeValue = (value) => (SPECIAL.test(value) ? value.replace(/[&<>"\r\0]/g, escapeOne) : value);
 
 // The marks are ours alone, and handlers and inline frames are code.
 const FORBIDDEN_ATTRIBUTE = /^(data-sb-|on|srcdoc$|nonce$|shadowroot)|[^\w:.-]/i;
