@@ -91,6 +91,8 @@ func TestFindUsesThePage(t *testing.T) {
 		"CodeIsNotAName":   {"<p>Call <code>Paris</code> or Berlin() or New_York next.</p><pre>Ada Lovelace lived in London.</pre>", nil},
 		"JargonIsNotAName": {"<p>They watch free cash flow (FCF). A spokesman said FCF would rise.</p>", nil},
 		"FullStopIsNotPartOfAName": {"<p>He was wounded during World War I.</p>", []string{"World War I/EVENT: World War I"}},
+		"CommonAcronymIsNotAName": {"<p>We wrote the API and two SDKs with SSL support.</p>", nil},
+		"TownAndStateAreTwo": {"<p>They moved to Burlington, NJ last year.</p>", []string{"Burlington/LOC: Burlington", "NJ/LOC: NJ"}},
 		"FootnoteIsNotPartOfAName": {
 			`<p>It was written by Ada Lovelace<sup><a href="#note1">1</a></sup> that year.</p>`,
 			[]string{"Ada Lovelace/PERSON: Ada Lovelace"},

@@ -132,6 +132,9 @@ func (m *mention) trim() {
 	for m.First < m.End && loose(m.End-1, ".!+)") {
 		m.End--
 	}
+	if m.End-m.First > 2 && m.passage.wordAt(m.First) == "The" && m.passage.capitalIsForced(m.First) && m.Type != page.EntityOther {
+		m.First++
+	}
 }
 
 var danglingWords = setOf("the a an and or of for in on at to by with")
@@ -150,14 +153,9 @@ func (m *mention) isIdentifier(h habits) bool {
 	}
 	return slices.ContainsFunc(m.words(), func(w word) bool {
 		return w.code || strings.ContainsAny(w.text, "_@/") || strings.HasPrefix(w.text, "www.") ||
-			h.code[w.text] && tagger.UsageOf(w.folded) == tagger.Unknown
+			h.code[w.text] && (isLower(w.text) || tagger.UsageOf(w.folded) == tagger.Unknown)
 	})
 }
-
-// commonAcronyms are everyday nouns, for all their capitals.
-var commonAcronyms = setOf(`AI API ATM B2B CD CEO CFO CLI CMS CPU CRM CTO DIY DNA DNS DVD ERP ETF FAQ FTP GDP GPS GPU GUI
-	HD HDMI HR HTTP HTTPS HVAC ID IDE IP IPO IT KPI LCD LED LLM OS PC PDF PR RAM RFC ROI SaaS SDK SEO SKU SMS SMTP SSD SSL
-	SUV TCP TLS TV UI URL USB UX VAT VPN`)
 
 // isConvincing asks more of the tagger the less the spelling looks like a name.
 func (m *mention) isConvincing(h habits) bool {
@@ -166,7 +164,7 @@ func (m *mention) isConvincing(h habits) bool {
 	switch {
 	case m.definedAcronym() != "" && startsUpper(words[len(words)-1].text):
 		return true
-	case len(words) == 1 && (h.jargon[words[0].text] || commonAcronyms[strings.TrimSuffix(words[0].text, "s")]):
+	case len(words) == 1 && h.isJargon(words[0]):
 		return false
 	case !hasUpper(m.text()):
 		return slices.ContainsFunc(words, isUsuallyCapitalised) || !ordinary && m.confidence() >= certain

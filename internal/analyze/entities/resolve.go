@@ -138,7 +138,11 @@ func shortForms(key string) []string {
 	if len(parts) == 2 {
 		return []string{first, last}
 	}
-	return []string{first, last, first + " " + last, parts[len(parts)-2] + " " + last}
+	forms := []string{last, first + " " + last, parts[len(parts)-2] + " " + last}
+	if len(parts) == 3 { // a longer name often starts with a title
+		forms = append(forms, first)
+	}
+	return forms
 }
 
 // isSure keeps a slip such as "Alison Certificate" from claiming every "Alison".

@@ -63,6 +63,17 @@ func habitsOf(passages []*passage) habits {
 	return h
 }
 
+// commonAcronyms are everyday nouns, for all their capitals.
+var commonAcronyms = setOf(strings.ToLower(`AI API ATM B2B CD CEO CFO CLI CMS CPU CRM CTO DIY DNA DNS DVD ERP ETF FAQ FTP GDP GPS GPU GUI
+	HD HDMI HR HTTP HTTPS HVAC IDE IP IPO KPI LCD LED LLM OS PC PDF PR RAM RFC ROI SaaS SDK SEO SKU SMS SMTP SSD SSL
+	SUV TCP TLS TV UI URL USB UX VAT VPN`))
+
+// isJargon reports whether a word is short for common words. "Ram" may be a name.
+func (h habits) isJargon(w word) bool {
+	singular := strings.ToLower(strings.TrimSuffix(w.text, "s"))
+	return h.jargon[w.text] || (commonAcronyms[w.folded] || commonAcronyms[singular]) && (isLower(w.text) || hasUpper(w.text[1:]))
+}
+
 // definesJargon reports whether a word is an acronym in brackets, of the words
 // in small letters before it.
 func (p *passage) definesJargon(i int) bool {
