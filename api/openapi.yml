@@ -600,6 +600,7 @@ components:
         details: { type: object }
     Span: { type: array, items: { type: integer }, minItems: 2, maxItems: 2, description: "`[start, end)` in code points." }
     Strings: { type: array, items: { type: string } }
+    Labels: { type: array, items: { type: string, maxLength: 512 }, maxItems: 100, description: "Tags to filter and count by. Each segment repeats them, hence the limits." }
     Grid: { type: array, items: { type: array, items: { type: string } } }
     Diagnostics: { type: array, items: { type: string }, description: "What was cut, skipped or timed out, each as `code: message`." }
     Mode:
@@ -654,7 +655,7 @@ components:
           properties:
             render: { $ref: "#/components/schemas/Render" }
             storeArtifacts: { type: boolean, default: true, description: "Keeps the snapshot for export, quote checks and history." }
-            labels: { $ref: "#/components/schemas/Strings" }
+            labels: { $ref: "#/components/schemas/Labels" }
     SnapshotReply:
       type: object
       required: [snapshot]
@@ -720,7 +721,7 @@ components:
           properties:
             requests: { type: array, items: { $ref: "#/components/schemas/NetworkRequest" } }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
-        labels: { $ref: "#/components/schemas/Strings" }
+        labels: { $ref: "#/components/schemas/Labels" }
         screenshot: { type: string, format: byte, description: A PNG in base64. }
     Redirect:
       type: object
@@ -813,7 +814,7 @@ components:
         published: { type: string }
         canonicalUrl: { type: string }
         status: { type: integer }
-        labels: { $ref: "#/components/schemas/Strings" }
+        labels: { $ref: "#/components/schemas/Labels" }
     BlockKind: { type: string, enum: [heading, paragraph, code, caption, table] }
     Block:
       type: object
@@ -1106,7 +1107,7 @@ components:
         host: { type: string }
         title: { type: string }
         lang: { type: string }
-        labels: { $ref: "#/components/schemas/Strings" }
+        labels: { $ref: "#/components/schemas/Labels" }
         fetchedAt: { type: integer, format: int64, description: Milliseconds since the Unix epoch. }
     PageDoc:
       allOf:
@@ -1209,7 +1210,7 @@ components:
         maxDepth: { type: integer, minimum: 0 }
         include: { $ref: "#/components/schemas/Strings" }
         exclude: { $ref: "#/components/schemas/Strings" }
-        labels: { $ref: "#/components/schemas/Strings" }
+        labels: { $ref: "#/components/schemas/Labels" }
         mode: { $ref: "#/components/schemas/Mode" }
         render: { $ref: "#/components/schemas/Render" }
         prune: { type: boolean, description: "Takes removed pages out of the index, after a healthy and complete crawl." }

@@ -608,8 +608,10 @@ type BrowseRequest struct {
 	Headers *map[string]string `json:"headers,omitempty"`
 
 	// Index An empty object means the default collections.
-	Index  *IndexOptions `json:"index,omitempty"`
-	Labels *Strings      `json:"labels,omitempty"`
+	Index *IndexOptions `json:"index,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels *Labels `json:"labels,omitempty"`
 
 	// Locale A language tag such as `de-CH`.
 	Locale *string `json:"locale,omitempty"`
@@ -817,9 +819,11 @@ type Crawl struct {
 	FinishedAt  *time.Time   `json:"finishedAt,omitempty"`
 	ID          string       `json:"id"`
 	Include     *Strings     `json:"include,omitempty"`
-	Labels      *Strings     `json:"labels,omitempty"`
-	MaxDepth    *int         `json:"maxDepth,omitempty"`
-	MaxPages    *int         `json:"maxPages,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels   *Labels `json:"labels,omitempty"`
+	MaxDepth *int    `json:"maxDepth,omitempty"`
+	MaxPages *int    `json:"maxPages,omitempty"`
 
 	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
@@ -889,12 +893,14 @@ type CrawlPageState string
 // CrawlRequest defines model for CrawlRequest.
 type CrawlRequest struct {
 	// DelayMs The least time between two requests to a host.
-	DelayMs  *int     `json:"delayMs,omitempty"`
-	Exclude  *Strings `json:"exclude,omitempty"`
-	Include  *Strings `json:"include,omitempty"`
-	Labels   *Strings `json:"labels,omitempty"`
-	MaxDepth *int     `json:"maxDepth,omitempty"`
-	MaxPages *int     `json:"maxPages,omitempty"`
+	DelayMs *int     `json:"delayMs,omitempty"`
+	Exclude *Strings `json:"exclude,omitempty"`
+	Include *Strings `json:"include,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels   *Labels `json:"labels,omitempty"`
+	MaxDepth *int    `json:"maxDepth,omitempty"`
+	MaxPages *int    `json:"maxPages,omitempty"`
 
 	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
@@ -1022,8 +1028,10 @@ type Envelope struct {
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 
 	// ID The SHA-256 of `rendered.html`.
-	ID     string   `json:"id"`
-	Labels *Strings `json:"labels,omitempty"`
+	ID string `json:"id"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels *Labels `json:"labels,omitempty"`
 
 	// Language A language tag, or `und`.
 	Language   string          `json:"language"`
@@ -1184,6 +1192,9 @@ type IndexResult struct {
 	TablesUpserted int     `json:"tablesUpserted"`
 }
 
+// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+type Labels = []string
+
 // Link defines model for Link.
 type Link struct {
 	// Span `[start, end)` in code points.
@@ -1259,13 +1270,15 @@ type Occurrence_Selector struct {
 // Origin defines model for Origin.
 type Origin struct {
 	// FetchedAt Milliseconds since the Unix epoch.
-	FetchedAt  int64    `json:"fetchedAt"`
-	Host       *string  `json:"host,omitempty"`
-	Labels     *Strings `json:"labels,omitempty"`
-	Lang       *string  `json:"lang,omitempty"`
-	SnapshotID *string  `json:"snapshotId,omitempty"`
-	Title      string   `json:"title"`
-	URL        *string  `json:"url,omitempty"`
+	FetchedAt int64   `json:"fetchedAt"`
+	Host      *string `json:"host,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels     *Labels `json:"labels,omitempty"`
+	Lang       *string `json:"lang,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitempty"`
+	Title      string  `json:"title"`
+	URL        *string `json:"url,omitempty"`
 }
 
 // OutlineEntry defines model for OutlineEntry.
@@ -1283,15 +1296,17 @@ type PageDoc struct {
 	Highlights *[]Highlight `json:"highlights,omitempty"`
 	Host       *string      `json:"host,omitempty"`
 	ID         string       `json:"id"`
-	Labels     *Strings     `json:"labels,omitempty"`
-	Lang       *string      `json:"lang,omitempty"`
-	Score      float64      `json:"score"`
-	SnapshotID *string      `json:"snapshotId,omitempty"`
-	Status     *int         `json:"status,omitempty"`
-	Summary    *string      `json:"summary,omitempty"`
-	TextSize   int          `json:"textSize"`
-	Title      string       `json:"title"`
-	URL        *string      `json:"url,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels     *Labels `json:"labels,omitempty"`
+	Lang       *string `json:"lang,omitempty"`
+	Score      float64 `json:"score"`
+	SnapshotID *string `json:"snapshotId,omitempty"`
+	Status     *int    `json:"status,omitempty"`
+	Summary    *string `json:"summary,omitempty"`
+	TextSize   int     `json:"textSize"`
+	Title      string  `json:"title"`
+	URL        *string `json:"url,omitempty"`
 }
 
 // PageHits defines model for PageHits.
@@ -1481,8 +1496,10 @@ type SegmentDoc struct {
 	Host       *string      `json:"host,omitempty"`
 	ID         string       `json:"id"`
 	Kind       BlockKind    `json:"kind"`
-	Labels     *Strings     `json:"labels,omitempty"`
-	Lang       *string      `json:"lang,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels *Labels `json:"labels,omitempty"`
+	Lang   *string `json:"lang,omitempty"`
 
 	// Link Opens the page at the block.
 	Link        *string  `json:"link,omitempty"`
@@ -1510,10 +1527,12 @@ type SegmentHits struct {
 // Snapshot defines model for Snapshot.
 type Snapshot struct {
 	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
-	Diagnostics *Diagnostics      `json:"diagnostics,omitempty"`
-	Labels      *Strings          `json:"labels,omitempty"`
-	Network     *Snapshot_Network `json:"network,omitempty"`
-	Page        Snapshot_Page     `json:"page"`
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels  *Labels           `json:"labels,omitempty"`
+	Network *Snapshot_Network `json:"network,omitempty"`
+	Page    Snapshot_Page     `json:"page"`
 
 	// PageID A digest of the normalised final URL.
 	PageID   *string           `json:"pageId,omitempty"`
@@ -1574,7 +1593,9 @@ type SnapshotRequest struct {
 
 	// Headers Sent to the target's site only; never stored or logged.
 	Headers *map[string]string `json:"headers,omitempty"`
-	Labels  *Strings           `json:"labels,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels *Labels `json:"labels,omitempty"`
 
 	// Locale A language tag such as `de-CH`.
 	Locale *string `json:"locale,omitempty"`
@@ -1683,16 +1704,18 @@ type TableDoc struct {
 	Highlights *[]Highlight `json:"highlights,omitempty"`
 	Host       *string      `json:"host,omitempty"`
 	ID         string       `json:"id"`
-	Labels     *Strings     `json:"labels,omitempty"`
-	Lang       *string      `json:"lang,omitempty"`
-	Link       *string      `json:"link,omitempty"`
-	PageID     string       `json:"pageId"`
-	PathHint   *string      `json:"pathHint,omitempty"`
-	Rows       Grid         `json:"rows"`
-	Score      float64      `json:"score"`
-	SnapshotID *string      `json:"snapshotId,omitempty"`
-	Title      string       `json:"title"`
-	URL        *string      `json:"url,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels     *Labels `json:"labels,omitempty"`
+	Lang       *string `json:"lang,omitempty"`
+	Link       *string `json:"link,omitempty"`
+	PageID     string  `json:"pageId"`
+	PathHint   *string `json:"pathHint,omitempty"`
+	Rows       Grid    `json:"rows"`
+	Score      float64 `json:"score"`
+	SnapshotID *string `json:"snapshotId,omitempty"`
+	Title      string  `json:"title"`
+	URL        *string `json:"url,omitempty"`
 }
 
 // TableHits defines model for TableHits.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,7 @@ func reindexCommand(settings *app.Settings) *cobra.Command {
 				})
 				fmt.Fprintln(os.Stderr)
 				if err == nil {
-					fmt.Printf("Rebuilt the index from %d pages.\n", pages)
+					fmt.Printf("Rebuilt the index from %s.\n", english.Plural(pages, "page", ""))
 				}
 				return err
 			})

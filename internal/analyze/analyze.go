@@ -65,11 +65,13 @@ func Document(snapshot *page.Snapshot, doc *segment.Document, mode page.Mode) *p
 		analysis.Text = doc.Text
 	}
 	envelope, semantics := &analysis.Envelope, &analysis.Semantics
-	main := slices.DeleteFunc(slices.Clone(doc.Blocks), func(block page.Block) bool { return !block.IsMain() })
+	// An article's headline may lie outside its main region, yet it is the page's own.
+	own := slices.DeleteFunc(slices.Clone(doc.Blocks), func(block page.Block) bool { return !block.IsMain() && block.Role != page.RoleTitle })
+	main := slices.DeleteFunc(slices.Clone(own), func(block page.Block) bool { return !block.IsMain() })
 
 	models := []string{content.Model, summary.Model}
-	semantics.Outline = outlineOf(doc.Blocks)
-	analysis.Summaries = summary.Of(envelope.Title, envelope.Language, main)
+	semantics.Outline = outlineOf(own)
+	analysis.Summaries = summary.Of(envelope.Title, envelope.Language, own)
 
 	var diagnostics page.Diagnostics
 	if mode != page.ModeQuick {
@@ -119,7 +121,7 @@ func envelopeOf(snapshot *page.Snapshot, doc *segment.Document) page.Envelope {
 func outlineOf(blocks []page.Block) []page.OutlineEntry {
 	outline := []page.OutlineEntry{}
 	for _, block := range blocks {
-		if block.Kind == page.KindHeading && (block.IsMain() || block.Role == page.RoleTitle) {
+		if block.Kind == page.KindHeading {
 			outline = append(outline, page.OutlineEntry{Block: block.ID, Level: block.Level})
 		}
 	}

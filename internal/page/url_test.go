@@ -1,0 +1,55 @@
+package page_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"semantic-browser/internal/page"
+)
+
+var spellings = map[string]string{
+	"HTTP://Example.COM":                     "http://example.com/",
+	"https://user:pw@example.com:443/a":      "https://example.com/a",
+	"http://example.com:8080/a/./b/../c/":    "http://example.com:8080/a/c/",
+	"http://example.com/%7euser/a%2fb":       "http://example.com/~user/a%2Fb",
+	"http://bücher.example/größe?q=ö":        "http://xn--bcher-kva.example/gr%C3%B6%C3%9Fe?q=%C3%B6",
+	"http://example.com/?b=2&utm_id=x&a=1&":  "http://example.com/?a=1&b=2",
+	"http://example.com/?a=2&a=1#section":    "http://example.com/?a=2&a=1",
+	"http://example.com/app#/users/7":        "http://example.com/app#/users/7",
+	"http://example.com/app#!inbox":          "http://example.com/app#!inbox",
+	"http://[2001:DB8::1]:80/":               "http://[2001:db8::1]/",
+	"http://example.com/100%25?rate=5%&x=%4": "http://example.com/100%25?rate=5%25&x=%254",
+	"urn:digest:1":                           "urn:digest:1",
+}
+
+func TestNormalizeURL(t *testing.T) {
+	for spelling, want := range spellings {
+		assert.Equal(t, want, page.NormalizeURL(spelling))
+		assert.Equal(t, page.IDOf(want), page.IDOf(spelling))
+	}
+}
+
+// Stored pages are found by their ids, so these may never change.
+func TestIDsAreStable(t *testing.T) {
+	assert.Equal(t, "19094bcf8389a717bc74e99f63e8b1fe", page.IDOf("http://sample.sb.localhost/"))
+	assert.NotEqual(t, page.Digest("ab", "c"), page.Digest("a", "bc"))
+}
+
+func TestParseURLRefusesWithoutQuoting(t *testing.T) {
+	for _, address := range []string{"", "example.com", "ftp://hunter2@example.com", "http://", "http://hunter2@exa mple.com"} {
+		_, err := page.ParseURL(address)
+		assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err), address)
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+}
+
+func FuzzNormalizeURL(f *testing.F) {
+	for spelling := range spellings {
+		f.Add(spelling)
+	}
+	f.Fuzz(func(t *testing.T, address string) {
+		once := page.NormalizeURL(address)
+		assert.Equal(t, once, page.NormalizeURL(once))
+	})
+}

@@ -1,0 +1,33 @@
+package e2e_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"semantic-browser/client"
+	"semantic-browser/internal/sample"
+)
+
+func TestCrawlRoutes(t *testing.T) {
+	t.Parallel()
+	api := start(t)
+	route := "/v1/crawls/" + ok[client.Crawl](api, "POST /v1/crawls", object{"url": sample.URL}).ID
+	events := api.send("GET "+route+"/events", nil).body // it ends with the crawl
+	assert.True(t, strings.HasPrefix(events, "id: 1\ndata: {"), events)
+	assert.True(t, strings.HasPrefix(connect(t, api.url, "Last-Event-ID", "2").send("GET "+route+"/events", nil).body, "id: 3\n"))
+
+	done := ok[client.Crawl](api, "GET "+route, nil)
+	assert.Equal(t, client.CrawlStatusCompleted, done.Status)
+	assert.Equal(t, client.CrawlCounts{Total: 3, Added: 3}, done.Counts)
+	assert.Equal(t, []client.Crawl{done}, ok[client.CrawlList](api, "GET /v1/crawls", nil).Items)
+	assert.Len(t, ok[client.CrawlPageList](api, "GET "+route+"/pages?state=added", nil).Items, 3)
+	assert.Len(t, ok[client.RunView](api, "GET "+route+"/view", nil).Evidence, 3)
+	assert.Equal(t, 1, ok[client.TableHits](api, "GET /v1/tables?q=November+2018", nil).Total)
+
+	api.refused("POST "+route+"/actions/none", object{"decision": "skip"}, http.StatusNotFound, "not_found")
+	api.refused("GET /v1/crawls/none/events", nil, http.StatusNotFound, "not_found")
+	api.refused("DELETE /v1/crawls/none", nil, http.StatusNotFound, "not_found")
+}

@@ -1,0 +1,88 @@
+//go:build integration
+
+package e2e_test
+
+import (
+	"crypto/rand"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/client"
+	"semantic-browser/internal/app"
+	"semantic-browser/internal/app/apptest"
+)
+
+// typesenseLink is a way to the real server that a test can cut.
+type typesenseLink struct {
+	url, key string
+	down     atomic.Bool
+}
+
+func linkTypesense(t *testing.T) *typesenseLink {
+	target, err := url.Parse(os.Getenv("SB_TEST_TYPESENSE_URL"))
+	require.NoError(t, err)
+	require.NotEmpty(t, target.Host, "run this under scripts/with-typesense.sh")
+	link := &typesenseLink{key: os.Getenv("SB_TEST_TYPESENSE_API_KEY")}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if link.down.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	link.url = proxy.URL
+	return link
+}
+
+func (l *typesenseLink) use(s *app.Settings) { s.TypesenseURLs, s.TypesenseAPIKey = []string{l.url}, l.key }
+
+func TestTypesenseCatchesUpAcrossARestart(t *testing.T) {
+	link, site, collection := linkTypesense(t), newSite(t), rand.Text()
+	server := apptest.Start(t, link.use)
+	api, options := connect(t, server.URL), object{"segmentsCollection": collection}
+
+	link.down.Store(true)
+	browsed := ok[client.BrowseReply](api, "POST /v1/browse", object{"url": site.put("/", "Otters float."), "render": "never", "index": options})
+	assert.Equal(t, "index_unavailable", browsed.Index.Error.Code)
+	assert.Equal(t, http.StatusOK, api.send("GET /v1/snapshots/"+browsed.Snapshot.SnapshotID, nil).status)
+	api.refused("GET /v1/segments", nil, http.StatusBadGateway, "index_unavailable")
+	api.refused("POST /v1/index", object{"analysis": browsed.Analysis, "options": options}, http.StatusBadGateway, "index_unavailable")
+	assert.Equal(t, http.StatusServiceUnavailable, api.send("GET /v1/ready", nil).status)
+
+	server.Stop()
+	server = apptest.Start(t, func(s *app.Settings) { *s = server.Settings })
+	api = connect(t, server.URL)
+	link.down.Store(false)
+	found := func() bool { return api.segments("q=otters&collection="+collection).Total == 1 }
+	require.Eventually(t, found, time.Minute, 100*time.Millisecond)
+
+	require.NoError(t, server.Service.Reindex(t.Context(), func(int, int) { assert.True(t, found(), "during a rebuild") }))
+	assert.True(t, found())
+}
+
+func TestRacingRevisitsOnTypesense(t *testing.T) {
+	raceRevisits(t, start(t, linkTypesense(t).use), rand.Text())
+}
+
+func TestRequestNamesItsOwnTypesense(t *testing.T) {
+	link, site, collection := linkTypesense(t), newSite(t), rand.Text()
+	api := start(t, func(s *app.Settings) { s.TypesenseAllow, s.TypesenseAPIKey = []string{link.url + "/"}, link.key })
+	analysis := ok[client.BrowseReply](api, "POST /v1/browse", object{"url": site.put("/", "Herons wade."), "render": "never"}).Analysis
+	request := func(key string) object {
+		return object{"analysis": analysis, "options": object{"segmentsCollection": collection, "typesense": object{"url": link.url, "apiKey": key}}}
+	}
+	api.refused("POST /v1/index", request(""), http.StatusBadRequest, "invalid_request") // the server's key is not lent
+	api.refused("POST /v1/index", request("wrong"), http.StatusBadGateway, "index_unavailable")
+	assert.Equal(t, 1, ok[client.IndexResult](api, "POST /v1/index", request(link.key)).SegmentsUpserted)
+	assert.Zero(t, api.segments("collection="+collection).Total)
+	assert.Equal(t, 1, start(t, link.use).segments("collection="+collection).Total)
+}
