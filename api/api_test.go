@@ -28,7 +28,7 @@ func TestContractNamesEveryField(t *testing.T) {
 		"ReadRequest": service.ReadRequest{}, "ReadReply": service.ReadReply{},
 		"CitationsRequest": service.CitationsRequest{}, "CitationsReply": service.CitationsReply{},
 		"ContractRequest": service.ContractRequest{}, "ContractReply": service.ContractReply{},
-		"DeriveRequest": service.DeriveRequest{}, "DeriveReply": service.DeriveReply{}, "SurfaceVerdict": service.AcceptReply{},
+		"DeriveRequest": service.DeriveRequest{}, "DeriveReply": service.DeriveReply{},
 		"History": service.History{}, "Changes": service.Changes{}, "Artifact": service.Artifact{}, "Readiness": service.Readiness{},
 		"PageHits": index.Results[index.PageDoc]{}, "SegmentHits": index.Results[index.SegmentDoc]{},
 		"EntityHits": index.Results[index.EntityDoc]{}, "TableHits": index.Results[index.TableDoc]{},

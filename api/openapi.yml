@@ -1371,6 +1371,7 @@ components:
         reason: { type: string, enum: [schema, revision, semantics] }
         code: { type: string }
         message: { type: string }
+        details: { type: object }
     SurfaceIssue:
       type: object
       required: [code, severity, path, message]

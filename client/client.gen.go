@@ -1674,6 +1674,7 @@ type SurfaceIssueSeverity string
 type SurfaceVerdict struct {
 	Accepted bool                  `json:"accepted"`
 	Code     *string               `json:"code,omitempty"`
+	Details  *map[string]any       `json:"details,omitempty"`
 	Digest   *Digest               `json:"digest,omitempty"`
 	Issues   []SurfaceIssue        `json:"issues"`
 	Message  *string               `json:"message,omitempty"`

@@ -47,18 +47,34 @@ func (s *Service) AcceptSurface(ctx context.Context, request AcceptRequest) (Acc
 	}
 	verdict, err := surface.Accept(request.JSON, request.Revision)
 	if err == nil && verdict.Snapshot != nil && request.SessionID != "" {
-		err = s.store.SwapSurface(ctx, sessionOf(ctx, request.SessionID), verdict.JSON, SurfaceLifetime, func(previous []byte) bool {
-			if previous != nil {
-				verdict.RequireAdvance(previous)
-			}
-			return verdict.Accepted
-		})
+		err = s.keepSurface(ctx, sessionOf(ctx, request.SessionID), &verdict)
 	}
 	if err != nil || !verdict.Accepted {
 		return AcceptReply{Verdict: verdict}, err
 	}
 	digest, err := surface.Digest(verdict.Snapshot, request.Digest)
 	return AcceptReply{Verdict: verdict, Digest: &digest}, err
+}
+
+// keepSurface rejects a verdict whose revision has not risen, or else keeps its
+// snapshot. Each surface has a slot of its own beside the session's latest, so a
+// visit to another screen does not let an old revision back in.
+func (s *Service) keepSurface(ctx context.Context, session string, verdict *surface.Verdict) error {
+	keep := func(slot string, verdict *surface.Verdict) error {
+		return s.store.SwapSurface(ctx, slot, verdict.JSON, SurfaceLifetime, func(previous []byte) bool {
+			if previous != nil {
+				verdict.RequireAdvance(previous)
+			}
+			return verdict.Accepted
+		})
+	}
+	if err := keep(page.Digest(session, verdict.Snapshot.App.ID, verdict.Snapshot.Surface.ID), verdict); err != nil || !verdict.Accepted {
+		return err
+	}
+	// A racer with a higher revision may have become the latest meanwhile. That leaves ours accepted.
+	latest := *verdict
+	latest.Issues = nil
+	return keep(session, &latest)
 }
 
 // Surface returns the JSON of the last snapshot accepted for the caller's session.

@@ -49,6 +49,9 @@ func TestSurface(t *testing.T) {
 		rejected("?sessionId=s", screen(5, "Changed"), "semantics")
 		rejected("?sessionId=s", screen(4, "Older"), "semantics")
 		assert.Equal(t, screen(5, "Kept"), api.send("GET /v1/surface?sessionId=s", nil).body)
+		ok[client.SurfaceVerdict](api, "POST /v1/surface/accept?sessionId=s", strings.Replace(screen(1, "Other"), "ticket", "inbox", 1))
+		rejected("?sessionId=s", screen(4, "Older"), "semantics")
+		assert.Contains(t, api.send("GET /v1/surface?sessionId=s", nil).body, "inbox")
 		otherKey.refused("GET /v1/surface?sessionId=s", nil, http.StatusNotFound, "not_found")
 	})
 	t.Run("OneRacerWins", func(t *testing.T) {
