@@ -57,7 +57,7 @@ func run(ctx context.Context) int {
 	}
 	settings.Bind(root.PersistentFlags())
 	root.AddCommand(
-		serveCommand(&settings), readCommand(&settings), mcpCommand(&settings),
+		serveCommand(&settings), readCommand(&settings), crawlCommand(&settings), mcpCommand(&settings),
 		reindexCommand(&settings), versionCommand(),
 	)
 

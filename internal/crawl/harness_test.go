@@ -45,9 +45,12 @@ func newHarness(t *testing.T) *harness {
 	return h
 }
 
-func (h *harness) startManager() {
+func (h *harness) startManager(prepare ...func(*crawl.Manager)) {
 	manager, err := crawl.New(h.t.Context(), h.config)
 	require.NoError(h.t, err)
+	for _, step := range prepare {
+		step(manager)
+	}
 	ctx, cancel := context.WithCancel(h.t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- manager.Run(ctx) }()

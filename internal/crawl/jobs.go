@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
 	"go.uber.org/zap"
 
 	"semantic-browser/internal/page"
@@ -17,7 +18,6 @@ import (
 )
 
 const (
-	queue = "crawl"
 	// workers is more than the cores, since most wait for a site or for a shared commit.
 	workers = 16
 	// jobTimeout covers a page that is fetched, rendered and kept at the slowest pacing.
@@ -51,16 +51,12 @@ type job struct {
 
 func (job) Kind() string { return "crawl" }
 
-func (m *Manager) newRiver(ctx context.Context) (*river.Client[*sql.Tx], error) {
-	driver, err := m.store.JobDriver(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (m *Manager) newRiver(driver riverdriver.Driver[*sql.Tx]) (*river.Client[*sql.Tx], error) {
 	registry := river.NewWorkers()
 	river.AddWorker(registry, &worker{manager: m})
 	return river.NewClient(driver, &river.Config{
 		ID:                          m.replica,
-		Queues:                      map[string]river.QueueConfig{queue: {MaxWorkers: workers}},
+		Queues:                      map[string]river.QueueConfig{m.queue: {MaxWorkers: workers}},
 		Workers:                     registry,
 		JobTimeout:                  jobTimeout,
 		RescueStuckJobsAfter:        jobTimeout + time.Minute,
@@ -85,7 +81,7 @@ func (m *Manager) enqueue(ctx context.Context, tx *store.CrawlTx, jobs []river.J
 	}
 	params := make([]river.InsertManyParams, len(jobs))
 	for i, job := range jobs {
-		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: queue}}
+		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: m.queue}}
 	}
 	if _, err := m.river.InsertManyFastTx(ctx, tx.SQL(), params); err != nil {
 		return fmt.Errorf("queue a crawl's jobs: %w", err)

@@ -48,10 +48,10 @@ type Manager struct {
 	hostConcurrency int
 	logger          *zap.Logger
 
-	replica     string
-	river       *river.Client[*sql.Tx]
-	workerNames chan string
-	working     atomic.Int32
+	replica, queue string
+	river          *river.Client[*sql.Tx]
+	workerNames    chan string
+	working        atomic.Int32
 	// cores bounds the workers that compute, so that single pages get their share of the machine.
 	cores *semaphore.Weighted
 	// runs holds a *run for each crawl that this process works on.
@@ -67,18 +67,26 @@ func New(ctx context.Context, config Config) (*Manager, error) {
 		hostConcurrency: cmp.Or(config.HostConcurrency, defaultHostConcurrency),
 		logger:          cmp.Or(config.Logger, zap.NewNop()),
 		replica:         newID()[:8],
+		queue:           store.SharedQueue,
 		workerNames:     make(chan string, workers),
 		cores:           semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
 	}
 	for i := range workers {
 		m.workerNames <- fmt.Sprintf("%s-%02d", m.replica, i+1)
 	}
-	var err error
-	if m.river, err = m.newRiver(ctx); err != nil {
+	driver, err := m.store.JobDriver(ctx)
+	if err == nil {
+		m.river, err = m.newRiver(driver)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("open the job queue: %w", err)
 	}
 	return m, nil
 }
+
+// Isolate has the Manager work only on the crawls that it starts, and no other
+// work on those unless this one dies. Call it before Start and Run.
+func (m *Manager) Isolate() { m.queue = m.replica }
 
 func newID() string { return strings.ToLower(rand.Text()) }
 

@@ -94,6 +94,25 @@ func TestAStoppedManagerLeavesItsCrawlToTheNext(t *testing.T) {
 	assert.Equal(t, crawl.Counts{Total: 2, Added: 2}, h.await(started.ID).Counts)
 }
 
+func TestAnIsolatedManagerKeepsItsCrawlUntilItDies(t *testing.T) {
+	h := newHarness(t)
+	h.config.UserAgent = "Isolated"
+	h.startManager((*crawl.Manager).Isolate)
+	paths := crawltest.Numbered("/p", 40)
+	h.Page("/", paths...)
+	asked, release := h.Held(paths...)
+	started := h.start(crawl.Request{})
+	<-asked
+
+	h.stop()
+	for _, request := range h.Requests("/") {
+		assert.Equal(t, "Isolated", request.Header.Get("User-Agent"))
+	}
+	release()
+
+	assert.Equal(t, crawl.Counts{Total: 41, Added: 41}, h.await(started.ID).Counts)
+}
+
 func TestWallsRaiseActions(t *testing.T) {
 	h := newHarness(t)
 	h.Page("/", "/members", "/staff")

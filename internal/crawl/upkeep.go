@@ -27,7 +27,12 @@ const (
 
 // Run works on crawls until ctx ends. Jobs in hand are then put back.
 func (m *Manager) Run(ctx context.Context) error {
-	if err := m.river.Start(context.WithoutCancel(ctx)); err != nil {
+	// The client that works is made here, when its queue is known.
+	client, err := m.newRiver(m.river.Driver())
+	if err == nil {
+		err = client.Start(context.WithoutCancel(ctx))
+	}
+	if err != nil {
 		return fmt.Errorf("start the job queue: %w", err)
 	}
 	var tidied time.Time
@@ -44,7 +49,7 @@ func (m *Manager) Run(ctx context.Context) error {
 	}
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
-	return m.river.StopAndCancel(stopping)
+	return client.StopAndCancel(stopping)
 }
 
 // rescue shows that this replica lives, and frees the jobs of those that do not.
@@ -57,7 +62,7 @@ func (m *Manager) rescue(ctx context.Context, missed map[store.JobHolder]int) er
 	maps.DeleteFunc(missed, func(holder store.JobHolder, _ int) bool { return !slices.Contains(holders, holder) })
 	var errs []error
 	// An idle replica is silent, so it also frees its own jobs whose end it failed to record.
-	if m.working.Load() > 0 {
+	if m.working.Load() > 0 || m.queue == m.replica {
 		errs = append(errs, m.store.Beat(ctx, m.replica))
 	}
 	for _, holder := range holders {

@@ -11,10 +11,20 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 )
 
-// holderOf is the id of the River client that took a job last.
-var holderOf = map[Dialect]string{
-	SQLite:   `attempted_by ->> '$[#-1]'`,
-	Postgres: `attempted_by[cardinality(attempted_by)]`,
+// SharedQueue is the River queue that any replica works on. Any other queue
+// belongs to the replica whose id is its name.
+const SharedQueue = "crawl"
+
+// isHeld selects the jobs that only one replica can finish.
+const isHeld = `(state = 'running' OR state = 'available' AND queue <> '` + SharedQueue + `')`
+
+// holder is the id of that replica.
+func (s *Store) holder() string {
+	lastTaker := `attempted_by ->> '$[#-1]'`
+	if s.dialect == Postgres {
+		lastTaker = `attempted_by[cardinality(attempted_by)]`
+	}
+	return `CASE WHEN queue = '` + SharedQueue + `' THEN ` + lastTaker + ` ELSE queue END`
 }
 
 // JobDriver brings River's tables in the catalogue up to date, and returns its driver for them.
@@ -38,17 +48,17 @@ func (s *Store) JobDriver(ctx context.Context) (riverdriver.Driver[*sql.Tx], err
 	return driver, nil
 }
 
-// JobHolder is a replica that has running jobs. While it lives, its Beat changes.
+// JobHolder is a replica that holds jobs. While it lives, its Beat changes.
 type JobHolder struct {
 	Replica string
 	Beat    int64
 }
 
-// JobHolders lists the replicas that have running jobs.
+// JobHolders lists the replicas that hold jobs.
 func (s *Store) JobHolders(ctx context.Context) ([]JobHolder, error) {
 	return selectAll(ctx, s.reader, func(h *JobHolder) []any { return []any{&h.Replica, &h.Beat} },
 		`SELECT holder, coalesce(beat, 0)
-		FROM (SELECT DISTINCT `+holderOf[s.dialect]+` AS holder FROM river_job WHERE state = 'running') AS holders
+		FROM (SELECT DISTINCT `+s.holder()+` AS holder FROM river_job WHERE `+isHeld+`) AS holders
 		LEFT JOIN crawl_replicas ON id = holder`)
 }
 
@@ -59,10 +69,11 @@ func (s *Store) Beat(ctx context.Context, replica string) error {
 	return explain(err)
 }
 
-// FreeJobs makes a replica's running jobs available to the others, which
+// FreeJobs makes a replica's jobs available to the others, which
 // River's API cannot do. The attempt that it cuts short does not count.
 func (s *Store) FreeJobs(ctx context.Context, replica string) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE river_job SET state = 'available', attempt = attempt - 1
-		WHERE state = 'running' AND `+holderOf[s.dialect]+` = $1`, replica)
+	_, err := s.writer.ExecContext(ctx, `UPDATE river_job
+		SET queue = $2, state = 'available', attempt = CASE WHEN state = 'running' THEN attempt - 1 ELSE attempt END
+		WHERE `+isHeld+` AND `+s.holder()+` = $1`, replica, SharedQueue)
 	return explain(err)
 }
