@@ -15,6 +15,9 @@ func (s *Store) SaveArtifact(ctx context.Context, id string, manifest []byte, fi
 			return err
 		}
 		for path, content := range files {
+			if err := checkKey("path", path); err != nil {
+				return err
+			}
 			if content == nil {
 				content = []byte{} // nil would be NULL
 			}
@@ -34,7 +37,11 @@ func (s *Store) ArtifactManifest(ctx context.Context, id string) ([]byte, error)
 
 // ArtifactFile returns one file of an artifact, or fails with not_found.
 func (s *Store) ArtifactFile(ctx context.Context, id, path string) ([]byte, error) {
-	return findArtifact(ctx, s.reader, `SELECT content FROM artifact_files WHERE artifact_id = $1 AND path = $2`, id, storable(path))
+	content, err := findArtifact(ctx, s.reader, `SELECT content FROM artifact_files WHERE artifact_id = $1 AND path = $2`, id, storable(path))
+	if page.CodeOf(err) == page.CodeNotFound {
+		err = page.Errorf(page.CodeNotFound, "no artifact with the id %.80q has a file %.80q", id, path)
+	}
+	return content, err
 }
 
 // DeleteArtifact removes an artifact, or fails with not_found.

@@ -1,26 +1,37 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/store/blob"
 )
 
 // ErrDamaged marks a stored artifact that is missing or cannot be decoded.
 var ErrDamaged = errors.New("store: damaged artifact")
 
+const (
+	// maxDecodedBytes is far above the largest page's analysis, and keeps a damaged header from claiming all memory.
+	maxDecodedBytes = 2 << 30
+	// discardTimeout ends the clean-up after a failure, whose cause may be a server that hangs.
+	discardTimeout = 10 * time.Second
+)
+
 // Neither constructor fails with valid options.
 var (
 	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
-	decompressor, _ = zstd.NewReader(nil)
+	decompressor, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxDecodedBytes))
 )
 
 // upload is an artifact that is in the bucket, but not yet in the catalogue.
@@ -31,13 +42,13 @@ type upload struct {
 
 // upload writes value as compressed JSON under a new key.
 func (s *Store) upload(ctx context.Context, kind string, value any) (upload, error) {
-	var text strings.Builder
+	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return upload{}, err
 	}
-	data := compressor.EncodeAll([]byte(text.String()), nil)
+	data := compressor.EncodeAll(text.Bytes(), nil)
 	name := strings.ToLower(rand.Text())
 	// The first two characters fan the files out over 1,024 folders.
 	key := fmt.Sprintf("%s/%s.%s.json.zst", name[:2], name, kind)
@@ -52,13 +63,23 @@ func (u upload) list(ctx context.Context, tx *sql.Tx, pageID string) error {
 	return err
 }
 
-// discard removes uploads after a failure, unless the catalogue may have taken them after all.
+// discard removes uploads after a failure, unless the catalogue took them after all.
+// At worst it fails, and they waste space.
 func (s *Store) discard(ctx context.Context, uploads ...upload) {
-	ctx = context.WithoutCancel(ctx)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), discardTimeout)
+	defer cancel()
 	for _, u := range uploads {
-		listed, err := selectAll(ctx, s.reader, oneColumn[string], `SELECT key FROM blobs WHERE key = $1`, u.key)
-		if u.key != "" && err == nil && len(listed) == 0 {
-			_ = s.blobs.Delete(ctx, u.key) // at worst it wastes space
+		if u.key == "" {
+			continue
+		}
+		var listed []string
+		// A commit whose caller hung up may still be under way. It is over once we have the lock.
+		err := s.writeIndex(ctx, func(tx *sql.Tx) (err error) {
+			listed, err = selectAll(ctx, tx, oneColumn[string], `SELECT key FROM blobs WHERE key = $1`, u.key)
+			return err
+		})
+		if err == nil && len(listed) == 0 {
+			_ = s.blobs.Delete(ctx, u.key)
 		}
 	}
 }
@@ -76,15 +97,27 @@ func download[T any](ctx context.Context, s *Store, key string) (*T, error) {
 		err = json.Unmarshal(data, value)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w %s: %w", ErrDamaged, key, err)
+		return nil, s.explainLoss(ctx, key, fmt.Errorf("%w %s: %w", ErrDamaged, key, err))
 	}
 	return value, nil
 }
 
-const unusedBlobs = `SELECT key FROM blobs
-	WHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE snapshot_key = key)
+// explainLoss tells an artifact that was deleted since the caller found it from one that is damaged.
+func (s *Store) explainLoss(ctx context.Context, key string, cause error) error {
+	used, err := selectAll(ctx, s.reader, oneColumn[string], `SELECT key FROM blobs WHERE key = $1 AND NOT (`+isUnused+`)`, key)
+	if err == nil && len(used) == 0 {
+		return page.Errorf(page.CodeNotFound, "the snapshot was deleted a moment ago; browse the page again").Because(cause)
+	}
+	return page.Errorf(page.CodeInternal, "the stored artifact %s is missing or damaged; "+
+		"browse the page again, or restore that file from a backup", key).Because(cause)
+}
+
+// isUnused is a condition on a row of blobs.
+const isUnused = `NOT EXISTS (SELECT 1 FROM snapshots WHERE snapshot_key = key)
 	AND NOT EXISTS (SELECT 1 FROM snapshots WHERE analysis_key = key)
 	AND NOT EXISTS (SELECT 1 FROM index_pages WHERE analysis_key = key)`
+
+const unusedBlobs = `SELECT key FROM blobs WHERE ` + isUnused
 
 // deleteBlobs deletes the artifacts that a query lists. The row goes last, so
 // that a crash leaves the work for the next sweep.
@@ -93,11 +126,13 @@ func (s *Store) deleteBlobs(ctx context.Context, query string, args ...any) erro
 	if err != nil {
 		return err
 	}
-	for _, key := range keys {
-		if err := s.blobs.Delete(ctx, key); err != nil {
-			return err
+	for batch := range slices.Chunk(keys, sweepBatch) {
+		for _, key := range batch {
+			if err := s.blobs.Delete(ctx, key); err != nil {
+				return err
+			}
 		}
-		if _, err := s.writer.ExecContext(ctx, `DELETE FROM blobs WHERE key = $1`, key); err != nil {
+		if err := s.execEach(ctx, `DELETE FROM blobs WHERE key = $1`, batch); err != nil {
 			return err
 		}
 	}

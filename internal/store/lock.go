@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"net/url"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -15,24 +17,49 @@ const lockPoll = 20 * time.Millisecond
 // Lock waits until no other user of the store, in any process, holds the name.
 // The lock ends with unlock or with the process.
 func (s *Store) Lock(ctx context.Context, name string) (unlock func(), err error) {
-	if s.dialect == SQLite {
-		file := flock.New(filepath.Join(s.dir, name+".lock"))
-		if _, err := file.TryLockContext(ctx, lockPoll); err != nil {
-			return nil, explain(err)
-		}
-		return func() { _ = file.Close() }, nil
+	// Goroutines queue here, so that a process spends one file or connection on a name.
+	slot, _ := s.turns.LoadOrStore(name, make(chan struct{}, 1))
+	turn := slot.(chan struct{})
+	select {
+	case turn <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	// A transaction's lock cannot outlive it on a pooled connection.
-	tx, err := s.writer.BeginTx(context.WithoutCancel(ctx), nil)
+	lock := s.lockFile
+	if s.dialect == Postgres {
+		lock = s.lockTransaction
+	}
+	release, err := lock(ctx, name)
+	if err != nil {
+		<-turn
+		return nil, explain(err)
+	}
+	return sync.OnceFunc(func() {
+		release()
+		<-turn
+	}), nil
+}
+
+func (s *Store) lockFile(ctx context.Context, name string) (release func(), err error) {
+	file := flock.New(filepath.Join(s.dir, url.QueryEscape(name)+".lock"))
+	if _, err := file.TryLockContext(ctx, lockPoll); err != nil {
+		return nil, err
+	}
+	return func() { _ = file.Close() }, nil
+}
+
+// lockTransaction locks within a transaction, as that cannot outlive its use on a pooled connection.
+func (s *Store) lockTransaction(ctx context.Context, name string) (release func(), err error) {
+	tx, err := s.locker.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return nil, err
 	}
-	unlock = func() { _ = tx.Rollback() }
+	release = func() { _ = tx.Rollback() }
 	if err := s.lockWithin(ctx, tx, name); err != nil {
-		unlock()
+		release()
 		return nil, err
 	}
-	return unlock, nil
+	return release, nil
 }
 
 // lockWithin serialises the transactions that give the same name. SQLite does so for all.

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/pressly/goose/v3"
 )
@@ -21,6 +22,11 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+	if s.dialect == SQLite {
+		if err := createPrivate(filepath.Join(s.dir, catalogueFile)); err != nil {
+			return err
+		}
+	}
 
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {

@@ -70,25 +70,21 @@ func (s *Store) Entries(ctx context.Context, selection Selection) (entries Entri
 // MarkSynced records that the index has taken the entries. One that has changed
 // since it was read stays pending.
 func (s *Store) MarkSynced(ctx context.Context, entries Entries) error {
+	pages, entities := [][]any{}, [][]any{}
+	for _, e := range entries.Pages {
+		pages = append(pages, []any{e.version, e.PageID, e.Server, e.Name, e.Kind})
+	}
+	for _, e := range entries.Entities {
+		entities = append(entities, []any{e.version, e.ID, e.Collection.Server, e.Collection.Name})
+	}
+	mark := `SET synced = CAST(value ->> 0 AS BIGINT) FROM ` + s.eachOf("$1") + `
+		WHERE synced < CAST(value ->> 0 AS BIGINT) AND server = value ->> 2 AND collection = value ->> 3`
 	return s.writeIndex(ctx, func(tx *sql.Tx) error {
-		mark, err := tx.PrepareContext(ctx, `UPDATE index_entities SET synced = $1 WHERE entity_id = $2 AND server = $3 AND collection = $4`)
-		if err != nil {
-			return err
+		_, err := tx.ExecContext(ctx, `UPDATE index_pages `+mark+` AND page_id = value ->> 1 AND kind = value ->> 4`, jsonText{pages})
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE index_entities `+mark+` AND entity_id = value ->> 1`, jsonText{entities})
 		}
-		defer mark.Close()
-		for _, e := range entries.Entities {
-			if _, err := mark.ExecContext(ctx, e.version, e.ID, e.Collection.Server, e.Collection.Name); err != nil {
-				return err
-			}
-		}
-		for _, e := range entries.Pages {
-			if _, err := tx.ExecContext(ctx, `UPDATE index_pages SET synced = $1
-				WHERE page_id = $2 AND server = $3 AND kind = $4 AND collection = $5`,
-				e.version, e.PageID, e.Server, e.Kind, e.Name); err != nil {
-				return err
-			}
-		}
-		return nil
+		return err
 	})
 }
 

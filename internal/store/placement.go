@@ -20,9 +20,6 @@ type Collection struct {
 // entitiesKind is the kind whose documents are totals over pages.
 const entitiesKind = "entities"
 
-// share counts one page's mentions by entity id.
-type share map[string]int
-
 // place puts an analysis in a collection, unless that holds a newer capture of the page.
 func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *page.Analysis, key string) (bool, error) {
 	envelope := analysis.Envelope
@@ -42,9 +39,7 @@ func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *
 
 	after := share{}
 	if in.Kind == entitiesKind {
-		for _, entity := range analysis.Semantics.Entities {
-			after[storable(entity.ID)] += len(entity.Mentions)
-		}
+		after = shareOf(analysis.Semantics.Entities)
 		if err := s.recount(ctx, tx, in, before, after, analysis.Semantics.Entities); err != nil {
 			return false, err
 		}
@@ -66,7 +61,7 @@ func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *
 // Unindex has a page removed from every collection. Its snapshots stay.
 func (s *Store) Unindex(ctx context.Context, pageID string) error {
 	return s.writeIndex(ctx, func(tx *sql.Tx) error {
-		_, err := s.unplace(ctx, tx, pageID)
+		_, err := s.unplace(ctx, tx, storable(pageID))
 		return err
 	})
 }
@@ -94,53 +89,11 @@ func (s *Store) unplace(ctx context.Context, tx *sql.Tx, pageID string) (bool, e
 	return len(placements) > 0, err
 }
 
-// recount moves the entities' totals from one share of a page to another.
-func (s *Store) recount(ctx context.Context, tx *sql.Tx, in Collection, before, after share, entities []page.Entity) error {
-	if len(before)+len(after) == 0 {
-		return nil
-	}
-	add, err := tx.PrepareContext(ctx, `INSERT INTO index_entities AS held
-		(entity_id, server, collection, name, type, aliases, pages, mentions, changed_at, version, synced)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, 0)
-		ON CONFLICT (entity_id, server, collection) DO UPDATE SET
-		name = CASE WHEN held.pages = 0 THEN $4 ELSE held.name END,
-		type = CASE WHEN held.pages = 0 THEN $5 ELSE held.type END,
-		aliases = CASE WHEN held.pages = 0 OR $6 <> 'null' THEN $6 ELSE held.aliases END,
-		pages = held.pages + $7, mentions = held.mentions + $8, changed_at = $9, version = held.version + 1`)
-	if err != nil {
-		return err
-	}
-	defer add.Close()
-
-	named := make(map[string]page.Entity, len(entities))
-	pages := share{}
-	for _, entity := range entities {
-		named[storable(entity.ID)] = entity
-	}
-	for id := range after {
-		pages[id]++
-	}
-	for id := range before {
-		pages[id]--
-	}
-	for id := range pages {
-		entity, mentions := named[id], after[id]-before[id]
-		if pages[id] == 0 && mentions == 0 {
-			continue
-		}
-		if _, err := add.ExecContext(ctx, id, in.Server, in.Name, storable(entity.Name), string(entity.Type),
-			jsonText{entity.Aliases}, pages[id], mentions, s.now().UnixMicro()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // IndexedSnapshot returns the id of the snapshot that the default collections
 // hold of a page, or "" if they hold none.
 func (s *Store) IndexedSnapshot(ctx context.Context, pageID string) (string, error) {
 	ids, err := selectAll(ctx, s.reader, oneColumn[string], `SELECT snapshot_id FROM index_pages
-		WHERE page_id = $1 AND server = '' AND kind = 'pages' AND collection = 'pages'`, pageID)
+		WHERE page_id = $1 AND server = '' AND kind = 'pages' AND collection = 'pages'`, storable(pageID))
 	if err != nil || len(ids) == 0 {
 		return "", err
 	}

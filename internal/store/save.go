@@ -1,9 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 
 	"semantic-browser/internal/page"
 )
@@ -26,72 +26,97 @@ type Saved struct {
 	Placed []Collection
 }
 
+func (r Record) pageID() string {
+	if r.Analysis != nil {
+		return r.Analysis.Envelope.PageID
+	}
+	return r.Snapshot.PageID
+}
+
+// checkKeys checks those keys that a caller can choose.
+func (r Record) checkKeys() error {
+	faults := []error{checkKey("page id", r.pageID())}
+	for _, collection := range r.Index {
+		faults = append(faults, checkKey("server", collection.Server), checkKey("collection name", collection.Name))
+	}
+	return cmp.Or(faults...)
+}
+
 // Save stores a record whole or not at all.
 func (s *Store) Save(ctx context.Context, record Record) (saved Saved, err error) {
-	var pageID string
+	if err := record.checkKeys(); err != nil {
+		return Saved{}, err
+	}
 	var snapshot, analysis upload
-	defer func() {
-		if err != nil {
-			s.discard(ctx, snapshot, analysis)
-		}
-	}()
 	if record.Snapshot != nil {
-		pageID = record.Snapshot.PageID
-		if snapshot, err = s.upload(ctx, "snapshot", record.Snapshot); err != nil {
-			return Saved{}, err
-		}
+		snapshot, err = s.upload(ctx, "snapshot", record.Snapshot)
 	}
-	if record.Analysis != nil {
-		pageID = record.Analysis.Envelope.PageID
-		if analysis, err = s.upload(ctx, "analysis", record.Analysis); err != nil {
-			return Saved{}, err
-		}
+	if err == nil && record.Analysis != nil {
+		analysis, err = s.upload(ctx, "analysis", record.Analysis)
 	}
-	saved.AnalysisKey = analysis.key
-	err = s.writeIndex(ctx, func(tx *sql.Tx) (err error) {
-		if err := errors.Join(snapshot.list(ctx, tx, pageID), analysis.list(ctx, tx, pageID)); err != nil {
+	if err == nil {
+		err = s.writeIndex(ctx, func(tx *sql.Tx) (err error) {
+			saved, err = s.catalogue(ctx, tx, record, snapshot, analysis)
 			return err
+		})
+	}
+	if err != nil {
+		s.discard(ctx, snapshot, analysis)
+		return Saved{}, err
+	}
+	return saved, nil
+}
+
+// catalogue writes the rows of a record whose artifacts are uploaded.
+func (s *Store) catalogue(ctx context.Context, tx *sql.Tx, record Record, snapshot, analysis upload) (Saved, error) {
+	for _, uploaded := range []upload{snapshot, analysis} {
+		if err := uploaded.list(ctx, tx, record.pageID()); err != nil {
+			return Saved{}, err
 		}
-		if record.Snapshot != nil {
-			if err := insertSnapshot(ctx, tx, record, snapshot.key, analysis.key); err != nil {
-				return err
-			}
+	}
+	if record.Snapshot != nil {
+		if err := insertSnapshot(ctx, tx, record, snapshot.key, analysis.key); err != nil {
+			return Saved{}, err
 		}
-		for _, collection := range record.Index {
-			placed, err := s.place(ctx, tx, collection, record.Analysis, analysis.key)
-			if err != nil {
-				return err
-			}
-			if placed {
-				saved.Placed = append(saved.Placed, collection)
-			}
+	}
+	saved := Saved{AnalysisKey: analysis.key}
+	for _, collection := range record.Index {
+		placed, err := s.place(ctx, tx, collection, record.Analysis, analysis.key)
+		if err != nil {
+			return Saved{}, err
 		}
-		return nil
-	})
-	return saved, err
+		if placed {
+			saved.Placed = append(saved.Placed, collection)
+		}
+	}
+	return saved, nil
 }
 
 // SetAnalysis makes an analysis the one that is kept beside its stored snapshot.
+// It fails with not_found if that is gone.
 func (s *Store) SetAnalysis(ctx context.Context, analysis *page.Analysis) error {
+	envelope := analysis.Envelope
 	uploaded, err := s.upload(ctx, "analysis", analysis)
-	if err != nil {
-		return err
+	if err == nil {
+		err = s.writeIndex(ctx, func(tx *sql.Tx) error {
+			pageIDs, err := selectAll(ctx, tx, oneColumn[string], `UPDATE snapshots SET analysis_key = $1 WHERE id = $2 RETURNING page_id`,
+				uploaded.key, storable(envelope.SnapshotID))
+			if err != nil {
+				return err
+			}
+			if len(pageIDs) == 0 {
+				return page.Errorf(page.CodeNotFound, "no stored snapshot has the id %.80q; browse the page again", envelope.SnapshotID)
+			}
+			return uploaded.list(ctx, tx, pageIDs[0])
+		})
 	}
-	err = s.Write(ctx, func(tx *sql.Tx) error {
-		if err := uploaded.list(ctx, tx, analysis.Envelope.PageID); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `UPDATE snapshots SET analysis_key = $1 WHERE id = $2`,
-			uploaded.key, analysis.Envelope.SnapshotID)
-		return err
-	})
 	if err != nil {
 		s.discard(ctx, uploaded)
 	}
 	return err
 }
 
-// writeIndex is Write for the index's bookkeeping. Pages share entities, so on
+// writeIndex is Write for pages and their entries. Pages share entities, so on
 // Postgres such transactions would deadlock unless they took turns.
 func (s *Store) writeIndex(ctx context.Context, work func(tx *sql.Tx) error) error {
 	return s.Write(ctx, func(tx *sql.Tx) error {

@@ -20,15 +20,31 @@ import (
 // Write runs work in one transaction, which is rolled back if work fails. Work
 // must use tx alone: on SQLite it holds the only connection that writes.
 func (s *Store) Write(ctx context.Context, work func(tx *sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
+	// A transaction that has waited for a lock must see what was written meanwhile, whatever the server's default.
+	tx, err := s.writer.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
 		return explain(err)
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := work(tx); err != nil {
-		return explain(err)
+	if err = work(tx); err == nil {
+		err = tx.Commit()
 	}
-	return explain(tx.Commit())
+	if errors.Is(err, sql.ErrTxDone) && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return explain(err)
+}
+
+// execEach runs a statement for each key, in one transaction.
+func (s *Store) execEach(ctx context.Context, statement string, keys []string) error {
+	return s.Write(ctx, func(tx *sql.Tx) error {
+		for _, key := range keys {
+			if _, err := tx.ExecContext(ctx, statement, key); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // querier is a database or a transaction.
@@ -62,6 +78,26 @@ func storable(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
 
+// maxKeyBytes lets three keys share a row of a Postgres index, which holds 2,704 bytes.
+const maxKeyBytes = 800
+
+// checkKey refuses on both databases what Postgres could not keep as a key.
+func checkKey(what, key string) error {
+	if len(key) > maxKeyBytes || key != storable(key) {
+		return page.Errorf(page.CodeInvalidRequest, "the %s %.40q must be UTF-8 without NUL, and %d bytes at most", what, key, maxKeyBytes)
+	}
+	return nil
+}
+
+// eachOf is a table of the items of the JSON array in a parameter, in the column
+// "value". With it one statement, and so one round trip, changes many rows.
+func (s *Store) eachOf(parameter string) string {
+	if s.dialect == Postgres {
+		return `jsonb_array_elements(CAST(` + parameter + ` AS jsonb))`
+	}
+	return `json_each(` + parameter + `)`
+}
+
 // postgresDiskFull is an SQLSTATE.
 const postgresDiskFull = "53100"
 
@@ -70,9 +106,10 @@ func explain(err error) error {
 	lite, isLite := errors.AsType[*sqlite.Error](err)
 	postgres, isPostgres := errors.AsType[*pgconn.PgError](err)
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) ||
-		isLite && lite.Code() == sqlite3.SQLITE_FULL || isPostgres && postgres.Code == postgresDiskFull {
+		isLite && (lite.Code() == sqlite3.SQLITE_FULL || lite.Code() == sqlite3.SQLITE_IOERR_SHMSIZE) ||
+		isPostgres && postgres.Code == postgresDiskFull {
 		return page.Errorf(page.CodeInternal, "the store's disk is full, so nothing was saved; "+
-			"free some space, or set SB_RETAIN_AGE or SB_RETAIN_SIZE").Because(err)
+			"free some space, and bound the store with SB_RETAIN_AGE or SB_RETAIN_SIZE").Because(err)
 	}
 	return err
 }

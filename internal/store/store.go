@@ -8,15 +8,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
 	"path/filepath"
-	"strings"
+	"sync"
 	"time"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
-	_ "modernc.org/sqlite"             // the "sqlite" driver
-
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/store/blob"
 )
 
@@ -27,15 +23,6 @@ type Dialect string
 const (
 	SQLite   Dialect = "sqlite"
 	Postgres Dialect = "postgres"
-)
-
-const (
-	// sqliteBusyMs outlasts any transaction of another process on the same file.
-	sqliteBusyMs = "30000"
-	// sqliteReaders bounds memory, as each connection has a page cache of its own.
-	sqliteReaders = 8
-	// postgresConnections lets five replicas share Postgres's default 100.
-	postgresConnections = 16
 )
 
 // Config says where the store lies.
@@ -53,9 +40,13 @@ type Store struct {
 	dialect Dialect
 	// SQLite has one writer at a time, so there writer is a single connection.
 	writer, reader *sql.DB
-	blobs          blob.Bucket
-	dir            string
-	now            func() time.Time
+	// locker holds Postgres's locks apart, so that those who wait cannot starve the one who works.
+	locker *sql.DB
+	// turns has a channel of one slot for each lock's name.
+	turns sync.Map
+	blobs blob.Bucket
+	dir   string
+	now   func() time.Time
 }
 
 // Open opens the store, creating or migrating it as needed.
@@ -71,7 +62,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		s.blobs, err = blob.Open(ctx, config.BlobURL)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open the artifacts: %w", err)
+		return nil, fmt.Errorf("open the artifacts: %w", explain(err))
 	}
 	if config.DatabaseURL == "" {
 		err = s.connectSQLite()
@@ -79,52 +70,12 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		err = s.connectPostgres(config.DatabaseURL)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open the catalogue: %w", err)
+		return nil, fmt.Errorf("open the catalogue: %w", explain(err))
 	}
 	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the catalogue: %w", err), s.Close())
+		return nil, errors.Join(fmt.Errorf("open the catalogue: %w", explain(err)), s.Close())
 	}
 	return s, nil
-}
-
-func (s *Store) connectSQLite() error {
-	path, err := filepath.Abs(filepath.Join(s.dir, "catalogue.db"))
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return err
-	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
-		"_txlock": {"immediate"},
-		"_pragma": {"busy_timeout(" + sqliteBusyMs + ")", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)"},
-	}.Encode()}
-	s.dialect = SQLite
-	if s.writer, err = connect("sqlite", source.String(), 1); err != nil {
-		return err
-	}
-	s.reader, err = connect("sqlite", source.String(), sqliteReaders)
-	return err
-}
-
-func (s *Store) connectPostgres(address string) (err error) {
-	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
-		return errors.New("SB_DATABASE_URL must start with postgres://; leave it out for SQLite")
-	}
-	s.dialect = Postgres
-	s.writer, err = connect("pgx", address, postgresConnections)
-	s.reader = s.writer
-	return err
-}
-
-func connect(driver, source string, connections int) (*sql.DB, error) {
-	db, err := sql.Open(driver, source)
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return db, nil
 }
 
 // DB is the catalogue's handle for writing, for the job queue to share.
@@ -135,8 +86,20 @@ func (s *Store) Dialect() Dialect { return s.dialect }
 
 // Ping checks the catalogue and the artifacts.
 func (s *Store) Ping(ctx context.Context) error {
-	return errors.Join(s.reader.PingContext(ctx), s.blobs.Ping(ctx))
+	if err := s.reader.PingContext(ctx); err != nil {
+		return page.Errorf(page.CodeInternal, "the catalogue does not answer; check SB_DATABASE_URL or SB_DATA_DIR").Because(err)
+	}
+	if err := s.blobs.Ping(ctx); err != nil {
+		return page.Errorf(page.CodeInternal, "the artifacts cannot be reached; check SB_BLOB_URL or SB_DATA_DIR").Because(err)
+	}
+	return nil
 }
 
 // Close closes the catalogue.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	err := errors.Join(s.reader.Close(), s.writer.Close())
+	if s.locker != nil {
+		err = errors.Join(err, s.locker.Close())
+	}
+	return err
+}

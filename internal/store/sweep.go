@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math"
 	"slices"
 	"time"
 )
@@ -24,24 +25,27 @@ const (
 )
 
 // Sweep deletes what has expired or is no longer used, and returns how many snapshots went.
-func (s *Store) Sweep(ctx context.Context, keep Retention) (int, error) {
-	expired, err := s.expiredSnapshots(ctx, keep)
+func (s *Store) Sweep(ctx context.Context, keep Retention) (deleted int, err error) {
+	// Two sweeps at once would each count what the other is deleting, and take too much.
+	unlock, err := s.Lock(ctx, "sweep")
 	if err != nil {
 		return 0, err
 	}
-	for batch := range slices.Chunk(expired, sweepBatch) {
-		if err := s.Write(ctx, func(tx *sql.Tx) error {
-			for _, id := range batch {
-				if _, err := tx.ExecContext(ctx, `DELETE FROM snapshots WHERE id = $1`, id); err != nil {
-					return err
-				}
-			}
-			return nil
-		}); err != nil {
-			return 0, err
-		}
+	defer unlock()
+	if err := errors.Join(s.deleteBlobs(ctx, unusedBlobs), s.forgetOld(ctx)); err != nil {
+		return 0, err
 	}
-	return len(expired), errors.Join(s.deleteBlobs(ctx, unusedBlobs), s.forgetOld(ctx))
+	expired, err := s.expiredSnapshots(ctx, keep)
+	if err != nil || len(expired) == 0 {
+		return 0, err
+	}
+	for batch := range slices.Chunk(expired, sweepBatch) {
+		if err := s.execEach(ctx, `DELETE FROM snapshots WHERE id = $1`, batch); err != nil {
+			return deleted, err
+		}
+		deleted += len(batch)
+	}
+	return deleted, s.deleteBlobs(ctx, unusedBlobs)
 }
 
 func (s *Store) forgetOld(ctx context.Context) error {
@@ -63,36 +67,47 @@ func (s *Store) forgetOld(ctx context.Context) error {
 
 // expiredSnapshots picks the oldest snapshots that may go, until the rest keep the bounds.
 func (s *Store) expiredSnapshots(ctx context.Context, keep Retention) ([]string, error) {
-	if keep == (Retention{}) {
-		return nil, nil
-	}
-	if err := s.deleteBlobs(ctx, unusedBlobs); err != nil {
+	excess, err := s.bytesOver(ctx, keep.MaxBytes)
+	if err != nil || excess <= 0 && keep.MaxAge == 0 {
 		return nil, err
 	}
-	var total int64
-	if err := s.reader.QueryRowContext(ctx, `SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs`).Scan(&total); err != nil {
-		return nil, err
+	keepFrom := int64(math.MinInt64)
+	if keep.MaxAge > 0 {
+		keepFrom = s.now().Add(-keep.MaxAge).UnixMicro()
 	}
-	type candidate struct {
-		id        string
-		fetchedAt time.Time
-		bytes     int64
-	}
-	candidates, err := selectAll(ctx, s.reader, func(c *candidate) []any { return []any{&c.id, micros{&c.fetchedAt}, &c.bytes} },
-		`SELECT id, fetched_at, (SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs WHERE key IN (old.snapshot_key, old.analysis_key))
+	rows, err := s.reader.QueryContext(ctx, `SELECT id, fetched_at,
+		(SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs WHERE key IN (old.snapshot_key, old.analysis_key))
 		FROM snapshots AS old
-		WHERE EXISTS (SELECT 1 FROM snapshots AS later WHERE later.page_id = old.page_id AND (later.fetched_at, later.id) > (old.fetched_at, old.id))
+		WHERE (fetched_at < $1 OR $2)
+		AND EXISTS (SELECT 1 FROM snapshots AS later WHERE later.page_id = old.page_id AND (later.fetched_at, later.id) > (old.fetched_at, old.id))
 		AND NOT EXISTS (SELECT 1 FROM index_pages WHERE index_pages.page_id = old.page_id AND snapshot_id = old.id)
-		ORDER BY fetched_at`)
+		ORDER BY fetched_at`, keepFrom, excess > 0)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
 	var expired []string
-	for _, c := range candidates {
-		tooOld := keep.MaxAge > 0 && s.now().Sub(c.fetchedAt) > keep.MaxAge
-		tooMuch := keep.MaxBytes > 0 && total > keep.MaxBytes
-		if !tooOld && !tooMuch {
+	for rows.Next() {
+		var id string
+		var fetchedAt, bytes int64
+		if err := rows.Scan(&id, &fetchedAt, &bytes); err != nil {
+			return nil, err
+		}
+		if fetchedAt >= keepFrom && excess <= 0 {
 			break
 		}
-		expired = append(expired, c.id)
-		total -= c.bytes
+		expired = append(expired, id)
+		excess -= bytes
 	}
-	return expired, err
+	return expired, rows.Err()
+}
+
+// bytesOver returns by how much the artifacts pass a bound. Zero is no bound.
+func (s *Store) bytesOver(ctx context.Context, bound int64) (int64, error) {
+	if bound == 0 {
+		return 0, nil
+	}
+	var total int64
+	err := s.reader.QueryRowContext(ctx, `SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs`).Scan(&total)
+	return total - bound, err
 }

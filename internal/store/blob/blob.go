@@ -27,8 +27,12 @@ func Open(ctx context.Context, address string) (Bucket, error) {
 	switch {
 	case err != nil:
 		return nil, errors.New("SB_BLOB_URL is malformed; give one such as s3://bucket/prefix")
+	case parsed.User != nil:
+		return nil, errors.New("SB_BLOB_URL cannot hold credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	case parsed.Scheme == "s3":
 		return openS3(ctx, parsed)
+	case parsed.Scheme == "file" && (parsed.Host != "" || parsed.Path == ""):
+		return nil, errors.New("SB_BLOB_URL must name a folder by its whole path, such as file:///mnt/artifacts")
 	case parsed.Scheme == "file":
 		return OpenDir(parsed.Path)
 	default:

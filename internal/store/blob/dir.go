@@ -1,6 +1,7 @@
 package blob
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -49,10 +50,11 @@ func (d dir) Put(_ context.Context, key string, data []byte) error {
 	return syncFolder(folder)
 }
 
-func (d dir) Get(_ context.Context, key string) ([]byte, error) {
+func (d dir) Get(ctx context.Context, key string) ([]byte, error) {
 	data, err := os.ReadFile(d.path(key))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNotFound
+		// A volume that is not mounted has lost nothing.
+		return nil, cmp.Or(d.Ping(ctx), ErrNotFound)
 	}
 	return data, err
 }

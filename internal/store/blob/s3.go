@@ -26,6 +26,11 @@ type s3 struct {
 // openS3 reads s3://bucket/prefix?endpoint=URL&region=NAME, and creates the bucket if it is missing.
 func openS3(ctx context.Context, address *url.URL) (Bucket, error) {
 	query := address.Query()
+	for name := range query {
+		if name != "endpoint" && name != "region" {
+			return nil, fmt.Errorf("SB_BLOB_URL takes the parameters endpoint and region, not %q", name)
+		}
+	}
 	custom := cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
 	host, insecure := strings.CutPrefix(cmp.Or(custom, "s3.amazonaws.com"), "http://")
 	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}

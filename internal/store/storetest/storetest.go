@@ -4,6 +4,7 @@
 package storetest
 
 import (
+	"context"
 	"crypto/rand"
 	"database/sql"
 	"net/url"
@@ -19,24 +20,42 @@ import (
 // Config returns the place of a store that no other test uses.
 func Config(t testing.TB) store.Config {
 	t.Helper()
-	config := store.Config{Dir: t.TempDir()}
-	name := "test_" + strings.ToLower(rand.Text())
-	if server := os.Getenv("SB_TEST_DATABASE_URL"); server != "" {
+	return store.Config{Dir: t.TempDir(), DatabaseURL: databaseURL(t), BlobURL: BlobURL()}
+}
+
+// BlobURL returns an unused prefix on the S3 server, or "" if there is none.
+func BlobURL() string {
+	endpoint := os.Getenv("SB_TEST_S3_ENDPOINT")
+	if endpoint == "" {
+		return ""
+	}
+	return "s3://test/" + newName() + "?region=us-east-1&endpoint=" + url.QueryEscape(endpoint)
+}
+
+// databaseURL creates a database until the test ends, or returns "" if there is no server.
+func databaseURL(t testing.TB) string {
+	t.Helper()
+	server := os.Getenv("SB_TEST_DATABASE_URL")
+	if server == "" {
+		return ""
+	}
+	run := func(statement string) {
 		db, err := sql.Open("pgx", server)
 		require.NoError(t, err)
 		defer db.Close()
-		_, err = db.ExecContext(t.Context(), "CREATE DATABASE "+name)
+		_, err = db.ExecContext(context.Background(), statement)
 		require.NoError(t, err)
-		address, err := url.Parse(server)
-		require.NoError(t, err)
-		address.Path = "/" + name
-		config.DatabaseURL = address.String()
 	}
-	if endpoint := os.Getenv("SB_TEST_S3_ENDPOINT"); endpoint != "" {
-		config.BlobURL = "s3://test/" + name + "?region=us-east-1&endpoint=" + url.QueryEscape(endpoint)
-	}
-	return config
+	name := newName()
+	run("CREATE DATABASE " + name)
+	t.Cleanup(func() { run("DROP DATABASE " + name + " WITH (FORCE)") })
+	address, err := url.Parse(server)
+	require.NoError(t, err)
+	address.Path = "/" + name
+	return address.String()
 }
+
+func newName() string { return "test_" + strings.ToLower(rand.Text()) }
 
 // Open opens a store until the test ends.
 func Open(t testing.TB, config store.Config) *store.Store {
