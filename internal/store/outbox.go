@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"time"
 
 	"semantic-browser/internal/page"
@@ -38,32 +39,46 @@ type Selection struct {
 	Server string
 	// Pending keeps only those that the index does not have yet.
 	Pending bool
+	// Except lists collections of the server to leave out.
+	Except []Collection
 	// AfterPage and AfterEntity are the last ids of the batch before.
 	AfterPage, AfterEntity string
 	// Pages and Entities bound the ids in the batch.
 	Pages, Entities int
 }
 
+// filter returns the condition on a table whose rows have their kind in an
+// expression, and the arguments of a statement that takes ids after $2, $3 at most.
+func (selection Selection) filter(kind, after string, limit int) (condition string, args []any) {
+	condition, args = `server = $1`, []any{selection.Server, after, limit}
+	if selection.Pending {
+		condition += ` AND version > synced`
+	}
+	for _, left := range selection.Except {
+		args = append(args, left.Kind, left.Name)
+		condition += fmt.Sprintf(` AND NOT (%s = $%d AND collection = $%d)`, kind, len(args)-1, len(args))
+	}
+	return condition, args
+}
+
 // Entries returns a batch, which is empty when there is no more.
 func (s *Store) Entries(ctx context.Context, selection Selection) (entries Entries, err error) {
-	filter := `server = $1`
-	if selection.Pending {
-		filter += ` AND version > synced`
-	}
+	filter, args := selection.filter(`kind`, selection.AfterPage, selection.Pages)
 	entries.Pages, err = selectAll(ctx, s.reader, func(e *PageEntry) []any {
 		return []any{&e.Server, &e.Kind, &e.Name, &e.PageID, &e.AnalysisKey, &e.version}
 	}, `SELECT server, kind, collection, page_id, analysis_key, version FROM index_pages WHERE `+filter+` AND page_id IN
 		(SELECT DISTINCT page_id FROM index_pages WHERE `+filter+` AND page_id > $2 ORDER BY page_id LIMIT $3)
-		ORDER BY page_id`, selection.Server, selection.AfterPage, selection.Pages)
+		ORDER BY page_id`, args...)
 	if err != nil {
 		return Entries{}, err
 	}
+	filter, args = selection.filter(`'`+entitiesKind+`'`, selection.AfterEntity, selection.Entities)
 	entries.Entities, err = selectAll(ctx, s.reader, func(e *EntityEntry) []any {
 		e.Collection.Kind = entitiesKind
 		return []any{&e.Collection.Server, &e.Collection.Name, &e.ID, &e.Name, &e.Type, jsonText{&e.Aliases}, &e.Pages, &e.Mentions, &e.version}
 	}, `SELECT server, collection, entity_id, name, type, aliases, pages, mentions, version FROM index_entities WHERE `+filter+` AND entity_id IN
 		(SELECT DISTINCT entity_id FROM index_entities WHERE `+filter+` AND entity_id > $2 ORDER BY entity_id LIMIT $3)
-		ORDER BY entity_id`, selection.Server, selection.AfterEntity, selection.Entities)
+		ORDER BY entity_id`, args...)
 	return entries, err
 }
 

@@ -60,6 +60,17 @@ func TestOutbox(t *testing.T) {
 		assert.Zero(t, pending.Entities[0].Pages)
 	})
 
+	t.Run("a collection can be left out", func(t *testing.T) {
+		s := newRig(t)
+		s.save(visit("p", "s1", 0, entity("ada", 1)))
+		except := func(collections ...store.Collection) []string {
+			return keysOf(s.entries(store.Selection{Pending: true, Except: collections}))
+		}
+		assert.Equal(t, []string{"entities/ada"}, except(pagesCollection, store.Collection{Kind: "tables", Name: "entities"}))
+		assert.Equal(t, []string{"pages/p"}, except(entitiesCollection))
+		assert.Empty(t, except(bothCollections...))
+	})
+
 	t.Run("servers are kept apart", func(t *testing.T) {
 		const server = "https://search.example.com"
 		s, elsewhere := newRig(t), visit("p", "s2", 0, entity("ada", 5))
