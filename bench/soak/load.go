@@ -32,6 +32,7 @@ type load struct {
 	outcomes map[string]int
 	faults   []error
 	slowest  time.Duration
+	slowestURL string
 	kills    int
 	killedAt time.Time
 }
@@ -84,7 +85,9 @@ func (l *load) visit(url string, maxWaitMs int, right []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.outcomes[outcome]++
-	l.slowest = max(l.slowest, time.Since(started))
+	if took := time.Since(started); took > l.slowest {
+		l.slowest, l.slowestURL = took, url
+	}
 	if inFlightAtKill := outcome == "browser_crashed" && started.Before(l.killedAt); !inFlightAtKill && !slices.Contains(right, outcome) {
 		l.faults = append(l.faults, fmt.Errorf("%s ended as %s, not %s: %w", url, outcome, right[0], err))
 	}

@@ -60,8 +60,8 @@ func run(binary string, pages int) (err error) {
 	clear(load.outcomes)
 	began := time.Now()
 	load.send(pages, true)
-	fmt.Printf("%d pages in %s, %d at once, with %d browser kills; the slowest took %s\nOutcomes: %v\n\n",
-		pages, time.Since(began).Round(time.Second), atOnce, load.kills, load.slowest.Round(100*time.Millisecond), load.outcomes)
+	fmt.Printf("%d pages in %s, %d at once, with %d browser kills; the slowest, %s, took %s\nOutcomes: %v\n\n",
+		pages, time.Since(began).Round(time.Second), atOnce, load.kills, load.slowestURL, load.slowest.Round(100*time.Millisecond), load.outcomes)
 	end, err := atRest(server)
 	if err != nil {
 		return err

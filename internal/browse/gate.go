@@ -57,7 +57,7 @@ func (g *gate) enter(ctx context.Context, rank priority) error {
 func (g *gate) join(rank priority) (admitted chan struct{}, ok bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if rank == foreground && len(g.waiting[foreground]) >= g.queue {
+	if rank == foreground && g.inUse() == g.size && len(g.waiting[foreground]) >= g.queue {
 		return nil, false
 	}
 	admitted = make(chan struct{})

@@ -52,3 +52,9 @@ func TestGate_GivesUp(t *testing.T) {
 		assert.Equal(t, Stats{Capacity: 1, InUse: 1}, g.stats())
 	})
 }
+
+func TestGate_WithoutAQueue(t *testing.T) {
+	g := newGate(1, 0)
+	require.NoError(t, g.enter(t.Context(), foreground))
+	assert.Equal(t, page.CodeBusy, page.CodeOf(g.enter(t.Context(), foreground)))
+}

@@ -134,7 +134,9 @@ func isRedirect(status int) bool {
 	}, status)
 }
 
-func isHTML(mediaType string) bool { return mediaType == "text/html" || mediaType == "application/xhtml+xml" }
+func isHTML(mediaType string) bool {
+	return mediaType == "text/html" || mediaType == "application/xhtml+xml"
+}
 
 func hasNoBody(status int) bool {
 	return status == http.StatusNoContent || status == http.StatusResetContent || status == http.StatusNotModified

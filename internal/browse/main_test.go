@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 
 // config reaches 127.0.0.1 and nothing else. SB_CHROME_PATH picks the browser under test.
 func config() browse.Config {
-	return browse.Config{ChromePath: os.Getenv("SB_CHROME_PATH"), Size: 4, Guard: egress.New(guardConfig())}
+	return browse.Config{ChromePath: os.Getenv("SB_CHROME_PATH"), Size: 4, Queue: browse.DefaultQueue, Guard: egress.New(guardConfig())}
 }
 
 func guardConfig() egress.Config {
@@ -111,7 +111,9 @@ func status(code int, body string) http.HandlerFunc {
 	}
 }
 
-func redirect(to string) http.HandlerFunc { return http.RedirectHandler(to, http.StatusFound).ServeHTTP }
+func redirect(to string) http.HandlerFunc {
+	return http.RedirectHandler(to, http.StatusFound).ServeHTTP
+}
 
 func silence(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 

@@ -112,7 +112,9 @@ trailer <</Root 1 0 R>>`, len(content), content)
 }
 
 func TestCapture_ReadsFiles(t *testing.T) {
-	attached := func(file http.HandlerFunc) http.HandlerFunc { return withHeader("Content-Disposition", "attachment", file) }
+	attached := func(file http.HandlerFunc) http.HandlerFunc {
+		return withHeader("Content-Disposition", "attachment", file)
+	}
 	for name, test := range map[string]struct {
 		file              http.HandlerFunc
 		contentType, text string
@@ -192,7 +194,7 @@ func TestCapture_CapsDiagnostics(t *testing.T) {
 
 func TestCapture_ListsRequests(t *testing.T) {
 	site := serve(t, routes{
-		"/": html(`<img src=/photo.jpg><script>(async () => { for (const url of ['/moved', '/long', '/binary']) await (await fetch(url)).text() })()</script>`),
+		"/":          html(`<img src=/photo.jpg><script>(async () => { for (const url of ['/moved', '/long', '/binary']) await (await fetch(url)).text() })()</script>`),
 		"/photo.jpg": func(http.ResponseWriter, *http.Request) { t.Error("a picture was loaded") },
 		"/moved":     redirect("/data"),
 		"/data":      reply("application/json", `{"é":1}`),

@@ -86,7 +86,7 @@ func TestCapture_SharesNothingBetweenVisits(t *testing.T) {
 		}),
 		"/": withHeader("Set-Cookie", "server=1; HttpOnly", func(w http.ResponseWriter, r *http.Request) {
 			html(`<script src=/cached.js></script><script>
-				document.write(JSON.stringify([served, ` + fmt.Sprint(len(r.Cookies())) + `, localStorage.length, sessionStorage.length, name]));
+				document.write(JSON.stringify([served, `+fmt.Sprint(len(r.Cookies()))+`, localStorage.length, sessionStorage.length, name]));
 				document.cookie = 'script=1'; localStorage.a = sessionStorage.a = name = 'kept';</script>`)(w, r)
 		}),
 	})
@@ -149,7 +149,7 @@ func TestCapture_ErrInvalidVisit(t *testing.T) {
 		"Scheme":        {URL: "file:///no/such/file"},
 		"Strategy":      {URL: site, Wait: page.Wait{Strategy: "load"}},
 		"NoSelector":    {URL: site, Wait: page.Wait{Strategy: page.WaitSelector}},
-		"MaxWait":       {URL: site, Wait: page.Wait{MaxWaitMs: int(browse.MaxWait.Milliseconds()) + 1}},
+		"MaxWait":       {URL: site, Wait: page.Wait{MaxWaitMs: -1}},
 		"NetworkIdle":   {URL: site, Wait: page.Wait{NetworkIdleMs: new(-1)}},
 		"Scroll":        {URL: site, Scroll: browse.MaxScroll + 1},
 		"Viewport":      {URL: site, Viewport: page.Viewport{Width: browse.MaxViewport + 1}},

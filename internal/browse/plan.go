@@ -63,16 +63,16 @@ func newPlan(visit page.Visit) (*plan, error) {
 }
 
 func (p *plan) setWait(wait page.Wait) error {
-	if wait.MaxWaitMs < 0 || int64(wait.MaxWaitMs) > MaxWait.Milliseconds() {
-		return invalid("wait.maxWaitMs is %d; give 1 to %d", wait.MaxWaitMs, MaxWait.Milliseconds())
+	if wait.MaxWaitMs < 0 {
+		return invalid("wait.maxWaitMs is %d; give 1 or more", wait.MaxWaitMs)
 	}
-	p.maxWait = cmp.Or(time.Duration(wait.MaxWaitMs)*time.Millisecond, DefaultMaxWait)
+	p.maxWait = cmp.Or(clampWait(wait.MaxWaitMs), DefaultMaxWait)
 	p.networkIdle = defaultNetworkIdle
 	if idle := wait.NetworkIdleMs; idle != nil {
-		if *idle < 0 || int64(*idle) > MaxWait.Milliseconds() {
-			return invalid("wait.networkIdleMs is %d; give 0 to %d", *idle, MaxWait.Milliseconds())
+		if *idle < 0 {
+			return invalid("wait.networkIdleMs is %d; give 0 or more", *idle)
 		}
-		p.networkIdle = time.Duration(*idle) * time.Millisecond
+		p.networkIdle = clampWait(*idle)
 	}
 	p.strategy, p.selector = wait.Strategy, strings.TrimSpace(wait.Selector)
 	if p.strategy == "" && p.selector != "" {
@@ -88,6 +88,11 @@ func (p *plan) setWait(wait page.Wait) error {
 		return nil
 	}
 	return invalid("wait.strategy is %.40q; give settled, domContentLoaded, networkIdle or selector", wait.Strategy)
+}
+
+// clampWait cuts a longer wait short instead of refusing it, since the API sets no maximum.
+func clampWait(milliseconds int) time.Duration {
+	return time.Duration(min(int64(milliseconds), MaxWait.Milliseconds())) * time.Millisecond
 }
 
 func (p *plan) setViewport(viewport page.Viewport) error {

@@ -32,10 +32,10 @@ const (
 // page mostly waits for its site, and within what 4 GB of memory holds.
 func DefaultSize() int { return min(max(2*runtime.GOMAXPROCS(0), 4), 16) }
 
-// Config sets a Pool up. Zero values are defaults.
+// Config sets a Pool up. Zero values are defaults, except for Queue.
 type Config struct {
 	ChromePath string
-	// Size is the number of pages at once, and Queue the number that may wait.
+	// Size is the number of pages at once, and Queue the number that may wait: with 0, none.
 	Size, Queue int
 	// RecycleAfter is the number of pages after which a browser is replaced.
 	RecycleAfter int
@@ -73,7 +73,7 @@ func New(config Config) (*Pool, error) {
 	if config.Guard == nil {
 		config.Guard = egress.New(egress.Config{})
 	}
-	pool := &Pool{guard: config.Guard, gate: newGate(config.Size, cmp.Or(config.Queue, DefaultQueue))}
+	pool := &Pool{guard: config.Guard, gate: newGate(config.Size, config.Queue)}
 	pool.metrics = newMetrics(config.Metrics, pool.Stats)
 	pool.supervisor = newSupervisor(config, pool.metrics)
 	return pool, nil

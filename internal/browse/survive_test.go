@@ -111,7 +111,7 @@ func (v *victim) requireNothingLeft() {
 }
 
 func TestPool_Survives(t *testing.T) {
-	v := newVictim(t, browse.Config{Size: 2, PageMemory: 300 << 20})
+	v := newVictim(t, browse.Config{Size: 2, Queue: 1, PageMemory: 300 << 20})
 	for name, word := range map[string]string{"AKilledRenderer": "--type=renderer", "AKilledBrowser": "--user-data-dir"} {
 		t.Run(name, func(t *testing.T) {
 			result := v.stuck(t.Context())
@@ -154,7 +154,7 @@ func TestPool_Survives(t *testing.T) {
 }
 
 func TestPool_RecyclesUnderLoad(t *testing.T) {
-	v := newVictim(t, browse.Config{Size: 3, RecycleAfter: 5})
+	v := newVictim(t, browse.Config{Size: 3, Queue: 9, RecycleAfter: 5})
 	var pages sync.WaitGroup
 	for range 12 {
 		pages.Go(func() {

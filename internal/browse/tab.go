@@ -31,7 +31,7 @@ type tab struct {
 	browser   *instance
 	contextID cdp.BrowserContextID
 	mainFrame cdp.FrameID
-	shown bool
+	shown     bool
 	proxy     *egress.Proxy
 	// alive ends when the renderer or the browser dies, or the tab is closed.
 	alive  context.Context

@@ -61,7 +61,7 @@ type traffic struct {
 	skipped map[network.RequestID]bool
 	// failures holds the error statuses of replies that the page may never have been shown.
 	failures map[network.RequestID]int
-	repeats map[string]int
+	repeats  map[string]int
 	// lastEvent is when any request began or ended, and lastNews when one did that was no poll.
 	lastEvent, lastNews time.Time
 }

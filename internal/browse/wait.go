@@ -2,15 +2,8 @@ package browse
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"time"
-
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
-	cdppage "github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 
 	"semantic-browser/internal/page"
 )
@@ -22,13 +15,6 @@ const (
 	untilNews = 100 * time.Millisecond
 	// askInterval is how often a wait asks the page.
 	askInterval = 50 * time.Millisecond
-	// networkQuiet lets a script that has its reply send the next request.
-	networkQuiet = 30 * time.Millisecond
-	// maxChurn ends the wait for a page whose requests never pause and whose content is there.
-	maxChurn = 8 * time.Second
-	// haltPatience is how long a page may ignore us once its wait has run out,
-	// and readPatience how long when it was answering a moment ago.
-	haltPatience, readPatience = time.Second, 5 * time.Second
 )
 
 // condition says how long to wait before it is asked again, or 0 once it holds.
@@ -51,6 +37,9 @@ func (s *session) load(ctx context.Context) error {
 		return page.Errorf(page.CodeTimeout, "%s sent no document within %d ms; raise wait.maxWaitMs, or try later", s.plan.target.Host, s.plan.maxWait.Milliseconds())
 	}
 	s.note(page.DiagnosticWaitTimeout, "after %d ms %s; this is what had rendered", s.plan.maxWait.Milliseconds(), s.holdUp(nav))
+	if s.plan.maxWait == MaxWait {
+		s.note(page.DiagnosticWaitTimeout, "no wait is longer than %d ms, whatever wait.maxWaitMs says", MaxWait.Milliseconds())
+	}
 	if nav.next.exists() {
 		return s.halt(ctx) // Until a navigation ends, the browser holds commands back.
 	}
@@ -154,98 +143,6 @@ func (s *session) checkSelector(ctx context.Context) error {
 	return err
 }
 
-// settled holds once no request, timer or change to the page is worth waiting for.
-func (s *session) settled() condition {
-	began, asked := time.Now(), time.Now()
-	return func(ctx context.Context, nav navigation) time.Duration {
-		awaited, overdue, lastNews := s.pendingRequests()
-		busy := len(awaited) > 0 || time.Now().Before(nav.shown.refreshBy)
-		churning := time.Since(began) > maxChurn
-		if busy && !churning {
-			// What waits for a frame should not wait for a slow request too.
-			if !s.tab.shown && time.Since(asked) > streamPatience {
-				asked = time.Now()
-				s.showIfNeeded(ctx, s.probe(ctx, false))
-			}
-			return untilNews
-		}
-		if rest := networkQuiet - time.Since(lastNews); rest > 0 && !churning {
-			return rest
-		}
-		state := s.probe(ctx, churning || len(overdue) > 0)
-		if s.showIfNeeded(ctx, state) {
-			return tick
-		}
-		if _, _, news := s.pendingRequests(); !churning && (news != lastNews || state.WaitMs > 0) {
-			return max(min(time.Duration(state.WaitMs*float64(time.Millisecond)), askInterval), tick)
-		}
-		// A page that still says "Loading" has a slow reply, not a long poll.
-		if ctx.Err() != nil || state.silent || state.Unfinished && (busy || state.WaitMs > 0 || len(overdue) > 0) {
-			return 4 * askInterval
-		}
-		for _, address := range overdue {
-			s.note("request_pending", "%s had not finished, and was taken for a long poll", clip(address))
-		}
-		if state.Growing || busy || state.WaitMs > 0 {
-			s.note("still_changing", "the page was still changing when it was captured; wait for a selector to get a later state")
-		}
-		return 0
-	}
-}
-
-func (s *session) showIfNeeded(ctx context.Context, state activity) (shown bool) {
-	return state.NeedsFrames && s.tab.show(ctx) == nil
-}
-
-func (s *session) pendingRequests() (awaited, overdue []string, lastNews time.Time) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	awaited, overdue = s.traffic.pending()
-	return awaited, overdue, s.traffic.lastNews
-}
-
-// activity is what script/probe.js reports.
-type activity struct {
-	WaitMs     float64 `json:"waitMs"`
-	Growing    bool    `json:"growing"`
-	Unfinished bool    `json:"unfinished"`
-	NeedsFrames bool `json:"needsFrames"`
-	silent     bool
-}
-
-// probe asks every frame what it still has to do.
-func (s *session) probe(ctx context.Context, checkUnfinished bool) activity {
-	s.mu.Lock()
-	worlds := maps.Clone(s.worlds)
-	s.mu.Unlock()
-	answers := make(chan activity, len(worlds))
-	for world, frame := range worlds {
-		go func() { answers <- s.probeFrame(ctx, world, checkUnfinished && frame == s.tab.mainFrame) }()
-	}
-	var all activity
-	for range worlds {
-		one := <-answers
-		all = activity{
-			WaitMs: max(all.WaitMs, one.WaitMs), Growing: all.Growing || one.Growing, Unfinished: all.Unfinished || one.Unfinished,
-			NeedsFrames: all.NeedsFrames || one.NeedsFrames, silent: all.silent || one.silent,
-		}
-	}
-	return all
-}
-
-// probeFrame takes a frame that is gone, or runs no scripts, to have nothing to do.
-func (s *session) probeFrame(ctx context.Context, world string, checkUnfinished bool) (state activity) {
-	reply, err := cdp.Call(ctx, s.tab, runtime.Evaluate, runtime.EvaluateParams{
-		Expression:      fmt.Sprintf("__sbSettled(%t, %t)", s.tab.shown, checkUnfinished),
-		UniqueContextID: world, AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
-	})
-	if err == nil {
-		_ = decode(reply.Result, reply.ExceptionDetails, &state)
-	}
-	state.silent = err != nil && !isRefusal(err)
-	return state
-}
-
 // holdUp says what the wait was waiting for.
 func (s *session) holdUp(nav navigation) string {
 	awaited, overdue, _ := s.pendingRequests()
@@ -260,51 +157,4 @@ func (s *session) holdUp(nav navigation) string {
 		return "the page had not finished loading"
 	}
 	return "the page was still busy"
-}
-
-// halt stops the page's loading and its scripts, an endless one too.
-func (s *session) halt(ctx context.Context) error {
-	s.halted, s.expired = true, true
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
-	defer cancel()
-	// Termination is answered only once a script has ended, which may be our own next one.
-	go together(ctx, //nolint:errcheck // The probes below tell whether it worked.
-		command(s.tab, cdppage.StopLoading, cdp.Empty{}),
-		command(s.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
-	for ctx.Err() == nil {
-		if s.answers(ctx, 4*askInterval) {
-			return nil
-		}
-		brief, stop := context.WithTimeout(ctx, 4*askInterval)
-		if command(s.tab, runtime.TerminateExecution, cdp.Empty{})(brief) == nil {
-			s.note("script_stopped", "a script ran without end, and was stopped; this is what had rendered")
-		}
-		stop()
-	}
-	return ctx.Err()
-}
-
-// answers reports whether the page runs a script of ours in time.
-func (s *session) answers(ctx context.Context, patience time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return ping(s.tab)(ctx) == nil
-}
-
-// mainReader returns a reader of the main frame, and halts a page that is too busy to give one.
-func (s *session) mainReader(ctx context.Context) (*reader, error) {
-	patience := readPatience
-	if s.expired {
-		patience = haltPatience
-	}
-	brief, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	reader, err := s.newReader(brief, s.tab.mainFrame)
-	if !errors.Is(err, context.DeadlineExceeded) {
-		return reader, err
-	}
-	if err := s.halt(ctx); err != nil {
-		return nil, err
-	}
-	return s.newReader(ctx, s.tab.mainFrame)
 }

@@ -3,6 +3,7 @@ package browse_test
 import (
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"testing"
 	"time"
@@ -51,26 +52,26 @@ func scripted(t *testing.T, script string) string {
 
 func TestSettled(t *testing.T) {
 	for name, script := range map[string]string{
-		"FollowsAChainOfFetches":   `get('/first').then(get).then(get).then(show)`,
-		"FollowsATimer":            `setTimeout(() => show('Done'), 700)`,
-		"FollowsATimerAfterLoad":   `onload = () => setTimeout(() => get('/last').then(show), 700)`,
-		"FollowsAwaitedSleeps":     `(async () => { for (let i = 0; i < 3; i++) await sleep(300); show('Done') })()`,
+		"FollowsAChainOfFetches":    `get('/first').then(get).then(get).then(show)`,
+		"FollowsATimer":             `setTimeout(() => show('Done'), 700)`,
+		"FollowsATimerAfterLoad":    `onload = () => setTimeout(() => get('/last').then(show), 700)`,
+		"FollowsAwaitedSleeps":      `(async () => { for (let i = 0; i < 3; i++) await sleep(300); show('Done') })()`,
 		"FollowsAPollForACondition": `let n = 0; const id = setInterval(() => { if (++n == 4) { clearInterval(id); show('Done') } }, 200)`,
-		"FollowsGrowingText":       `let n = 0; const id = setInterval(() => { clock.append('x'); if (++n == 15) { clearInterval(id); show('Done') } }, 100)`,
-		"FollowsAnAddedScript":     `document.head.append(Object.assign(document.createElement('script'), { src: '/late.js' }))`,
-		"FollowsAnObserver": `new ResizeObserver(() => show('Done')).observe(p)`,
-		"SaysThatItIsVisible": `if (!document.hidden) requestAnimationFrame(() => show('Done')); document.onvisibilitychange = () => p.remove()`,
-		"FollowsASlowReply":        `show('Loading…'); get('/slow').then(show)`,
-		"IgnoresAnEventStream":     `new EventSource('/events').onmessage = (event) => show(event.data)`,
-		"IgnoresALongPoll":         `show('Done'); get('/never')`,
-		"IgnoresAShortPoll":        `show('Done'); setInterval(() => get('/last'), 100)`,
-		"IgnoresALoopOfPolls":      `show('Done'); (async () => { for (;;) { await get('/last?' + Date.now()); await sleep(200) } })()`,
-		"IgnoresAnInstantPoll": `show('Done'); (function poll() { get('/absent').then(() => setTimeout(poll, 500)) })()`,
-		"IgnoresAClock":            `show('Done'); setInterval(() => clock.textContent = Date.now(), 20)`,
-		"IgnoresARecursiveTicker":  `show('Done'); (function tick() { clock.textContent = Date.now(); setTimeout(tick, 100) })()`,
-		"IgnoresAnAwaitedTicker":   `show('Done'); (async () => { for (;;) await sleep(100) })()`,
-		"IgnoresAnAnimation":       `show('Done'); (function draw() { requestAnimationFrame(draw) })()`,
-		"IgnoresALongTimer":        `show('Done'); setTimeout(() => show('Too late'), 60000)`,
+		"FollowsGrowingText":        `let n = 0; const id = setInterval(() => { clock.append('x'); if (++n == 15) { clearInterval(id); show('Done') } }, 100)`,
+		"FollowsAnAddedScript":      `document.head.append(Object.assign(document.createElement('script'), { src: '/late.js' }))`,
+		"FollowsAnObserver":         `new ResizeObserver(() => show('Done')).observe(p)`,
+		"SaysThatItIsVisible":       `if (!document.hidden) requestAnimationFrame(() => show('Done')); document.onvisibilitychange = () => p.remove()`,
+		"FollowsASlowReply":         `show('Loading…'); get('/slow').then(show)`,
+		"IgnoresAnEventStream":      `new EventSource('/events').onmessage = (event) => show(event.data)`,
+		"IgnoresALongPoll":          `show('Done'); get('/never')`,
+		"IgnoresAShortPoll":         `show('Done'); setInterval(() => get('/last'), 100)`,
+		"IgnoresALoopOfPolls":       `show('Done'); (async () => { for (;;) { await get('/last?' + Date.now()); await sleep(200) } })()`,
+		"IgnoresAnInstantPoll":      `show('Done'); (function poll() { get('/absent').then(() => setTimeout(poll, 500)) })()`,
+		"IgnoresAClock":             `show('Done'); setInterval(() => clock.textContent = Date.now(), 20)`,
+		"IgnoresARecursiveTicker":   `show('Done'); (function tick() { clock.textContent = Date.now(); setTimeout(tick, 100) })()`,
+		"IgnoresAnAwaitedTicker":    `show('Done'); (async () => { for (;;) await sleep(100) })()`,
+		"IgnoresAnAnimation":        `show('Done'); (function draw() { requestAnimationFrame(draw) })()`,
+		"IgnoresALongTimer":         `show('Done'); setTimeout(() => show('Too late'), 60000)`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -95,6 +96,7 @@ func TestNetworkIdle(t *testing.T) {
 		wait   page.Wait
 	}{
 		"ObservesTheWholeWindow": {`setTimeout(() => show('Done'), 600)`, idle(1500)},
+		"TakesAnyMaxWait":        {`show('Done')`, page.Wait{Strategy: page.WaitNetworkIdle, MaxWaitMs: math.MaxInt}},
 		"FollowsFetches":         {`get('/first').then(get).then(get).then(show)`, page.Wait{Strategy: page.WaitNetworkIdle}},
 		"IgnoresAnEventStream":   {`show('Done'); new EventSource('/events')`, idle(200)},
 	} {
