@@ -15,7 +15,8 @@ import (
 // one Apply at a time. A back end that cannot be reached fails with
 // page.CodeIndexUnavailable. A collection that was never written to is empty.
 type Index interface {
-	// Apply makes the changes, creating collections as needed. When it returns
+	// Apply makes the changes, and creates each collection that they name, even
+	// if it stays empty, so that only a lost one is Missing. When it returns
 	// they are durable and searchable. After a failure it is safe to repeat.
 	Apply(ctx context.Context, changes []Change) error
 	// Rebuild fills new copies of the collections from batches, and only then

@@ -78,7 +78,7 @@ func (s *Service) target(options *IndexOptions) (*indexTarget, error) {
 	if options == nil || options.Enabled != nil && !*options.Enabled {
 		return nil, nil
 	}
-	target := &indexTarget{backend: backend{index: s.index}}
+	target := &indexTarget{backend: s.own()}
 	if options.Typesense.URL != "" {
 		named, err := s.openTypesense(options.Typesense)
 		if err != nil {
@@ -125,7 +125,7 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 	defer s.timed("index")()
 	documents := index.DocumentsOf(analysis)
 	defer s.indexer.remember(saved.AnalysisKey, documents)()
-	if err := s.indexer.sync(ctx, target.backend); err != nil {
+	if err := concerning(target.collections, s.indexer.sync(ctx, target.backend)); err != nil {
 		s.log.Warn("indexing postponed", zap.String("pageId", result.PageID), zap.Error(err))
 		result.Error = page.Public(err)
 		return result, nil

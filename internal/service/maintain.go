@@ -2,19 +2,19 @@ package service
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/store"
 )
 
 const (
 	// catchUpEvery is how soon an index that comes back is written to again.
 	catchUpEvery = 2 * time.Second
-	// restoreEvery is how soon an index that lost its data while we ran is refilled.
-	restoreEvery = time.Minute
+	// restoreEvery is how soon an idle index that lost its data is refilled. Each look costs a request a collection.
+	restoreEvery = 15 * time.Second
 	// sweepEvery is short beside any retention, and a sweep reads the whole catalogue.
 	sweepEvery = 10 * time.Minute
 	// clockSlack covers replicas' clocks, and writes that were in flight as a rebuild began.
@@ -24,15 +24,12 @@ const (
 // Maintain keeps the index in step with the store, and the store within its
 // retention, until ctx ends.
 func (s *Service) Maintain(ctx context.Context) {
-	checked, swept := time.Now(), time.Time{}
-	for failing := false; ; {
-		var err error
-		if failing || time.Since(checked) > restoreEvery {
-			err, checked = s.NoticeLostIndex(ctx), time.Now()
+	var checked, swept time.Time
+	for failing, unreachable := false, true; ; {
+		if unreachable || time.Since(checked) > restoreEvery {
+			unreachable, checked = s.NoticeLostIndex(ctx) != nil, time.Now()
 		}
-		if err == nil {
-			err = s.indexer.sync(ctx, backend{index: s.index})
-		}
+		err := s.indexer.sync(ctx, s.own())
 		if err != nil && !failing && ctx.Err() == nil {
 			s.log.Warn("the index is behind the store; it will catch up", zap.Error(err))
 		}
@@ -54,33 +51,35 @@ func (s *Service) Maintain(ctx context.Context) {
 
 // CatchUp brings the index up to date, or leaves that to Maintain.
 func (s *Service) CatchUp(ctx context.Context) {
-	if err := s.indexer.sync(ctx, backend{index: s.index}); err != nil {
+	if err := s.indexer.sync(ctx, s.own()); err != nil {
 		s.log.Warn("indexing postponed", zap.Error(err))
 	}
 }
 
-// NoticeLostIndex has each collection that the index lacks written again. Call
-// it before the first write, which would make the collection look whole.
+// NoticeLostIndex has each collection that the index lacks written again.
 func (s *Service) NoticeLostIndex(ctx context.Context) error {
 	collections, err := s.collections(ctx)
 	if err != nil {
 		return err
 	}
-	missing, err := s.index.Missing(ctx, collections)
-	if err != nil {
-		return err
-	}
-	return s.markPending(ctx, missing, time.Time{})
+	// A collection at fault is reported when it is written to or searched.
+	return s.indexer.noticeLost(ctx, s.own(), collections, failures{})
 }
 
 // Reindex rebuilds the index from the store, and tells progress how far it is.
-// Other processes may search and write meanwhile.
+// Other processes may search and write meanwhile. A collection that cannot be
+// used is reported after the others are rebuilt.
 func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) error {
 	began := time.Now()
 	collections, err := s.collections(ctx)
 	if err != nil {
 		return err
 	}
+	failed := failures{}
+	if err := s.indexer.noticeLost(ctx, s.own(), collections, failed); err != nil {
+		return err
+	}
+	collections = slices.DeleteFunc(collections, failed.has)
 	total, err := s.store.CountIndexed(ctx, "")
 	if err != nil {
 		return err
@@ -94,11 +93,16 @@ func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) e
 		return err
 	}
 	// What was written meanwhile went to the old collections.
-	if err := s.markPending(ctx, collections, began.Add(-clockSlack)); err != nil {
+	if err := s.indexer.markPending(ctx, s.own(), collections, began.Add(-clockSlack)); err != nil {
 		return err
 	}
-	return s.indexer.drain(ctx, backend{index: s.index})
+	if err := s.indexer.drain(ctx, s.own()); err != nil {
+		return err
+	}
+	return failed.err()
 }
+
+func (s *Service) own() backend { return backend{index: s.index} }
 
 func (s *Service) collections(ctx context.Context) ([]index.Collection, error) {
 	stored, err := s.store.Collections(ctx, "")
@@ -107,13 +111,4 @@ func (s *Service) collections(ctx context.Context) ([]index.Collection, error) {
 		collections[i] = collectionOf(collection)
 	}
 	return collections, err
-}
-
-func (s *Service) markPending(ctx context.Context, collections []index.Collection, since time.Time) error {
-	for _, collection := range collections {
-		if err := s.store.MarkPending(ctx, store.Collection{Kind: string(collection.Kind), Name: collection.Name}, since); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -85,4 +86,52 @@ func TestRequestNamesItsOwnTypesense(t *testing.T) {
 	assert.Equal(t, 1, ok[client.IndexResult](api, "POST /v1/index", request(link.key)).SegmentsUpserted)
 	assert.Zero(t, api.segments("collection="+collection).Total)
 	assert.Equal(t, 1, start(t, link.use).segments("collection="+collection).Total)
+}
+
+// admin changes the server behind the service's back.
+func (l *typesenseLink) admin(t *testing.T, route, body string) {
+	t.Helper()
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequestWithContext(t.Context(), method, l.url+path, strings.NewReader(body))
+	require.NoError(t, err)
+	request.Header.Set("X-Typesense-Api-Key", l.key)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	require.Less(t, response.StatusCode, http.StatusMultipleChoices, route)
+}
+
+func (c *caller) indexInto(collection, url string) *client.IndexResult {
+	c.t.Helper()
+	return ok[client.BrowseReply](c, "POST /v1/browse", object{"url": url, "render": "never", "index": object{"segmentsCollection": collection}}).Index
+}
+
+func TestForeignCollectionHoldsUpNoOther(t *testing.T) {
+	link, site := linkTypesense(t), newSite(t)
+	taken, free := strings.ToLower(rand.Text()), rand.Text()
+	link.admin(t, "POST /collections", `{"name": "segments_`+taken+`", "fields": [{"name": "x", "type": "string"}]}`)
+	server := apptest.Start(t, link.use)
+	api := connect(t, server.URL)
+
+	assert.Contains(t, api.indexInto(taken, site.put("/a", "Otters float.")).Error.Message, "another program made")
+	assert.Nil(t, api.indexInto(free, site.put("/b", "Herons wade.")).Error)
+	require.ErrorContains(t, server.Service.Reindex(t.Context(), func(int, int) {}), "another program made")
+	assert.Equal(t, 1, api.segments("collection="+free).Total)
+
+	link.admin(t, "DELETE /collections/segments_"+taken, "")
+	require.Eventually(t, func() bool { return api.segments("collection="+taken).Total == 1 }, time.Minute, 100*time.Millisecond)
+}
+
+func TestCollectionLostBeforeAWriteIsRefilled(t *testing.T) {
+	link, site, collection := linkTypesense(t), newSite(t), strings.ToLower(rand.Text())
+	server := apptest.Start(t, link.use)
+	api := connect(t, server.URL)
+	api.indexInto(collection, site.put("/a", "Otters float."))
+	server.Service.CatchUp(t.Context())
+
+	link.admin(t, "DELETE /collections/segments_"+collection, "")
+	link.admin(t, "DELETE /aliases/segments_"+collection, "")
+	assert.Nil(t, api.indexInto(collection, site.put("/b", "Herons wade.")).Error)
+	server.Service.CatchUp(t.Context())
+	assert.Equal(t, 2, api.segments("collection="+collection).Total)
 }

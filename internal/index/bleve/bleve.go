@@ -83,8 +83,8 @@ func (x *Index) Apply(ctx context.Context, changes []index.Change) error {
 	if err := errors.Join(ctx.Err(), x.Ping(ctx)); err != nil {
 		return err
 	}
-	for slug, groups := range batches {
-		if x.collections[slug] != nil || !record.AddsRecords(groups) {
+	for slug := range batches {
+		if x.collections[slug] != nil {
 			continue
 		}
 		created, err := x.create(slug)

@@ -129,7 +129,7 @@ func checkRemovals(t *testing.T, s *shelf) {
 }
 
 func checkCollections(t *testing.T, s *shelf) {
-	wanted := []index.Collection{s.collection(index.Pages), s.collection(index.Entities)}
+	wanted := []index.Collection{s.collection(index.Pages), s.collection(index.Tables), s.collection(index.Entities)}
 	for _, text := range []string{"", "words", "what is in here?"} {
 		assert.Empty(t, s.texts(t, index.Query{Text: text, Facets: []string{"host"}}))
 	}
@@ -140,7 +140,7 @@ func checkCollections(t *testing.T, s *shelf) {
 	s.put(t, Page("https://example.com/", "Here"))
 	missing, err = s.Missing(t.Context(), wanted)
 	require.NoError(t, err)
-	assert.Equal(t, wanted[1:], missing)
+	assert.Equal(t, wanted[2:], missing, "a collection that was written to exists even if it is empty")
 
 	var shelves []*shelf
 	for _, suffix := range []string{"a", "A", "/../..", " ?#%`\x00日本", strings.Repeat("x", 1000)} {

@@ -87,11 +87,6 @@ func EachBatch(ctx context.Context, batches iter.Seq2[[]index.Change, error], wr
 	return ctx.Err()
 }
 
-// AddsRecords reports whether groups do more than remove keys.
-func AddsRecords(groups []Group) bool {
-	return slices.ContainsFunc(groups, func(group Group) bool { return len(group.Records) > 0 })
-}
-
 func recordsOf(kind index.Kind, documents *index.Documents) ([]Record, error) {
 	switch kind {
 	case index.Pages:

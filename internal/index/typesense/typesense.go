@@ -71,8 +71,7 @@ func New(config Config) (*Index, error) {
 
 // Ping implements index.Index. Unlike /health, its request needs the key.
 func (x *Index) Ping(ctx context.Context) error {
-	_, err := x.locate(ctx, string(index.Pages))
-	return err
+	return unless(http.StatusNotFound, check(x.api.GetCollection(ctx, string(index.Pages)))) //nolint:bodyclose // check closes it.
 }
 
 // Close implements index.Index.

@@ -36,9 +36,6 @@ func (x *Index) Apply(ctx context.Context, changes []index.Change) error {
 			return err
 		}
 		if target.Name == "" {
-			if !record.AddsRecords(groups) {
-				return nil
-			}
 			// Servers that race to here agree on the name.
 			target.Name = nameOf(slug, 0)
 			if err := x.create(ctx, target.Name); err != nil {

@@ -1,0 +1,89 @@
+package service_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/index"
+	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/indextest"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
+	"semantic-browser/internal/store"
+)
+
+// faultyIndex refuses every write to one collection, as a real one will not on demand.
+type faultyIndex struct {
+	index.Index
+	mended atomic.Bool
+	writes atomic.Int32
+}
+
+func (f *faultyIndex) Apply(ctx context.Context, changes []index.Change) error {
+	f.writes.Add(1)
+	if !f.mended.Load() && slices.ContainsFunc(changes, func(change index.Change) bool { return change.Collection.Name == "broken" }) {
+		return page.Errorf(page.CodeIndexUnavailable, "the collection is broken")
+	}
+	return f.Index.Apply(ctx, changes)
+}
+
+func newService(t *testing.T) (*service.Service, *faultyIndex) {
+	t.Helper()
+	kept, err := store.Open(t.Context(), store.Config{Dir: t.TempDir()})
+	require.NoError(t, err)
+	embedded, err := bleve.Open(t.TempDir())
+	require.NoError(t, err)
+	faulty := &faultyIndex{Index: embedded}
+	s := service.New(service.Config{Store: kept, Index: faulty, Logger: zap.NewNop()})
+	t.Cleanup(func() {
+		require.NoError(t, s.Close())
+		require.NoError(t, embedded.Close())
+		require.NoError(t, kept.Close())
+	})
+	return s, faulty
+}
+
+func put(t *testing.T, s *service.Service, collection string, number int) error {
+	_, err := s.Index(t.Context(), service.IndexRequest{
+		Analysis: *indextest.Page(fmt.Sprint("https://example.com/", number), "Title", "Some text."),
+		Options:  service.IndexOptions{SegmentsCollection: collection},
+	})
+	return err
+}
+
+func TestFailingCollectionHoldsUpNoOther(t *testing.T) {
+	s, faulty := newService(t)
+	segments := func(collection string) int {
+		results, err := s.Search().SearchSegments(t.Context(), index.Query{Collection: collection})
+		require.NoError(t, err)
+		return results.Total
+	}
+	const backlog = 40 // more than one batch
+	for number := range backlog {
+		require.ErrorContains(t, put(t, s, "broken", number), "broken")
+	}
+	require.NoError(t, put(t, s, "sound", backlog))
+	assert.Equal(t, 1, segments("sound"))
+
+	faulty.mended.Store(true)
+	s.CatchUp(t.Context())
+	assert.Equal(t, backlog, segments("broken"))
+}
+
+func TestEmptyCollectionIsNotTakenForLost(t *testing.T) {
+	s, faulty := newService(t)
+	require.NoError(t, put(t, s, "", 0)) // it has no tables and no entities
+	s.CatchUp(t.Context())
+
+	faulty.writes.Store(0)
+	require.NoError(t, s.NoticeLostIndex(t.Context()))
+	s.CatchUp(t.Context())
+	assert.Zero(t, faulty.writes.Load())
+}
