@@ -1,0 +1,48 @@
+// Keeps a crawl's state fresh. Events only say when to ask again: the server folds them into the view.
+
+import { get, news } from "../lib/api.js";
+
+/** @typedef {{crawl: import("../lib/types.js").Crawl, view: import("../lib/types.js").RunView}} Run */
+
+/** Looks live, and costs a busy crawl few requests. */
+const refreshMs = 300;
+/** Gives a restarting server time to listen again. */
+const reconnectMs = 2000;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @param {string} route @param {AbortSignal} signal @returns {Promise<Run>} */
+export async function fetchRun(route, signal) {
+  // In this order, the view of a crawl that has ended is its last.
+  const crawl = await get(route, signal);
+  return { crawl, view: await get(`${route}/view`, signal) };
+}
+
+/**
+ * Draws each new state until the crawl ends, and resumes after a broken connection.
+ * @param {string} route
+ * @param {Run} run
+ * @param {AbortSignal} signal
+ * @param {{draw: (run: Run) => void, fail: (error: unknown) => void}} screen
+ */
+export async function follow(route, run, signal, { draw, fail }) {
+  async function refresh() {
+    run = await fetchRun(route, signal);
+    draw(run);
+    await pause(refreshMs);
+  }
+  while (run.crawl.status === "running" && !signal.aborted) {
+    try {
+      for await (const _ of news(`${route}/events`, run.view.sequence, signal)) {
+        if (run.crawl.status === "running") await refresh();
+      }
+      await refresh();
+    } catch (error) {
+      if (signal.aborted) return;
+      fail(error);
+      if (["unauthorized", "forbidden", "not_found"].includes(Object(error).code)) return;
+      await pause(reconnectMs);
+    }
+  }
+}

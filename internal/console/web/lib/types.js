@@ -1,0 +1,101 @@
+// The fields of the API's replies that the console reads. /openapi.yml has them all.
+
+/**
+ * @typedef {[start: number, end: number]} Span
+ * @typedef {{kind: string, number?: number, continued?: boolean}} Container
+ * @typedef {{caption?: string, columns?: string[], rows: string[][], columnSpans?: Span[], cellSpans?: Span[][]}} Table
+ * @typedef {{id: string, name: string, type: string, mentions: {span: Span}[]}} Entity
+ * @typedef {{id: string, text: string, span?: Span, stance?: string, speaker?: string, hedge?: string, evidence: {span: Span}[]}} Claim
+ * @typedef {{type: string, from: string, to: string}} Relation
+ * @typedef {{from: string, to: string, added: Block[], removed: Block[], changed: {from: Block, to: Block}[]}} Changes
+ * @typedef {{snapshotId: string, fetchedAt: string, status: number}} Capture
+ * @typedef {{span: Span, text: string, url: string}} Occurrence
+ * @typedef {{verified: boolean, match: string, occurrences: Occurrence[], differences?: {quote: string, page: string}[]}} Citation
+ */
+
+/**
+ * @typedef {object} Block
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} text
+ * @property {Span} span
+ * @property {number} [level]
+ * @property {string} [region]
+ * @property {string} [role]
+ * @property {boolean} [collapsed]
+ * @property {Table} [table]
+ * @property {Container[]} [nesting]
+ * @property {{url: string, span: Span}[]} [links]
+ * @property {{kind: string, span: Span}[]} [marks]
+ */
+
+/**
+ * @typedef {object} Envelope
+ * @property {string} pageId
+ * @property {string} snapshotId
+ * @property {{uri: string, fetchedAt: string}} source
+ * @property {string} language
+ * @property {number} [status]
+ * @property {string} [title]
+ * @property {string} [author]
+ * @property {string} [published]
+ * @property {string[]} [diagnostics]
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {Envelope} envelope
+ * @property {Block[]} blocks
+ * @property {{outline?: {block: string, level: number}[], entities?: Entity[], claims?: Claim[], relations?: Relation[]}} [semantics]
+ * @property {{"tl;dr"?: string, keyPoints?: string[], spans?: {"tl;dr"?: Span, keyPoints?: Span[]}}} summaries
+ */
+
+/**
+ * A hit of any of the four searches.
+ * @typedef {object} Hit
+ * @property {{field: string, span: Span}[]} [highlights]
+ * @property {string} snapshotId
+ * @property {string} url
+ * @property {string} title
+ * @property {string} [link]
+ * @property {string} [pathHint]
+ * @property {string} [summary]
+ * @property {string} [block]
+ * @property {string} [kind]
+ * @property {string} [text]
+ * @property {string} [caption]
+ * @property {string[]} [columns]
+ * @property {string[][]} [rows]
+ * @property {string} name
+ * @property {string} type
+ * @property {string[]} [aliases]
+ * @property {number} pageCount
+ * @property {number} mentions
+ */
+
+/**
+ * @typedef {{total: number, items: Hit[], facets?: Record<string, {value: string, count: number}[]>}} Hits
+ * @typedef {{id: string, url: string, status: string, createdAt: string, counts: Record<string, number>, error?: string, diagnostics?: string[]}} Crawl
+ * @typedef {{status: string, title: string, detail?: string, createdAt: string}} Step
+ * @typedef {Step & {nodeId: string, parentId?: string, nodeType: string}} GraphNode
+ * @typedef {{actionId: string, title: string, detail?: string, resolved: boolean, actions?: {decision: string, buttonLabel: string}[]}} Action
+ * @typedef {{id: string, title?: string, contentRef?: string, metadata?: {url?: string}}} Ref
+ * @typedef {{workerId: string, status: string, title?: string, completed: number, failed: number}} Worker
+ * @typedef {{code: string, severity: string, path: string, message: string}} Issue
+ * @typedef {{text: string, bytes: number, truncated: boolean, omittedObservations: number}} Digest
+ * @typedef {{accepted: boolean, issues: Issue[], digest?: Digest, reason?: string}} Verdict
+ */
+
+/**
+ * @typedef {object} RunView
+ * @property {number} sequence
+ * @property {(Step & {kind: string})[]} timeline
+ * @property {GraphNode[]} graph
+ * @property {Action[]} actions
+ * @property {Ref[]} artifacts
+ * @property {Ref[]} evidence
+ * @property {Worker[]} workers
+ * @property {Record<string, Record<string, number> | undefined>} omitted
+ */
+
+export {};

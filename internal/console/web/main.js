@@ -1,0 +1,58 @@
+// Shows the view that the address names.
+
+import { crawlsView } from "./crawls/view.js";
+import { byId, h } from "./lib/dom.js";
+import { askForKey } from "./lib/key.js";
+import { currentRoute, lastAddressOf } from "./lib/route.js";
+import { readView } from "./read/view.js";
+import { searchView } from "./search/view.js";
+import { surfaceView } from "./surface/view.js";
+
+/** @typedef {(params: URLSearchParams, left: AbortSignal) => Node[]} View */
+
+/** @type {Map<string, {title: string, draw: View}>} */
+const views = new Map([
+  ["read", { title: "Read", draw: readView }],
+  ["search", { title: "Search", draw: searchView }],
+  ["crawls", { title: "Crawls", draw: crawlsView }],
+  ["surface", { title: "Surface", draw: surfaceView }],
+]);
+
+const main = byId("view");
+const links = byId("views").querySelectorAll("a");
+let visit = new AbortController();
+
+function show() {
+  visit.abort();
+  visit = new AbortController();
+  const route = currentRoute();
+  const name = views.has(route.view) ? route.view : "read";
+  const { title, draw } = views.get(name) ?? { title: "Read", draw: readView };
+
+  for (const link of links) {
+    const view = link.dataset.view ?? "";
+    link.ariaCurrent = view === name ? "page" : null;
+    link.href = view === name ? `#/${view}` : lastAddressOf(view);
+  }
+  document.title = `${title} · Semantic Browser`;
+  main.dataset.view = name;
+  main.replaceChildren(h("h1", { class: "unseen" }, title), ...draw(route.params, visit.signal));
+  if (route.view === "key") askForKey();
+}
+
+addEventListener("hashchange", () => {
+  show();
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+});
+
+addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  if (event.key !== "/" || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  main.querySelector("input")?.focus();
+  main.querySelector("input")?.select();
+});
+
+byId("key-open").addEventListener("click", () => askForKey());
+show();
