@@ -18,6 +18,8 @@ const selectorChars = 32
 var (
 	// blockID matches the line that markdown.Options.BlockIDs adds, and the indent after it.
 	blockID = regexp.MustCompile(`<!-- block \S* -->\s*(?:> *)*`)
+	// recased matches the brackets of "[T]he", which own up to a change of case.
+	recased = regexp.MustCompile(`(^|[\s"'“‘])\[(\pL)\](\pL)`)
 	// wrapped matches a quote that came with its quotation marks.
 	wrapped = regexp.MustCompile(`(?s)^["'“‘„«「](.+)["'”’“»」]$`)
 )
@@ -27,15 +29,18 @@ type checker struct {
 	blocks []page.Block
 	runes  []rune
 	text   *view
-	// Most quotes never need the page as Markdown, with its links or without.
-	linked, unlinked func() *view
-	linker           *linker
+	// Most quotes never need the text without its footnote marks, or as
+	// Markdown with its links or without.
+	unmarked, linked, unlinked func() *view
+
+	linker *linker
 }
 
 func newChecker(doc *Document) *checker {
 	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text)}
 	c.text = textView(c.runes)
 	c.linker = newLinker(doc, c.runes, c.text)
+	c.unmarked = sync.OnceValue(func() *view { return c.text.without(footnoteMarks(doc.Blocks)) })
 	lazily := func(options markdown.Options) func() *view {
 		return sync.OnceValue(func() *view { return markdownView(markdown.Render(doc.Blocks, options), c.text) })
 	}
@@ -43,11 +48,22 @@ func newChecker(doc *Document) *checker {
 	return c
 }
 
+func footnoteMarks(blocks []page.Block) (spans []page.Span) {
+	for _, b := range blocks {
+		for _, mark := range b.Marks {
+			if mark.Kind == page.MarkFootnote {
+				spans = append(spans, mark.Span)
+			}
+		}
+	}
+	return spans
+}
+
 func (c *checker) check(quote string) Result {
 	var misleading hit
 	forms := formsOf(quote)
 	readings := readingsOf(forms)
-	for _, view := range []func() *view{func() *view { return c.text }, c.linked, c.unlinked} {
+	for _, view := range []func() *view{func() *view { return c.text }, c.unmarked, c.linked, c.unlinked} {
 		for _, pieces := range readings {
 			var fair []hit
 			for _, h := range view().hits(pieces) {
@@ -68,10 +84,10 @@ func (c *checker) check(quote string) Result {
 	return c.approximate(forms[len(forms)-1])
 }
 
-// formsOf lists a quote as it came, without block ids, and without its quotation marks too.
+// formsOf lists a quote as it came, without block ids, and without what its quoter added too.
 func formsOf(quote string) []string {
 	bare := strings.TrimSpace(blockID.ReplaceAllString(quote, ""))
-	return slices.Compact([]string{quote, bare, wrapped.ReplaceAllString(bare, "$1")})
+	return slices.Compact([]string{quote, bare, recased.ReplaceAllString(wrapped.ReplaceAllString(bare, "$1"), "$1$2$3")})
 }
 
 // readingsOf lists what a quote may mean, most literal first. Each reading is

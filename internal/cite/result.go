@@ -10,7 +10,7 @@ const (
 	// MatchExact is the same code points.
 	MatchExact Match = "exact"
 	// MatchNormalized differs only in white space, quote marks, dashes, case,
-	// Unicode form, our Markdown's syntax, or words skipped with an ellipsis.
+	// Unicode form, our Markdown's syntax, footnote marks, or words skipped with an ellipsis.
 	MatchNormalized Match = "normalized"
 	// MatchApproximate is a passage that says something else in similar words.
 	MatchApproximate Match = "approximate"

@@ -69,6 +69,22 @@ func textView(text []rune) *view {
 	return v
 }
 
+// without returns the text view less the tokens within spans, which are in order.
+func (v *view) without(spans []page.Span) *view {
+	rest, from := &view{idOf: v.idOf, keys: v.keys}, 0
+	keep := func(to int) {
+		rest.tokens, rest.ids = append(rest.tokens, v.tokens[from:to]...), append(rest.ids, v.ids[from:to]...)
+	}
+	for _, span := range spans {
+		if dropped := v.within(span); dropped.from >= from {
+			keep(dropped.from)
+			from = dropped.to
+		}
+	}
+	keep(len(v.tokens))
+	return rest
+}
+
 // markdownView holds the very Markdown that readers get. Stripping the syntax
 // from a quote instead would let a changed list number or address verify.
 func markdownView(doc *markdown.Document, text *view) *view {

@@ -48,7 +48,7 @@ func TestRead_KeepsStructure(t *testing.T) {
 			"<ol start=9><li>Moor<ul><li>bow<li>stern</ul><li><p>Rest<p>Sleep</ol>",
 			"9. Moor\n   - bow\n   - stern\n10. Rest\n\n    Sleep\n",
 		},
-		"Terms": {"<dl><dt>ebb(<i>tide</i>)<dd>Goes out.</dl>", "**ebb(tide)**\n\nGoes out.\n"},
+		"Terms":  {"<dl><dt>ebb(<i>tide</i>)<dd>Goes out.</dl>", "**ebb(tide)**\n\nGoes out.\n"},
 		"Quotes": {"<blockquote><p>One<p>Two</blockquote><blockquote>Three</blockquote>", "> One\n>\n> Two\n\n> Three\n"},
 		"Code": {
 			"<ul><li>Run:<pre><code class=language-go>if x {\n\t```\n}</code></pre></ul>",
@@ -147,8 +147,8 @@ func TestRead_Query(t *testing.T) {
 			},
 		},
 		"DefinitionUnderItsTerm": {markdown.Options{Query: "swimming"}, []string{"# Harbour\n\n## Beach\n\n**Red flag**\n\nNever swim.\n"}},
-		"NoRoomForHeadings": {markdown.Options{Query: "summer", MaxChars: 20}, []string{"No dogs in summer.\n"}},
-		"NoAnswer":          {markdown.Options{Query: "what is a volcano"}, []string{""}},
+		"NoRoomForHeadings":      {markdown.Options{Query: "summer", MaxChars: 20}, []string{"No dogs in summer.\n"}},
+		"NoAnswer":               {markdown.Options{Query: "what is a volcano"}, []string{""}},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, readAll(t, blocks, test.options)) })
 	}
