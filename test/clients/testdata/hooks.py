@@ -1,0 +1,34 @@
+"""Points every generated web address at the test's own page.
+
+The server may reach nothing else, so without this no request would get past
+the refusal to the code behind it.
+"""
+
+import os
+import re
+from typing import Any
+
+import schemathesis
+
+WEB_ADDRESS = re.compile(r"\s*https?:", re.IGNORECASE)
+# A wait too short for any document is a 504 by design, and long ones only cost time.
+WAITS = {"maxWaitMs": 5000, "networkIdleMs": 50}
+
+
+def aimed(value: Any, name: str = "") -> Any:
+    if name in WAITS and type(value) is int and value > 0:
+        return WAITS[name]
+    if isinstance(value, dict):
+        return {key: aimed(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [aimed(item) for item in value]
+    if isinstance(value, str) and WEB_ADDRESS.match(value):
+        return os.environ["PAGE"]
+    return value
+
+
+def before_call(context: Any, case: Any, kwargs: Any) -> None:
+    case.body = aimed(case.body)
+
+
+schemathesis.hook(before_call)
