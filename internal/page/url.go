@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,16 +85,42 @@ func normalizeQuery(query string) string {
 	return strings.Join(pairs, "&")
 }
 
-// normalizeEscapes follows RFC 3986, section 6.2.2, and escapes what is not printable ASCII.
+// PublicURL returns an address as it may be shown: without credentials, and with
+// the escapes that RFC 3986 asks for and browsers leave out. Its id stays the same.
+func PublicURL(address string) string {
+	parts := urlParts.FindStringSubmatch(strings.TrimSpace(address))
+	scheme, authority, rest, fragment := parts[1], parts[2], parts[3], parts[4]
+	public := scheme + escapeStrays(authority, "[]") + escapeStrays(rest, "")
+	if fragment != "" {
+		public += "#" + escapeStrays(fragment[1:], "")
+	}
+	return public
+}
+
+// urlParts matches any text, and leaves credentials out of its groups.
+var urlParts = regexp.MustCompile(`(?s)^(?:([A-Za-z][A-Za-z0-9+.-]*://)(?:[^/?#]*@)?([^/?#]*))?([^#]*)(.*)$`)
+
+func escapeStrays(text, except string) string {
+	var out strings.Builder
+	for i := range len(text) {
+		char := text[i]
+		if _, isEscape := escapeAt(text, i); !isEscape && isStray(char) && strings.IndexByte(except, char) < 0 {
+			fmt.Fprintf(&out, "%%%02X", char)
+		} else {
+			out.WriteByte(char)
+		}
+	}
+	return out.String()
+}
+
+// normalizeEscapes follows RFC 3986, section 6.2.2, and escapes what may not stand bare.
 func normalizeEscapes(text string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		char, escape := text[i], text[i] <= ' ' || text[i] > '~' || text[i] == '%'
-		if char == '%' && i+2 < len(text) {
-			if value, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				char, escape = byte(value), !isUnreserved(byte(value))
-				i += 2
-			}
+		char, escape := text[i], isStray(text[i])
+		if value, isEscape := escapeAt(text, i); isEscape {
+			char, escape = value, !isUnreserved(value)
+			i += 2
 		}
 		if escape {
 			fmt.Fprintf(&out, "%%%02X", char)
@@ -102,6 +129,19 @@ func normalizeEscapes(text string) string {
 		}
 	}
 	return out.String()
+}
+
+func escapeAt(text string, i int) (value byte, ok bool) {
+	if text[i] != '%' || i+2 >= len(text) {
+		return 0, false
+	}
+	parsed, err := strconv.ParseUint(text[i+1:i+3], 16, 8)
+	return byte(parsed), err == nil
+}
+
+// isStray reports whether a byte may not stand bare in a path, query or fragment.
+func isStray(char byte) bool {
+	return !isUnreserved(char) && strings.IndexByte("!$&'()*+,;=:@/?", char) < 0
 }
 
 func isUnreserved(char byte) bool {

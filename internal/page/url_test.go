@@ -20,6 +20,7 @@ var spellings = map[string]string{
 	"http://example.com/app#!inbox":          "http://example.com/app#!inbox",
 	"http://[2001:DB8::1]:80/":               "http://[2001:db8::1]/",
 	"http://example.com/100%25?rate=5%&x=%4": "http://example.com/100%25?rate=5%25&x=%254",
+	"http://example.com/[a]?b[]=c|d":         "http://example.com/%5Ba%5D?b%5B%5D=c%7Cd",
 	"urn:digest:1":                           "urn:digest:1",
 }
 
@@ -27,6 +28,21 @@ func TestNormalizeURL(t *testing.T) {
 	for spelling, want := range spellings {
 		assert.Equal(t, want, page.NormalizeURL(spelling))
 		assert.Equal(t, page.IDOf(want), page.IDOf(spelling))
+	}
+}
+
+func TestPublicURL(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://user:p@ss@example.com/a@b?c=%7e": "https://example.com/a@b?c=%7e",
+		"http://[::1]:8/?f=a|b[1]^{é} 5%#/x#y":    "http://[::1]:8/?f=a%7Cb%5B1%5D%5E%7B%C3%A9%7D%205%25#/x%23y",
+		"http://example.com/cut%C…":               "http://example.com/cut%25C%E2%80%A6",
+		"urn:digest:1":                            "urn:digest:1",
+		"":                                        "",
+	} {
+		assert.Equal(t, want, page.PublicURL(address))
+	}
+	for spelling := range spellings {
+		assert.Equal(t, page.IDOf(spelling), page.IDOf(page.PublicURL(spelling)), spelling)
 	}
 }
 

@@ -34,6 +34,7 @@ func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.An
 		if size := max(len(posted.Rendered.HTML), len(posted.Rendered.Text)); size > page.MaxBytes {
 			return nil, page.Errorf(page.CodeTooLarge, "the snapshot's page is %d bytes; the limit is %d", size, page.MaxBytes)
 		}
+		publishURLs(posted)
 		return s.analyzeSnapshot(posted, request.Mode)
 	}
 	if request.SnapshotRef.SnapshotID == "" {

@@ -58,6 +58,7 @@ func looksUnrendered(snapshot *page.Snapshot, doc *segment.Document) bool {
 // complete gives a fresh snapshot its ids, text and meta tags.
 func (s *Service) complete(snapshot *page.Snapshot) (doc *segment.Document, err error) {
 	defer s.computing("segment")()
+	publishURLs(snapshot)
 	rendered := &snapshot.Rendered
 	// The store's JSON cannot hold broken UTF-8, and the text must be that of the HTML as stored.
 	rendered.HTML = strings.ToValidUTF8(rendered.HTML, "\uFFFD")
@@ -77,6 +78,18 @@ func (s *Service) complete(snapshot *page.Snapshot) (doc *segment.Document, err 
 		snapshot.PageID = page.IDOf(snapshot.URL())
 	}
 	return doc, nil
+}
+
+// publishURLs makes a snapshot's addresses the URIs that the contract promises.
+func publishURLs(snapshot *page.Snapshot) {
+	response := &snapshot.Page
+	response.URI, response.FinalURL = page.PublicURL(response.URI), page.PublicURL(response.FinalURL)
+	for i, hop := range response.Redirects {
+		response.Redirects[i].URL = page.PublicURL(hop.URL)
+	}
+	for i, request := range snapshot.Network.Requests {
+		snapshot.Network.Requests[i].URL = page.PublicURL(request.URL)
+	}
 }
 
 func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()) }

@@ -37,6 +37,15 @@ var loadRouter = sync.OnceValues(func() (routers.Router, error) {
 	return legacy.NewRouter(spec)
 })
 
+// uriChar is what RFC 3986 allows outside a host's brackets.
+const uriChar = `(?:[\w.~!$&'()*+,;=:@/?-]|%[[:xdigit:]]{2})`
+
+var replyChecks = &openapi3filter.Options{
+	IncludeResponseStatus: true,
+	SchemaValidationOptions: []openapi3.SchemaValidationOption{openapi3.WithStringFormatValidator("uri", openapi3.NewRegexpFormatValidator(
+		`^[[:alpha:]][[:alnum:]+.-]*:(?://\[[[:xdigit:]:.]+\])?`+uriChar+`*(?:#`+uriChar+`*)?$`))},
+}
+
 // caller is a client that fails its test on any reply outside the contract.
 type caller struct {
 	*client.ClientWithResponses
@@ -84,7 +93,7 @@ func (c *caller) Do(request *http.Request) (*http.Response, error) {
 			Status:                 response.StatusCode,
 			Header:                 response.Header,
 			Body:                   io.NopCloser(bytes.NewReader(body)),
-			Options:                &openapi3filter.Options{IncludeResponseStatus: true},
+			Options:                replyChecks,
 		}), "%s %s", request.Method, request.URL.Path)
 	}
 	return response, err
