@@ -367,7 +367,7 @@ paths:
       responses:
         "200":
           description: Server-sent events. Each has a RunEvent as its data, and that event's sequence as its id.
-          content: { text/event-stream: { schema: { type: string } } }
+          content: { text/event-stream: { schema: { $ref: "#/components/schemas/ServerSentEvent" } } }
         default: { $ref: "#/components/responses/Failure" }
 
   /v1/crawls/{id}/view:
@@ -470,7 +470,7 @@ paths:
             `action` as each closes, and then `artifact` or `error`.
           content:
             application/json: { schema: { $ref: "#/components/schemas/Artifact" } }
-            text/event-stream: { schema: { type: string } }
+            text/event-stream: { schema: { $ref: "#/components/schemas/ServerSentEvent" } }
         default: { $ref: "#/components/responses/Failure" }
 
   /v1/artifacts/prompt:
@@ -598,9 +598,16 @@ components:
         code: { type: string, description: "Such as `invalid_request`, `destination_refused` or `busy`." }
         message: { type: string }
         details: { type: object }
+    ServerSentEvent:
+      description: One event of a stream. Its `data` is JSON.
+      required: [data]
+      properties:
+        id: { type: string }
+        event: { type: string }
+        data: { type: string }
     Span: { type: array, items: { type: integer }, minItems: 2, maxItems: 2, description: "`[start, end)` in code points." }
     Strings: { type: array, items: { type: string } }
-    Labels: { type: array, items: { type: string, maxLength: 512 }, maxItems: 100, description: "Tags to filter and count by. Each segment repeats them, hence the limits." }
+    Labels: { type: array, items: { type: string, maxLength: 2048 }, maxItems: 1000, description: "Tags to filter and count by. Each segment repeats them, hence the limits." }
     Grid: { type: array, items: { type: array, items: { type: string } } }
     Diagnostics: { type: array, items: { type: string }, description: "What was cut, skipped or timed out, each as `code: message`." }
     Mode:

@@ -1524,6 +1524,13 @@ type SegmentHits struct {
 	Total  int          `json:"total"`
 }
 
+// ServerSentEvent One event of a stream. Its `data` is JSON.
+type ServerSentEvent struct {
+	Data  string  `json:"data"`
+	Event *string `json:"event,omitempty"`
+	ID    *string `json:"id,omitempty"`
+}
+
 // Snapshot defines model for Snapshot.
 type Snapshot struct {
 	// Diagnostics What was cut, skipped or timed out, each as `code: message`.

@@ -49,6 +49,11 @@ func (s *server) checkParameters(next http.Handler) http.Handler {
 				query.Del(name)
 			}
 		}
+		for _, name := range []string{"after", "before"} {
+			if values := query[name]; values != nil {
+				values[0] = plainTime(values[0])
+			}
+		}
 		r.URL.RawQuery = query.Encode()
 		input := &openapi3filter.RequestValidationInput{Request: r, Options: &openapi3filter.Options{SkipSettingDefaults: true}}
 		for _, parameter := range s.operation(r).Parameters {
@@ -106,6 +111,7 @@ func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) err
 		}
 		return invalid("the body holds a number that is too large")
 	}
+	plainTimes(value)
 	schema := s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value
 	if err := schema.VisitJSON(value); err != nil {
 		return bodyError(err)
@@ -113,14 +119,14 @@ func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) err
 	if json.Unmarshal(body, request) == nil {
 		return nil
 	}
-	// The contract takes 7.0 for an integer and Go does not, until it is written anew.
+	// Go takes 7.0 for an integer, and the plain times, only once the body is written anew.
 	if body, err = json.Marshal(value); err == nil {
 		err = json.Unmarshal(body, request)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fieldError(mismatch.Field, "the value is out of range")
 	} else if err != nil {
-		return invalid("the body holds a time or base64 value that cannot be read; times look like 2026-01-31T12:00:00Z")
+		return invalid("the body holds a time or base64 value that cannot be read; check it against /openapi.yml")
 	}
 	return nil
 }
@@ -138,6 +144,8 @@ func bodyError(err error) error {
 		}
 		if reason, err = violation.Reason, violation.Origin; violation.SchemaField == "nullable" {
 			reason = "it may not be null; leave it out instead"
+		} else if violation.SchemaField == "format" && violation.Schema.Format == "date-time" {
+			reason = "give a time such as 2026-01-31T12:00:00Z"
 		}
 	}
 	return fieldError(field, reason)

@@ -19,6 +19,7 @@ const maxRepeatedBytes = 500
 // main blocks, tables and entities. Each entity counts this page alone.
 func DocumentsOf(analysis *page.Analysis) Documents {
 	origin, pageID := originOf(&analysis.Envelope), PageIDOf(analysis)
+	origin.Title = titleOf(analysis)
 	entities, mentioned := entitiesOf(analysis.Semantics.Entities)
 	documents := Documents{Entities: entities}
 	linker := newLinker(origin.URL, analysis.Blocks)
@@ -61,6 +62,33 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 	return documents
 }
 
+// maxRepetitionBytes bounds what a page's segments repeat, all told. The most
+// blocks that a page may have fit, with an address of 200 bytes.
+const maxRepetitionBytes = 128 << 20
+
+// CheckSize refuses an analysis whose documents would be out of all proportion
+// to it, since each segment repeats the page's address and labels.
+func CheckSize(analysis *page.Analysis) error {
+	envelope := &analysis.Envelope
+	each := 2*len(envelope.Source.URI) + len(envelope.PageID) + len(envelope.SnapshotID) + len(envelope.Language)
+	for _, label := range envelope.Labels {
+		const overhead = 32 // a label is a tag as well as a string
+		each += len(label) + overhead
+	}
+	segments := 0
+	for i := range analysis.Blocks {
+		if analysis.Blocks[i].IsMain() {
+			segments++
+		}
+	}
+	if segments > 0 && each > maxRepetitionBytes/segments {
+		return page.Errorf(page.CodeTooLarge,
+			"%d segments would each repeat %d bytes of address, ids and labels, which is over %d MiB in all; shorten those",
+			segments, each, maxRepetitionBytes>>20)
+	}
+	return nil
+}
+
 // PageIDOf returns the id under which an analysis is indexed. One that another
 // program made has no page id, and may have no address either.
 func PageIDOf(analysis *page.Analysis) string {
@@ -78,7 +106,6 @@ func originOf(envelope *page.Envelope) Origin {
 	origin := Origin{
 		SnapshotID: envelope.SnapshotID,
 		URL:        envelope.Source.URI,
-		Title:      envelope.Title,
 		Lang:       envelope.Language,
 		Labels:     envelope.Labels,
 	}
@@ -89,6 +116,15 @@ func originOf(envelope *page.Envelope) Origin {
 		origin.FetchedAt = fetched.UnixMilli()
 	}
 	return origin
+}
+
+// titleOf falls back on the first heading, as another program's envelope has no title.
+func titleOf(analysis *page.Analysis) string {
+	first := slices.IndexFunc(analysis.Blocks, func(block page.Block) bool { return block.Kind == page.KindHeading && block.IsMain() })
+	if analysis.Envelope.Title != "" || first < 0 {
+		return analysis.Envelope.Title
+	}
+	return analysis.Blocks[first].Text
 }
 
 func abridge(text string) string {

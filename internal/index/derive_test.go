@@ -77,6 +77,14 @@ func TestLink(t *testing.T) {
 			page.Block{Text: "10^3", Span: page.Span{5, 9}, Marks: []page.Mark{{Kind: page.MarkInserted, Span: page.Span{7, 8}}}},
 			address + "#:~:text=103",
 		},
+		"MarksMayOverlapAndOverrun": {
+			address,
+			page.Block{Text: "abcdef", Marks: []page.Mark{
+				{Kind: page.MarkInserted, Span: page.Span{-9, 2}}, {Kind: page.MarkInserted, Span: page.Span{1, 3}},
+				{Kind: page.MarkInserted, Span: page.Span{5, 1 << 30}}, {Kind: page.MarkInserted, Span: page.Span{4, 3}},
+			}},
+			address + "#:~:text=de",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			analysis := indextest.Page(test.address, "", "Note")

@@ -57,25 +57,25 @@ func (l *linker) link(block *page.Block) string {
 
 // shownText is a block's text without the characters that the browser does not show.
 func shownText(block *page.Block) string {
-	var inserted map[int]bool
+	// Marks may overlap, so each only notes where it opens and closes.
+	var change map[int]int
 	for _, mark := range block.Marks {
-		if mark.Kind != page.MarkInserted {
-			continue
-		}
-		if inserted == nil {
-			inserted = map[int]bool{}
-		}
 		span := mark.Span.Shift(-block.Span.Start())
-		for at := max(span.Start(), 0); at < min(span.End(), len(block.Text)); at++ {
-			inserted[at] = true
+		if start := max(span.Start(), 0); mark.Kind == page.MarkInserted && start < span.End() {
+			if change == nil {
+				change = map[int]int{}
+			}
+			change[start]++
+			change[span.End()]--
 		}
 	}
-	if inserted == nil {
+	if change == nil {
 		return block.Text
 	}
-	at := -1
+	at, open := -1, 0
 	return strings.Map(func(char rune) rune {
-		if at++; inserted[at] {
+		at++
+		if open += change[at]; open > 0 {
 			return -1
 		}
 		return char

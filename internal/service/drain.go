@@ -43,14 +43,15 @@ func (x *indexer) applyBatch(ctx context.Context, to backend, selection *store.S
 		return false, err
 	}
 	defer unlock()
+	selection.Except = nil
+	for collection := range failed {
+		selection.Except = append(selection.Except, to.stored(collection))
+	}
 	entries, err := x.store.Entries(ctx, *selection)
-	if err != nil {
+	if err != nil || len(entries.Pages)+len(entries.Entities) == 0 {
 		return false, err
 	}
 	more = advance(selection, entries)
-	if entries = failed.without(entries); len(entries.Pages)+len(entries.Entities) == 0 {
-		return more, nil
-	}
 	// A write would make a lost collection look whole.
 	if err := x.noticeLost(ctx, to, collectionsOf(entries), failed); err != nil {
 		return false, err
@@ -84,7 +85,7 @@ func (x *indexer) noticeLost(ctx context.Context, in backend, collections []inde
 
 func (x *indexer) markPending(ctx context.Context, in backend, collections []index.Collection, since time.Time) error {
 	for _, collection := range collections {
-		if err := x.store.MarkPending(ctx, store.Collection{Server: in.server, Kind: string(collection.Kind), Name: collection.Name}, since); err != nil {
+		if err := x.store.MarkPending(ctx, in.stored(collection), since); err != nil {
 			return err
 		}
 	}
@@ -179,6 +180,10 @@ func (x *indexer) documents(ctx context.Context, entry store.PageEntry) (index.D
 		return index.Documents{}, err
 	}
 	return index.DocumentsOf(analysis), nil
+}
+
+func (b backend) stored(collection index.Collection) store.Collection {
+	return store.Collection{Server: b.server, Kind: string(collection.Kind), Name: collection.Name}
 }
 
 func collectionOf(stored store.Collection) index.Collection {

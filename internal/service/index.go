@@ -54,17 +54,42 @@ type IndexRequest struct {
 // Index puts an analysis in place of its page's documents.
 func (s *Service) Index(ctx context.Context, request IndexRequest) (IndexResult, error) {
 	analysis := &request.Analysis
-	analysis.Envelope.PageID = index.PageIDOf(analysis)
+	adopt(analysis)
 	target, err := s.target(&request.Options)
 	if err != nil || target == nil {
 		return IndexResult{PageID: analysis.Envelope.PageID, Skipped: "disabled: options.enabled is false"}, err
 	}
 	defer target.close()
+	if err := index.CheckSize(analysis); err != nil {
+		return IndexResult{}, err
+	}
 	result, err := s.saveAndIndex(ctx, store.Record{}, analysis, target)
 	if result.Error != nil {
 		return IndexResult{}, result.Error
 	}
 	return result, err
+}
+
+// adopt gives a posted analysis, which another program may have made, what the store and the index rely on.
+func adopt(analysis *page.Analysis) {
+	envelope := &analysis.Envelope
+	envelope.Source.URI = page.PublicURL(envelope.Source.URI)
+	envelope.PageID = usableID(index.PageIDOf(analysis))
+	for i := range analysis.Semantics.Entities {
+		entity := &analysis.Semantics.Entities[i]
+		entity.ID = usableID(cmp.Or(entity.ID, page.Digest(string(entity.Type), entity.Name)))
+	}
+}
+
+// maxIDBytes holds a URI of a knowledge base, and fits a database's key.
+const maxIDBytes = 256
+
+// usableID returns an id, or its digest if it cannot be a key.
+func usableID(id string) string {
+	if len(id) > maxIDBytes || strings.ContainsRune(id, 0) {
+		return page.Digest(id)
+	}
+	return id
 }
 
 // indexTarget is a back end and one collection of each kind in it.
@@ -91,12 +116,7 @@ func (s *Service) target(options *IndexOptions) (*indexTarget, error) {
 		index.Entities: options.EntitiesCollection, index.Tables: options.TablesCollection,
 	}
 	for _, kind := range index.Kinds {
-		if strings.ContainsRune(names[kind], 0) {
-			target.close()
-			return nil, invalid("%sCollection holds a NUL character; choose another name", kind)
-		}
-		target.collections = append(target.collections,
-			store.Collection{Server: target.server, Kind: string(kind), Name: cmp.Or(names[kind], string(kind))})
+		target.collections = append(target.collections, target.stored(index.Collection{Kind: kind, Name: cmp.Or(names[kind], string(kind))}))
 	}
 	return target, nil
 }
@@ -111,8 +131,7 @@ func (t *indexTarget) close() {
 // indexed; then it waits for the index. Only a failure to store is an error.
 func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysis *page.Analysis, target *indexTarget) (IndexResult, error) {
 	result := IndexResult{PageID: analysis.Envelope.PageID}
-	if status := analysis.Envelope.Status; isErrorStatus(status) {
-		result.Skipped = fmt.Sprintf("error_status: the site answered %d", status)
+	if result.Skipped = whyNotIndexed(analysis); result.Skipped != "" {
 		_, err := s.save(ctx, record)
 		return result, err
 	}
@@ -146,6 +165,16 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 		}
 	}
 	return result, nil
+}
+
+func whyNotIndexed(analysis *page.Analysis) string {
+	if status := analysis.Envelope.Status; isErrorStatus(status) {
+		return fmt.Sprintf("error_status: the site answered %d", status)
+	}
+	if err := index.CheckSize(analysis); err != nil {
+		return fmt.Sprintf("%s: %s", page.CodeOf(err), err)
+	}
+	return ""
 }
 
 // Searcher is the reading half of an index.

@@ -135,3 +135,7 @@ func TestCollectionLostBeforeAWriteIsRefilled(t *testing.T) {
 	server.Service.CatchUp(t.Context())
 	assert.Equal(t, 2, api.segments("collection="+collection).Total)
 }
+
+func TestOddAnalysesOnTypesense(t *testing.T) {
+	indexOddAnalyses(t, start(t, linkTypesense(t).use), rand.Text())
+}
