@@ -13,7 +13,7 @@ func parseTree(source string, scripting bool) (*html.Node, error) {
 	if err := checkLength(source); err != nil {
 		return nil, err
 	}
-	if err := checkElements(source); err != nil {
+	if err := checkElements(source, scripting); err != nil {
 		return nil, err
 	}
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(scripting))
