@@ -14,6 +14,8 @@ const (
 	AttrDisplay = "data-sb-display"
 	// AttrPreformatted marks an element other than <pre> whose white space CSS keeps.
 	AttrPreformatted = "data-sb-pre"
+	// AttrRaised marks an element other than <sup> that CSS sets as a superscript.
+	AttrRaised = "data-sb-raised"
 	// AttrFrame, on the <div> that stands for an inlined frame, holds the frame's
 	// URL, against which the links inside it resolve.
 	AttrFrame = "data-sb-frame"

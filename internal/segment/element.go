@@ -21,7 +21,7 @@ type element struct {
 	page     int
 	hints    hint
 
-	markedHidden, markedCollapsed, hiddenAttr, keepsSpace bool
+	markedHidden, markedCollapsed, hiddenAttr, keepsSpace, raised bool
 }
 
 func (e *element) read(node *html.Node) {
@@ -48,6 +48,8 @@ func (e *element) read(node *html.Node) {
 			e.display = value
 		case page.AttrPreformatted:
 			e.keepsSpace = true
+		case page.AttrRaised:
+			e.raised = true
 		case page.AttrFrame:
 			e.frame = value
 		case page.AttrPage:

@@ -84,6 +84,12 @@ func (w *walker) content(e *element) {
 		} else {
 			w.closedDetails(e.Node)
 		}
+	case atom.Span, atom.Small, atom.Font:
+		if e.raised {
+			w.superscript(e)
+		} else {
+			w.children(e.Node)
+		}
 	default:
 		w.children(e.Node)
 	}
@@ -152,7 +158,8 @@ func isFootnoteLink(e *element, href string) bool {
 	if e.role == "doc-noteref" || e.hints&hintFootnoteMark != 0 {
 		return true
 	}
-	return strings.Contains(href, "#") && e.FirstChild != nil && e.FirstChild == e.LastChild && e.FirstChild.DataAtom == atom.Sup
+	holdsSup := e.FirstChild != nil && e.FirstChild == e.LastChild && e.FirstChild.DataAtom == atom.Sup
+	return strings.Contains(href, "#") && (e.raised || holdsSup)
 }
 
 // footnoteMark writes a mark in brackets, which it adds if the page has none.
@@ -191,7 +198,7 @@ func (w *walker) superscript(e *element) {
 	switch {
 	case w.isOpen(rangeFootnote):
 		w.children(e.Node)
-	case short && text != "" && (e.hints&hintFootnoteMark != 0 || text[0] == '[' || peek(e.Node, isLinkNode) != nil || w.followsSentence(text)):
+	case short && text != "" && (e.hints&hintFootnoteMark != 0 || text[0] == '[' || peek(e.Node, isLinkNode) != nil || w.followsSentence(text) && !w.opensWord(e.Node)):
 		w.footnoteMark(e.Node)
 	case !w.touchesWord() || short && (!strings.ContainsFunc(text, isWordRune) || w.isOrdinal(text)):
 		w.marked(rangeSuperscript, e.Node)
@@ -210,6 +217,9 @@ func (w *walker) isOrdinal(suffix string) bool {
 func (w *walker) followsSentence(text string) bool {
 	return w.inBlock && '0' <= text[0] && text[0] <= '9' && strings.ContainsRune(`.,;:!?"”。`, w.out.lastRune())
 }
+
+// opensWord recognises the mass number in "carbon, ¹⁴C".
+func (w *walker) opensWord(node *html.Node) bool { return !w.touchesWord() && wordFollows(node) }
 
 func (w *walker) touchesWord() bool { return w.inBlock && !w.out.owesSpace() }
 

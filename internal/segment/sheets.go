@@ -38,7 +38,7 @@ var (
 )
 
 func (s *sheets) read(css string) {
-	if len(css) > maxSheetBytes || !hasAnySubstring(css, []string{"display", "visibility", "white-space", "-999", "opacity", "font-size", "overflow"}) {
+	if len(css) > maxSheetBytes || !hasAnySubstring(css, []string{"display", "visibility", "white-space", "-999", "opacity", "font-size", "overflow", "super"}) {
 		return
 	}
 	if strings.Contains(css, "/*") {
@@ -58,7 +58,7 @@ func (s *sheets) read(css string) {
 func (s *sheets) add(selectors, declarations string, conditional bool) {
 	var effect style
 	effect.declare(declarations)
-	if !effect.mayHide() && !effect.keepsSpace && (!effect.shown || len(s.rules) == 0) {
+	if !effect.mayHide() && !effect.keepsSpace && !effect.raised && (!effect.shown || len(s.rules) == 0) {
 		return
 	}
 	for selector := range strings.SplitSeq(selectors, ",") {

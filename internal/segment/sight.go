@@ -76,14 +76,14 @@ func textOutsideTags(markup string) int {
 }
 
 // sightByMarkup estimates what a browser would show. It also takes the
-// element's display and white space from its styles.
+// element's display, white space and alignment from its styles.
 func (w *walker) sightByMarkup(e *element) sight {
 	style := w.sheets.styleOf(e)
 	style.hidden = style.hidden || style.obscures(e)
 	if e.display == "" {
 		e.display = style.display
 	}
-	e.keepsSpace = e.keepsSpace || style.keepsSpace
+	e.keepsSpace, e.raised = e.keepsSpace || style.keepsSpace, e.raised || style.raised
 	switch {
 	case e.DataAtom == atom.Html || e.DataAtom == atom.Body:
 		// A page hides itself only until its scripts have run.

@@ -11,7 +11,7 @@ import (
 
 // style is what CSS declarations say about an element's text.
 type style struct {
-	hidden, shown, keepsSpace bool
+	hidden, shown, keepsSpace, raised bool
 	// display is "block", "inline", or empty when it is not declared.
 	display string
 
@@ -35,6 +35,8 @@ func (s *style) declare(declarations string) {
 		case "white-space":
 			value = keyword(value)
 			s.keepsSpace = strings.HasPrefix(value, "pre") || value == "break-spaces"
+		case "vertical-align":
+			s.raised = keyword(value) == "super"
 		case "left", "top", "text-indent":
 			s.hidden = s.hidden || length(value) <= offScreenPixels
 		case "opacity":
