@@ -60,11 +60,14 @@ func detect(text string) string {
 		return code
 	case guess.Script != unicode.Latin:
 		return cmp.Or(likeliestOfScript(guess.Script, text), code)
-	case leader == "" && guess.IsReliable():
+	case leader == "" && guess.IsReliable() && strings.ContainsFunc(text, isAccented):
+		// On a few plain labels, trigrams are sure of themselves and wrong.
 		return code
 	}
 	return leader
 }
+
+func isAccented(char rune) bool { return char > unicode.MaxASCII && unicode.IsLetter(char) }
 
 func countCommonWords(text string) map[string]int {
 	counts := map[string]int{}

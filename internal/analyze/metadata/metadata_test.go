@@ -92,6 +92,7 @@ func TestLanguage(t *testing.T) {
 		"OneSentence":        {"<p>The shop is closed today.", "en"},
 		"ShortRussian":       {"<p>Сегодня магазин закрыт, приходите завтра.", "ru"},
 		"Placeholder":        {`<html lang="{{lang}}">` + english, "en"},
+		"OnlyLabels":         {"<h1>Opening hours</h1><p>Mon–Fri 9–5<p>Book a visit<p>Call 555 0100", "und"},
 		"NoWords":            {"<p>42", "und"},
 	})
 }
