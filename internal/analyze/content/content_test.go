@@ -54,6 +54,8 @@ func TestClassify(t *testing.T) {
 		"OnlyLandmarks":     "<footer>Nothing but this footer.</footer>",
 		"ShortWithChrome":   banner + "<nav>" + menu + "</nav><h1>Hours</h1><p>Open daily.</p>" + footer,
 		"UnmarkedChrome":    "<div>" + menu + "</div>" + title + prose(2) + "<div>© 2026 Harbour Post qq</div>",
+		"UnmarkedShareBar":  title + `<div><a href=/x>Share on X qq</a> <a href=/f>Share on Facebook qq</a></div>` + prose(2),
+		"SignedQuotation":   title + prose(2) + "<blockquote><p>At last.</p><footer>— Ann Lee</footer></blockquote>" + prose(1) + footer,
 		"LeadInHeader":      "<header><nav>" + menu + "</nav>" + lead + "</header>" + title + prose(2) + footer,
 		"HandWritten":       banner + "<header>" + menu + "</header><main><article>" + lead + title + prose(9) + details + share + "</article>" + more + "</main>" + footer,
 		"HandWrittenNoMain": "<nav>" + menu + "</nav>" + lead + title + prose(9) + details + "<p>Short end." + more + footer,

@@ -90,9 +90,9 @@ func (v *verdicts) isDeclaredChrome(index int) bool {
 	node := &v.Nodes[block.Node]
 	inContent := node.Landmarks&(feature.InMain|feature.InArticle) != 0
 	switch {
-	case block.IsNote:
+	case block.IsNote, v.signsQuotation(index):
 		return false
-	case node.Landmarks&(feature.InNav|feature.InDialog) != 0:
+	case node.Landmarks&(feature.InNav|feature.InDialog) != 0, block.IsShareBar:
 		return true
 	case !inContent && (node.Landmarks&(feature.InFooter|feature.InAside) != 0 || node.Cues&feature.CueConsent != 0):
 		return true
@@ -106,6 +106,12 @@ func (v *verdicts) isDeclaredChrome(index int) bool {
 		return !block.IsSentence() || block.LinkShare > linkedShare
 	}
 	return false
+}
+
+// signsQuotation recognises the <footer> of a quotation, which is not the page's.
+func (v *verdicts) signsQuotation(index int) bool {
+	inFooter := func(i int) bool { return v.Nodes[v.Blocks[i].Node].Landmarks&feature.InFooter != 0 }
+	return index > 0 && v.Blocks[index].IsQuote() && v.Blocks[index-1].IsQuote() && inFooter(index) && !inFooter(index-1) && v.main[index-1]
 }
 
 const (

@@ -92,6 +92,8 @@ type Block struct {
 	IsStructure, IsNote bool
 	// IsNotice is set for a short line with a copyright sign.
 	IsNotice bool
+	// IsShareBar is set for a line of links that pass the page on.
+	IsShareBar bool
 
 	texture
 	tag                     atom.Atom
@@ -164,6 +166,7 @@ func (b *Block) readSource(source *page.Block, origin segment.Origin) {
 	b.IsNotice = length < 2*proseSize && strings.Contains(source.Text, "©")
 	// Between code points and bytes: an ideograph says about as much as two letters.
 	b.Size = (length + float32(len(source.Text))) / 2
+	b.IsShareBar = length < 2*proseSize && isShareBar(source)
 	b.LinkShare = min(1, float32(origin.Linked)/length)
 	for _, char := range source.Text[max(0, len(source.Text)-4):] {
 		b.ending = char
@@ -182,6 +185,9 @@ func (b *Block) readSource(source *page.Block, origin segment.Origin) {
 		}
 	}
 }
+
+// IsQuote reports whether the block lies in a quotation.
+func (b *Block) IsQuote() bool { return b.role == page.RoleQuote }
 
 // IsTechnical reports whether the block is code, mentions some, or is a term that is defined.
 func (b *Block) IsTechnical() bool {
