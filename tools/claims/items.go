@@ -103,7 +103,11 @@ func (f folder) reportedItems() ([]item, error) {
 	items := make([]item, len(records))
 	for n, r := range records {
 		s := judge.Parse(r.Text)
-		items[n] = item{s, []example{{s.ReportedFeatures(), r.isPositive(), 1}}, r.isPositive(), "gum-attribution"}
+		items[n] = item{sentence: s, positive: r.isPositive(), set: "gum-attribution"}
+		// Only a statement can be a claim, so a question or a photo credit is a miss and teaches nothing.
+		if s.IsStatement() {
+			items[n].examples = []example{{s.ReportedFeatures(), r.isPositive(), 1}}
+		}
 	}
 	return items, err
 }

@@ -103,7 +103,7 @@ func holdsProse(block *page.Block) bool {
 func (f *finder) readProse(at int) []*found {
 	var statements []*found
 	block := &f.Blocks[at]
-	quotes := quotation{whole: block.Role == page.RoleQuote}
+	quotes := quotationAt(f.Blocks, at)
 	for _, s := range sentence.Of(block) {
 		prose := judge.Parse(s.Plain)
 		verdict := quotes.attribute(prose, judge.Trained().Read(prose))

@@ -107,6 +107,13 @@ func TestFind(t *testing.T) {
 		assert.Equal(t, []string{"Zoë Straße opened in 1932."}, result{claims: found}.texts())
 	})
 
+	t.Run("GivesAQuotationToWhoeverSignsIt", func(t *testing.T) {
+		r := find(t, `<blockquote>The tunnel closed in 1990.</blockquote>
+			<blockquote><p>The bridge opened in 1932.<p>It cost 4 million dollars.<footer>— Ana Ruiz, engineer</footer></blockquote>`, "en")
+		require.Len(t, r.claims, 3)
+		assert.Equal(t, []string{"", "Ana Ruiz", "Ana Ruiz"}, []string{r.claims[0].Speaker, r.claims[1].Speaker, r.claims[2].Speaker})
+	})
+
 	t.Run("GivesEmptyListsForAnEmptyPage", func(t *testing.T) {
 		r := find(t, "", "en")
 		assert.Equal(t, []page.Claim{}, r.claims)

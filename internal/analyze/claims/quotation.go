@@ -1,6 +1,8 @@
 package claims
 
 import (
+	"regexp"
+
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/sentence"
@@ -14,6 +16,27 @@ type quotation struct {
 	whole   bool
 	open    bool
 	speaker string
+}
+
+// signature is the line that ends a block quotation: "— Ana Ruiz, engineer".
+var signature = regexp.MustCompile(`^(?:[—–―]|--?) ?(\p{Lu}[^,(\n]{1,60}?) ?(?:$|[,(\n])`)
+
+// mostQuotedBlocks bounds the search for a signature.
+const mostQuotedBlocks = 8
+
+// quotationAt returns the state at the start of a block.
+func quotationAt(blocks []page.Block, at int) quotation {
+	q := quotation{whole: blocks[at].Role == page.RoleQuote}
+	for i := at + 1; i < min(len(blocks), at+mostQuotedBlocks) && blocks[i-1].Role == page.RoleQuote; i++ {
+		if match := signature.FindStringSubmatch(blocks[i].Text); match != nil {
+			q.speaker = match[1]
+			break
+		}
+		if nesting := blocks[i].Nesting; len(nesting) == 0 || !nesting[len(nesting)-1].Continued {
+			break // Another quotation starts.
+		}
+	}
+	return q
 }
 
 // attribute gives a sentence that lies within a quotation to whoever speaks there.

@@ -21,6 +21,8 @@ func TestStanding(t *testing.T) {
 			"We cut the deficit by 40 percent last year.",
 			"Note that the flag was removed in version 3.",
 			`"It was wonderful there," Ana Ruiz said.`,
+			`Ana Ruiz asked, "Is the dam safe?"`,
+			`Ruiz said on 3 May: "Don't cross the bridge."`,
 			"Exports up 16 percent since March.",
 		} {
 			assert.GreaterOrEqual(t, read(text).Standing, judge.Checkable, text)
@@ -46,6 +48,7 @@ func TestStanding(t *testing.T) {
 			"Deploy stateful application logic and workloads for AI agents.",
 			"Within your business, restrict the number of people with access to 5.",
 			"Tip: add 2 eggs before the flour.",
+			"We should raise taxes by 5%.",
 			"Please do not enter before 9 am.",
 			"High-performance environments for nearly every popular framework.",
 			"Simple JSON decoder.",
@@ -83,21 +86,32 @@ func TestHedge(t *testing.T) {
 func TestSpeaker(t *testing.T) {
 	t.Run("IsNamed", func(t *testing.T) {
 		for text, want := range map[string]string{
-			"Ana Ruiz said the dam was safe.":                                   "Ana Ruiz",
-			"Dr. Ana Ruiz said that the dam was safe.":                          "Dr. Ana Ruiz",
-			`"The dam is safe," said Ana Ruiz, an engineer.`:                    "Ana Ruiz",
-			"The dam is safe, the mayor of Talca said on Monday.":               "the mayor of Talca",
-			"According to the World Health Organization, cases fell by 12%.":    "the World Health Organization",
-			"Cases fell by 12%, according to Reuters.":                          "Reuters",
-			"Ana Ruiz, who chairs the board, told reporters that sales fell.":   "Ana Ruiz",
-			"The court last week ruled that the tax was void.":                  "The court",
-			"A study by Oxford University found that the drug halved the risk.": "A study by Oxford University",
-			"Researchers claim that the drug halves the risk.":                  "Researchers",
+			"Ana Ruiz said the dam was safe.":                                         "Ana Ruiz",
+			"Dr. Ana Ruiz said that the dam was safe.":                                "Dr. Ana Ruiz",
+			`"The dam is safe," said Ana Ruiz, an engineer.`:                          "Ana Ruiz",
+			"The dam is safe, the mayor of Talca said on Monday.":                     "the mayor of Talca",
+			"According to the World Health Organization, cases fell by 12%.":          "the World Health Organization",
+			"Cases fell by 12%, according to Reuters.":                                "Reuters",
+			"Ana Ruiz, who chairs the board, told reporters that sales fell.":         "Ana Ruiz",
+			"The court last week ruled that the tax was void.":                        "The court",
+			"A study by Oxford University found that the drug halved the risk.":       "A study by Oxford University",
+			"The World Health Organization (WHO) warned that noise harms sleep.":      "The World Health Organization",
+			"Critics claim the toll is too high.":                                     "Critics",
+			"Police believe the fire was deliberate.":                                 "Police",
+			`Ana Ruiz remarked to the paper, "We will keep it."`:                      "Ana Ruiz",
+			"Sales fell 4%, Acme Inc. said in a statement.":                           "Acme Inc.",
+			"Ruiz et al. (2019) showed that sleep improves recall.":                   "Ruiz et al.",
+			"Ana Ruiz, the mayor, said in an interview with the BBC that sales fell.": "Ana Ruiz",
+			"Researchers claim that the drug halves the risk.":                        "Researchers",
 		} {
 			verdict := read(text)
 			assert.Equal(t, page.StanceReported, verdict.Stance, text)
 			assert.Equal(t, want, verdict.Speaker, text)
 		}
+	})
+
+	t.Run("IsAbsentFromWhatWasNotSaid", func(t *testing.T) {
+		assert.Empty(t, read("The minister did not say that taxes would rise.").Speaker)
 	})
 
 	t.Run("IsAbsentFromTheAuthorsOwnWord", func(t *testing.T) {

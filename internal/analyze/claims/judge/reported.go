@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"semantic-browser/internal/sentence"
@@ -30,9 +31,14 @@ var reportingKinds = kindsOf(map[string]string{
 })
 
 var (
-	sourceLeads = sentence.NewPhrases(`according to, in the words of, as reported by, as stated by, as noted by, as explained by`)
+	sourceLeads = sentence.NewPhrases(`according to, in the words of, as reported by, as stated by, as noted by, as explained by,
+		as claimed by, as described by, as estimated by, as pointed out by, as shown by`)
 	// clauseOpeners can start what is reported.
 	clauseOpeners = setOf(`he she they it we i you there this his her their its it's he's she's they're we're there's`)
+	// sourceNouns name those whom reports quote, so the word after one is a verb.
+	sourceNouns = setOf(`critics police officials experts researchers scientists analysts authorities prosecutors witnesses residents doctors
+		historians scholars economists investigators supporters opponents advocates activists campaigners authors lawyers sources
+		people others spokesman spokeswoman spokesperson`)
 	questionWords = setOf(`what why how whether if where when who`)
 )
 
@@ -42,11 +48,15 @@ func (s *Sentence) ReportedFeatures() []string {
 	if at := sourceLeads.Index(s.Tokens); at >= 0 {
 		features = append(features, "according "+s.sourceKind(at))
 	}
+	features = append(features, s.quotationFeatures()...)
 	for i := range min(len(s.Tokens), mostTokens) {
 		kind := s.reportingKind(i)
 		if kind == "" {
 			if s.leadsIntoQuotation(i) {
 				features = append(features, "unlisted", "unlisted "+s.classes[i])
+			}
+			if s.leadsIntoClause(i) {
+				features = append(features, "clause "+s.classes[i]+" "+s.subjectKind(i), "clause "+stem(s.word(i)))
 			}
 			continue
 		}
@@ -91,6 +101,31 @@ func (s *Sentence) leadsIntoQuotation(i int) bool {
 		s.class(i+2) == `"` && !slices.Contains(s.classes[:i], `"`)
 }
 
+// leadsIntoClause recognises "are concerned that the …", but not "a law that bans …".
+func (s *Sentence) leadsIntoClause(i int) bool {
+	opener := s.class(i + 2)
+	return s.Tokens[i].IsWord() && !functionWords[s.classes[i]] && s.class(i+1) == "that" &&
+		(clauseOpeners[opener] || determiners[opener] || opener == className || opener == `"`)
+}
+
+// quotationFeatures tell quoted speech, which is long and has a verb, from a title or a term.
+func (s *Sentence) quotationFeatures() []string {
+	const lengthStep, longest = 4, 3
+	opening := slices.Index(s.classes, `"`)
+	if opening < 0 {
+		return nil
+	}
+	quoted := s.classes[opening+1:]
+	if closing := slices.Index(quoted, `"`); closing >= 0 {
+		quoted = quoted[:closing]
+	}
+	features := []string{"quotation length " + strconv.Itoa(min(len(quoted)/lengthStep, longest)), "quotation after " + s.class(opening-1)}
+	if slices.ContainsFunc(quoted, func(class string) bool { return auxiliaries[class] }) {
+		features = append(features, "quotation verb")
+	}
+	return features
+}
+
 func (s *Sentence) reportingKind(i int) string {
 	if s.class(i) == className {
 		return "" // "United States", "Consumer Reports"
@@ -117,6 +152,12 @@ func (s *Sentence) subjectEnd(verb int) int {
 	for auxiliaries[s.word(i)] && !strings.Contains(s.word(i), "'") || s.class(i) == classAdverb || verbAdverbs[s.word(i)] {
 		i--
 	}
+	if s.class(i) == ")" && s.class(i-2) == "(" {
+		i -= 3 // "The World Health Organization (WHO) warned"
+	}
+	if s.class(i) == "." {
+		i-- // "Acme Inc. said"
+	}
 	return i
 }
 
@@ -132,7 +173,7 @@ func (s *Sentence) subjectKind(verb int) string {
 		return "passive"
 	case speakerWords[class], groupWords[class], listenerWords[class]:
 		return "self"
-	case thirdPersons[class], class == className:
+	case thirdPersons[class], class == className, sourceNouns[s.word(i)]:
 		return "person"
 	case determiners[class], prepositions[class] && class != "to":
 		return "none" // "the claims", "of writing"
@@ -160,8 +201,11 @@ func (s *Sentence) contentKind(verb int) string {
 		return "question"
 	}
 	const reach = 8 // "told reporters in Oslo on Monday that"
-	for i := verb + 2; i < verb+reach && i < len(s.Tokens) && s.classes[i] != ","; i++ {
-		if s.classes[i] == "that" || s.classes[i] == `"` {
+	for i := verb + 2; i < verb+reach && i < len(s.Tokens) && s.classes[i-1] != ","; i++ {
+		switch class := s.classes[i]; {
+		case (class == "," || class == ":") && s.class(i+1) == `"`:
+			return "quote"
+		case class == "that", class == `"`:
 			return "later"
 		}
 	}
@@ -182,11 +226,14 @@ func (s *Sentence) followsItsContent(verb int) bool {
 	if s.class(verb-1) == "," && !strings.HasSuffix(s.word(verb), "ing") {
 		// But in "Lee, who chairs it, said Acme was sound" the speaker came first.
 		inverts := s.class(verb+1) == className || s.word(verb) == "said" || s.word(verb) == "says"
-		return inverts && !s.clauseFollows(verb+1)
+		return inverts && !prepositions[s.class(verb+1)] && !dateWords[s.word(verb+1)] && !s.clauseFollows(verb+1)
 	}
 	start := s.phraseStart(s.subjectEnd(verb))
 	opened := start > 0 && (s.classes[start-1] == "," || s.classes[start-1] == `"`)
-	return opened && (s.classes[start-1] == `"` || s.class(verb+1) == "." || s.class(verb+1) == "," || s.class(verb+1) == "")
+	next := s.class(verb + 1)
+	// "Sales fell, Acme said in a statement."
+	isPlaced := s.reportingKind(verb) == "say" && (prepositions[next] || dateWords[s.word(verb+1)]) && s.clauseFollows(0) && !s.clauseFollows(verb+1)
+	return opened && (s.classes[start-1] == `"` || next == "." || next == "," || next == "" || isPlaced)
 }
 
 func (s *Sentence) clauseFollows(i int) bool {

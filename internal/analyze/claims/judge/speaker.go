@@ -66,8 +66,8 @@ func (s *Sentence) speakerOf(verb int) string {
 	says := s.reportingKind(verb) == "say"
 	switch {
 	case !says && (content == "other" || content == "preposition" || s.isNoun(verb)),
-		!says && unmarked && (subject != "person" && s.classes[verb] != classPast || s.classes[end+1] == "not" || s.class(end) == classYear),
-		content == "question", strings.HasSuffix(s.word(verb), "ing"), strings.HasSuffix(s.word(end+1), "n't"):
+		!says && unmarked && (subject != "person" && s.classes[verb] != classPast || s.class(end) == classYear),
+		content == "question", strings.HasSuffix(s.word(verb), "ing"), s.isDenied(verb):
 		return ""
 	case subject == "person", subject == "thing":
 		end = s.beforeDate(end)
@@ -78,6 +78,13 @@ func (s *Sentence) speakerOf(verb int) string {
 		return s.speakerBeforeAside(end)
 	}
 	return ""
+}
+
+// isDenied recognises "Lee did not say that …", which makes Lee no speaker.
+func (s *Sentence) isDenied(verb int) bool {
+	return slices.ContainsFunc(s.Tokens[max(0, s.subjectEnd(verb)+1):verb], func(token sentence.Token) bool {
+		return token.Lower == "not" || token.Lower == "never" || strings.HasSuffix(token.Lower, "n't")
+	})
 }
 
 var (
@@ -140,10 +147,20 @@ func (s *Sentence) phraseEnd(start int) int {
 }
 
 func (s *Sentence) phrase(start, end int) string {
-	if start < 0 || end >= len(s.Tokens) || !s.Tokens[end].IsWord() || functionWords[s.classes[end]] && !thirdPersons[s.classes[end]] {
+	if start < 0 || end >= len(s.Tokens) || !s.Tokens[end].IsWord() || !s.canHeadPhrase(end) {
 		return ""
 	}
+	if s.class(end+1) == "." && end+2 < len(s.Tokens) && s.Tokens[end+2].Lower != `"` {
+		end++ // The stop is an abbreviation's.
+	}
 	return strings.Join(strings.Fields(s.Text[s.Tokens[start].Start:s.Tokens[end].End]), " ")
+}
+
+func (s *Sentence) canHeadPhrase(i int) bool {
+	if class := s.classes[i]; functionWords[class] {
+		return thirdPersons[class] && !auxiliaries[class]
+	}
+	return s.word(i) != "recently" && s.word(i) != "previously"
 }
 
 // affirming verbs pass on their content as true, which "denied" and "feared" do not.

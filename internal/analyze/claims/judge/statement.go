@@ -14,7 +14,8 @@ const (
 )
 
 var (
-	commandOpenings = sentence.NewPhrases(`please, check out, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to`)
+	commandOpenings = sentence.NewPhrases(`please, check out, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to,
+		we should, you should`)
 	// reminders look like commands, but introduce a statement.
 	reminders = sentence.NewPhrases(`note that, note:, please note, notice that, recall that, remember that, remember the, keep in mind,
 		let me say, let me just say, let me tell you, let me remind you, let me just mention, let me point out`)
@@ -39,9 +40,16 @@ func (s *Sentence) IsStatement() bool {
 			words++
 		}
 	}
-	return words >= fewestWords && len(s.Tokens) <= mostTokens && !sentence.Asks(s.Text) &&
-		s.word(len(s.Tokens)-1) != ":" && (s.hasVerb() || s.givesQuantity()) && !s.instructs() &&
+	if words < fewestWords || len(s.Tokens) > mostTokens || s.word(len(s.Tokens)-1) == ":" {
+		return false
+	}
+	return s.introducesSpeech() || !sentence.Asks(s.Text) && (s.hasVerb() || s.givesQuantity()) && !s.instructs() &&
 		!opinionFrames.In(s.Tokens) && !notices.In(s.Tokens)
+}
+
+// introducesSpeech recognises `Lee asked, "Is it safe?"`, which is a statement whatever it quotes.
+func (s *Sentence) introducesSpeech() bool {
+	return s.speaker != "" && s.contentKind(s.speakerVerb) == "quote" && s.word(len(s.Tokens)-1) == `"` && !s.commandAt(0)
 }
 
 // givesQuantity recognises a fact that does without a verb: "Exports up 16 percent."
