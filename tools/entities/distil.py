@@ -17,7 +17,7 @@ from student import Student
 from torch.nn import functional
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-REACHES = (1, 2, 1, 3, 1, 4)
+REACHES = (1, 2, 3, 1, 2)
 BATCH_TOKENS = 16_384
 RATE = 4e-3
 # To stop a name's token at the gate is this much worse than to pass another.
@@ -80,7 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("model", type=Path, help="the file to write")
-    parser.add_argument("--epochs", type=int, default=50)
+    parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument(
         "--reaches", type=int, nargs="+", default=REACHES, choices=(1, 2, 3, 4)
     )

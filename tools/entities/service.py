@@ -15,7 +15,7 @@ def ask(work: Path, command: str, texts: Iterable[str]) -> list[Any]:
     """Return the program's answer for each text."""
     lines = "".join(json.dumps(text) + "\n" for text in texts)
     done = subprocess.run(
-        [work / "entities", command],
+        [work.resolve() / "entities", command],
         input=lines.encode(),
         stdout=subprocess.PIPE,
         check=True,

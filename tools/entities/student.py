@@ -17,7 +17,7 @@ WORD, SHAPE, WIDTH, HIDDEN, GATE = 64, 30, 128, 96, 16
 GATE_REACH = 2
 SHAPE_ROWS, PIECE_ROWS = 1 << 11, 1 << 14
 OWN_ROW_COUNT = 8  # a word seen this often learns a row of its own
-DROPOUT = 0.1
+DROPOUT = 0.2
 
 
 def zeroed(rows: int, width: int) -> nn.Embedding:

@@ -143,6 +143,10 @@ func TestFindJoinsNames(t *testing.T) {
 			"<p>The European Central Bank raised rates. Analysts said the ECB was late.</p>",
 			[]string{"European Central Bank/ORG: European Central Bank, ECB"},
 		},
+		"ModelNumber": {
+			jsonLD(`{"@type":"Product","name":"Acme Kettle K2"}`) + "<h1>Acme Kettle K2</h1><p>I bought the K2 last week.</p>",
+			[]string{"Acme Kettle K2/PROD: Acme Kettle K2, K2"},
+		},
 		"StatedAlias": {
 			jsonLD(`{"@type":"Corporation","name":"Norvik Tools","alternateName":"Big N"}`) + "<p>Ask Big N today.</p>",
 			[]string{"Norvik Tools/ORG: Big N"},

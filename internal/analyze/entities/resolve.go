@@ -41,6 +41,7 @@ func resolve(mentions []mention, title string) []page.Entity {
 		}
 	}
 	expandAcronyms(references)
+	expandProducts(references)
 	expandPeople(references, " "+keyOf(title[:min(len(title), maxNameBytes)])+" ")
 
 	entities := []page.Entity{}
@@ -91,6 +92,30 @@ func expandAcronyms(references []reference) {
 			r.key = key
 		} else if key := guessed[r.key]; key != "" && isUpper(r.name) {
 			r.key = key
+		}
+	}
+}
+
+// expandProducts gives "Kettle K2" and "K2" the key of "Acme Kettle K2", if only
+// one stated product's name ends so. A version alone, or a word, may be anything.
+func expandProducts(references []reference) {
+	meant := map[string]string{}
+	for i := range references {
+		r := &references[i]
+		if r.stated == nil || r.stated.kind != page.EntityProduct {
+			continue
+		}
+		for _, end, ok := strings.Cut(r.key, " "); ok; _, end, ok = strings.Cut(end, " ") {
+			if other, taken := meant[end]; taken && other != r.key {
+				meant[end] = ""
+			} else if hasLetter(end) && strings.ContainsAny(end, " 0123456789") {
+				meant[end] = r.key
+			}
+		}
+	}
+	for i := range references {
+		if r := &references[i]; r.stated == nil && meant[r.key] != "" {
+			r.key = meant[r.key]
 		}
 	}
 }
