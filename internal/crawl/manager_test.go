@@ -3,9 +3,12 @@ package crawl_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
@@ -111,6 +114,25 @@ func TestAnIsolatedManagerKeepsItsCrawlUntilItDies(t *testing.T) {
 	release()
 
 	assert.Equal(t, crawl.Counts{Total: 41, Added: 41}, h.await(started.ID).Counts)
+}
+
+func TestRunWaitsForAQueueThatCannotStart(t *testing.T) {
+	h := newHarness(t)
+	h.stop()
+	rename := func(from, to string) {
+		_, err := h.store.DB().ExecContext(t.Context(), "ALTER TABLE "+from+" RENAME TO "+to)
+		require.NoError(t, err)
+	}
+	core, logs := observer.New(zap.ErrorLevel)
+	h.config.Logger = zap.New(core)
+	rename("river_queue", "away")
+	h.startManager()
+	require.Eventually(t, func() bool { return logs.FilterMessageSnippet("cannot start").Len() > 0 }, hangTimeout, 10*time.Millisecond)
+
+	rename("away", "river_queue")
+	h.Page("/")
+
+	assert.Equal(t, 1, h.crawl(crawl.Request{}).Counts.Added)
 }
 
 func TestWallsRaiseActions(t *testing.T) {

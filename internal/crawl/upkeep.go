@@ -2,12 +2,14 @@ package crawl
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/riverqueue/river"
 	"go.uber.org/zap"
 
 	"semantic-browser/internal/page"
@@ -27,13 +29,9 @@ const (
 
 // Run works on crawls until ctx ends. Jobs in hand are then put back.
 func (m *Manager) Run(ctx context.Context) error {
-	// The client that works is made here, when its queue is known.
-	client, err := m.newRiver(m.river.Driver())
-	if err == nil {
-		err = client.Start(context.WithoutCancel(ctx))
-	}
-	if err != nil {
-		return fmt.Errorf("start the job queue: %w", err)
+	client, err := m.startWorkers(ctx)
+	if client == nil {
+		return err
 	}
 	var tidied time.Time
 	missed := map[store.JobHolder]int{}
@@ -50,6 +48,25 @@ func (m *Manager) Run(ctx context.Context) error {
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
 	return client.StopAndCancel(stopping)
+}
+
+// startWorkers keeps trying, so that a server whose disk is full still answers
+// readers. It returns no client if ctx ends first.
+func (m *Manager) startWorkers(ctx context.Context) (*river.Client[*sql.Tx], error) {
+	for {
+		// The client that works is made here, when its queue is known.
+		client, err := m.newRiver(m.river.Driver())
+		if err != nil {
+			return nil, fmt.Errorf("open the job queue: %w", err)
+		}
+		if err = client.Start(context.WithoutCancel(ctx)); err == nil {
+			return client, nil
+		}
+		m.logger.Error("the job queue cannot start, so crawls wait", zap.Error(err))
+		if sleep(ctx, maxSnooze) != nil {
+			return nil, nil
+		}
+	}
 }
 
 // rescue shows that this replica lives, and frees the jobs of those that do not.
