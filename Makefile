@@ -11,7 +11,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # Property tests draw the same cases on every run, unless this is changed.
 export RAPID_SEED ?= 1
 
-BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X semantic-browser/internal/app.Version=$(VERSION)'
+# Builds, tests and linters compile alike, so that they share one build cache.
+export CGO_ENABLED = 0
+export GOFLAGS += -trimpath
+
+BUILD = go build -ldflags '-s -w -X semantic-browser/internal/app.Version=$(VERSION)'
 LINT_VERSION = v2.15.0
 CODEGEN_VERSION = v2.9.0
 LINT = $(CACHE)/tools/golangci-lint-$(LINT_VERSION)/golangci-lint
