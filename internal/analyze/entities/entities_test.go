@@ -88,11 +88,11 @@ func TestFindUsesThePage(t *testing.T) {
 			"<h1>Why Apple Keeps Winning</h1><p>Shares of Apple rose after the company reported its profits.</p>",
 			[]string{"Apple/ORG: Apple, Apple"},
 		},
-		"CodeIsNotAName":   {"<p>Call <code>Paris</code> or Berlin() or New_York next.</p><pre>Ada Lovelace lived in London.</pre>", nil},
-		"JargonIsNotAName": {"<p>They watch free cash flow (FCF). A spokesman said FCF would rise.</p>", nil},
+		"CodeIsNotAName":           {"<p>Call <code>Paris</code> or Berlin() or New_York next.</p><pre>Ada Lovelace lived in London.</pre>", nil},
+		"JargonIsNotAName":         {"<p>They watch free cash flow (FCF). A spokesman said FCF would rise.</p>", nil},
 		"FullStopIsNotPartOfAName": {"<p>He was wounded during World War I.</p>", []string{"World War I/EVENT: World War I"}},
-		"CommonAcronymIsNotAName": {"<p>We wrote the API and two SDKs with SSL support.</p>", nil},
-		"TownAndStateAreTwo": {"<p>They moved to Burlington, NJ last year.</p>", []string{"Burlington/LOC: Burlington", "NJ/LOC: NJ"}},
+		"CommonAcronymIsNotAName":  {"<p>We wrote the API and two SDKs with SSL support.</p>", nil},
+		"TownAndStateAreTwo":       {"<p>They moved to Burlington, NJ last year.</p>", []string{"Burlington/LOC: Burlington", "NJ/LOC: NJ"}},
 		"FootnoteIsNotPartOfAName": {
 			`<p>It was written by Ada Lovelace<sup><a href="#note1">1</a></sup> that year.</p>`,
 			[]string{"Ada Lovelace/PERSON: Ada Lovelace"},
@@ -146,6 +146,10 @@ func TestFindJoinsNames(t *testing.T) {
 		"ModelNumber": {
 			jsonLD(`{"@type":"Product","name":"Acme Kettle K2"}`) + "<h1>Acme Kettle K2</h1><p>I bought the K2 last week.</p>",
 			[]string{"Acme Kettle K2/PROD: Acme Kettle K2, K2"},
+		},
+		"MonthIsNotTheSurname": {
+			"<p>Theresa May resigned in May 2019. She had said so on 3 May, and May kept her word.</p>",
+			[]string{"Theresa May/PERSON: Theresa May, May"},
 		},
 		"StatedAlias": {
 			jsonLD(`{"@type":"Corporation","name":"Norvik Tools","alternateName":"Big N"}`) + "<p>Ask Big N today.</p>",

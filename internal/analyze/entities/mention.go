@@ -157,6 +157,20 @@ func (m *mention) isIdentifier(h habits) bool {
 	})
 }
 
+var (
+	months      = setOf("january february march april may june july august september october november december jan")
+	beforeMonth = setOf("in since until during last next this early late")
+)
+
+// isDate tells the month from Theresa May.
+func (m *mention) isDate() bool {
+	if m.End-m.First != 1 || !months[m.words()[0].folded] {
+		return false
+	}
+	before, after := m.passage.wordAt(m.First-1), m.passage.wordAt(m.End)
+	return beforeMonth[strings.ToLower(before)] || strings.ContainsAny(before+after, "0123456789")
+}
+
 // isConvincing asks more of the tagger the less the spelling looks like a name.
 func (m *mention) isConvincing(h habits) bool {
 	p, words := m.passage, m.words()
@@ -164,8 +178,10 @@ func (m *mention) isConvincing(h habits) bool {
 	switch {
 	case m.definedAcronym() != "" && startsUpper(words[len(words)-1].text):
 		return true
-	case len(words) == 1 && h.isJargon(words[0]):
+	case len(words) == 1 && h.isJargon(words[0]), m.isDate():
 		return false
+	case !hasUpper(m.text()) && m.Type == page.EntityProduct: // as often a command
+		return !ordinary && len(words[0].text) > 2 && m.confidence() >= likely
 	case !hasUpper(m.text()):
 		return slices.ContainsFunc(words, isUsuallyCapitalised) || !ordinary && m.confidence() >= certain
 	case p.titled && ordinary:
