@@ -1367,7 +1367,7 @@ components:
         completed: { type: integer }
         failed: { type: integer }
 
-    Surface: { type: object, description: "A Semantic Surface 0.2 snapshot, of 256 KiB at most." }
+    Surface: { type: object, description: "A Semantic Surface 0.2 snapshot, of 256 KiB at most by default." }
     SurfaceVerdict:
       type: object
       required: [accepted, issues]

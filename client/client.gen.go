@@ -920,7 +920,7 @@ type DeriveReply struct {
 	Digest      Digest       `json:"digest"`
 	SnapshotID  string       `json:"snapshotId"`
 
-	// Surface A Semantic Surface 0.2 snapshot, of 256 KiB at most.
+	// Surface A Semantic Surface 0.2 snapshot, of 256 KiB at most by default.
 	Surface Surface `json:"surface"`
 }
 
@@ -1661,7 +1661,7 @@ type Summaries_Spans struct {
 	TlDr *Span `json:"tl;dr,omitempty"`
 }
 
-// Surface A Semantic Surface 0.2 snapshot, of 256 KiB at most.
+// Surface A Semantic Surface 0.2 snapshot, of 256 KiB at most by default.
 type Surface = map[string]any
 
 // SurfaceIssue defines model for SurfaceIssue.

@@ -103,6 +103,7 @@ func (a *App) open(ctx context.Context, shareIndex bool) error {
 		Index:           search,
 		OpenTypesense:   settings.openNamedTypesense,
 		HostConcurrency: cmp.Or(settings.HostConcurrency, defaultHostConcurrency),
+		SurfaceBytes:    int(settings.SurfaceSize),
 		Retention:       store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},
 		Logger:          a.Log,
 		Metrics:         a.metrics,

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"semantic-browser/internal/index"
@@ -30,17 +29,18 @@ func openIndex(settings Settings, share bool) (index.Index, error) {
 }
 
 // openNamedTypesense connects to a server that a request names, with that request's key and never ours.
-func (s Settings) openNamedTypesense(options service.TypesenseOptions) (index.Index, error) {
-	spelling := func(address string) string { return strings.TrimRight(page.NormalizeURL(address), "/") }
-	allowed := slices.IndexFunc(s.TypesenseAllow, func(address string) bool { return spelling(address) == spelling(options.URL) })
+func (s Settings) openNamedTypesense(options service.TypesenseOptions) (named index.Index, isOwn bool, err error) {
+	isNamed := func(address string) bool { return service.ServerName(address) == service.ServerName(options.URL) }
+	allowed := slices.IndexFunc(s.TypesenseAllow, isNamed)
 	if allowed < 0 {
-		return nil, page.Errorf(page.CodeForbidden, "typesense.url is not on SB_TYPESENSE_ALLOW; leave it out, or have the operator add it")
+		return nil, false, page.Errorf(page.CodeForbidden, "typesense.url is not on SB_TYPESENSE_ALLOW; leave it out, or have the operator add it")
 	}
-	return typesense.New(typesense.Config{
+	named, err = typesense.New(typesense.Config{
 		URLs:    []string{s.TypesenseAllow[allowed]},
 		APIKey:  options.APIKey,
 		Timeout: time.Duration(min(max(int64(options.TimeoutMs), 0), maxTypesenseTimeout.Milliseconds())) * time.Millisecond,
 	})
+	return named, slices.ContainsFunc(s.TypesenseURLs, isNamed), err
 }
 
 // heldIndex stands for an embedded index that another process holds. Every call fails with the reason.

@@ -33,6 +33,8 @@ type Settings struct {
 	TypesenseURLs, TypesenseAllow []string
 	TypesenseAPIKey               string
 
+	SurfaceSize uint64
+
 	DatabaseURL, BlobURL string
 	RetainAge            time.Duration
 	RetainSize           uint64
@@ -42,6 +44,9 @@ type Settings struct {
 
 // authGateway is the value of Auth that leaves callers to a gateway.
 const authGateway = "gateway"
+
+// maxSurfaceSize is what one row of a session may reasonably hold.
+const maxSurfaceSize = 8 << 20
 
 // Bind adds a flag for each setting, and sets the defaults.
 func (s *Settings) Bind(flags *pflag.FlagSet) {
@@ -61,6 +66,7 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.Var(list{&s.TypesenseURLs}, "typesense-url", "Typesense nodes (default the embedded index)")
 	flags.StringVar(&s.TypesenseAPIKey, "typesense-api-key", "", "`key` of those nodes")
 	flags.Var(list{&s.TypesenseAllow}, "typesense-allow", "Typesense servers that a request may name")
+	flags.Var(size{&s.SurfaceSize}, "surface-size", "size of the largest Surface snapshot (default 256KiB)")
 	flags.StringVar(&s.DatabaseURL, "database-url", "", "postgres://… (default SQLite)")
 	flags.StringVar(&s.BlobURL, "blob-url", "", "s3://bucket/prefix (default files)")
 	flags.Var(age{&s.RetainAge}, "retain-age", "age, such as 90d or 12h, past which a page's earlier snapshots go")
@@ -89,6 +95,8 @@ func (s *Settings) validate() error {
 		return fmt.Errorf("SB_AUTH is %q; set it to gateway, or leave it out", s.Auth)
 	case min(s.PoolSize, s.QueueSize, s.HostConcurrency) < 0 || !(s.RateLimit >= 0) || s.RetainAge < 0:
 		return errors.New("SB_POOL_SIZE, SB_QUEUE_SIZE, SB_HOST_CONCURRENCY, SB_RATE_LIMIT and SB_RETAIN_AGE cannot be negative")
+	case s.SurfaceSize > maxSurfaceSize:
+		return fmt.Errorf("SB_SURFACE_SIZE is over %s; give less", humanize.IBytes(maxSurfaceSize))
 	case slices.ContainsFunc(s.ReadKeys, func(key string) bool { return slices.Contains(s.APIKeys, key) }):
 		return errors.New("a key is in both SB_API_KEYS and SB_READ_KEYS; read keys are public, so keep it in one")
 	}

@@ -36,6 +36,7 @@ func TestSettings(t *testing.T) {
 func TestBadSettingIsNamed(t *testing.T) {
 	for name, value := range map[string]string{
 		"SB_POOL_SIZE": "many", "SB_QUEUE_SIZE": "-1", "SB_AUTH": "none", "SB_RETAIN_AGE": "soon", "SB_RATE_LIMIT": "NaN", "SB_READ_KEYS": "key",
+		"SB_SURFACE_SIZE": "1GB",
 	} {
 		_, err := settingsOf(t, map[string]string{"SB_API_KEYS": "key", name: value})
 		assert.ErrorContains(t, err, name)

@@ -9,7 +9,7 @@ import (
 )
 
 func (s *server) AcceptSurface(w http.ResponseWriter, r *http.Request, params route.AcceptSurfaceParams) {
-	body, err := readBody(w, r, surface.MaxBytes)
+	body, err := readBody(w, r, s.Service.SurfaceBytes())
 	if err != nil {
 		fail(w, r, err)
 		return

@@ -57,11 +57,13 @@ type BrowseReply struct {
 // Browse captures, analyses, stores and indexes a page. A failing index is not
 // an error: the reply says so, and the index catches up later.
 func (s *Service) Browse(ctx context.Context, request BrowseRequest) (BrowseReply, error) {
-	target, err := s.target(request.Index)
+	target, err := s.target(ctx, request.Index)
 	if err != nil {
 		return BrowseReply{}, err
 	}
-	defer target.close()
+	if target != nil {
+		defer target.close()
+	}
 	snapshot, doc, err := s.capture(ctx, request.Visit, request.Render)
 	if err != nil {
 		return BrowseReply{}, err

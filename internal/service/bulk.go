@@ -40,7 +40,7 @@ func (b Bulk) Analyze(snapshot *page.Snapshot, doc *segment.Document, mode page.
 // Keep stores a page and indexes it in the default collections. If the index is
 // down it catches up later.
 func (b Bulk) Keep(ctx context.Context, snapshot *page.Snapshot, analysis *page.Analysis) error {
-	target, err := b.service.target(&IndexOptions{})
+	target, err := b.service.target(ctx, &IndexOptions{})
 	if err != nil {
 		return err
 	}

@@ -182,10 +182,6 @@ func (x *indexer) documents(ctx context.Context, entry store.PageEntry) (index.D
 	return index.DocumentsOf(analysis), nil
 }
 
-func (b backend) stored(collection index.Collection) store.Collection {
-	return store.Collection{Server: b.server, Kind: string(collection.Kind), Name: collection.Name}
-}
-
 func collectionOf(stored store.Collection) index.Collection {
 	return index.Collection{Kind: index.Kind(stored.Kind), Name: stored.Name}
 }

@@ -55,7 +55,7 @@ type IndexRequest struct {
 func (s *Service) Index(ctx context.Context, request IndexRequest) (IndexResult, error) {
 	analysis := &request.Analysis
 	adopt(analysis)
-	target, err := s.target(&request.Options)
+	target, err := s.target(ctx, &request.Options)
 	if err != nil || target == nil {
 		return IndexResult{PageID: analysis.Envelope.PageID, Skipped: "disabled: options.enabled is false"}, err
 	}
@@ -90,41 +90,6 @@ func usableID(id string) string {
 		return page.Digest(id)
 	}
 	return id
-}
-
-// indexTarget is a back end and one collection of each kind in it.
-type indexTarget struct {
-	backend
-	collections []store.Collection
-}
-
-// target resolves options. It returns nil if they ask for no indexing.
-func (s *Service) target(options *IndexOptions) (*indexTarget, error) {
-	if options == nil || options.Enabled != nil && !*options.Enabled {
-		return nil, nil
-	}
-	target := &indexTarget{backend: s.own()}
-	if options.Typesense.URL != "" {
-		named, err := s.openTypesense(options.Typesense)
-		if err != nil {
-			return nil, err
-		}
-		target.backend = backend{server: strings.TrimRight(page.NormalizeURL(options.Typesense.URL), "/"), index: named}
-	}
-	names := map[index.Kind]string{
-		index.Pages: options.PagesCollection, index.Segments: options.SegmentsCollection,
-		index.Entities: options.EntitiesCollection, index.Tables: options.TablesCollection,
-	}
-	for _, kind := range index.Kinds {
-		target.collections = append(target.collections, target.stored(index.Collection{Kind: kind, Name: cmp.Or(names[kind], string(kind))}))
-	}
-	return target, nil
-}
-
-func (t *indexTarget) close() {
-	if t != nil && t.server != "" {
-		_ = t.index.Close() // it only drops idle connections
-	}
 }
 
 // saveAndIndex stores a record, and with it the wish that the analysis be

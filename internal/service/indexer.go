@@ -15,13 +15,6 @@ import (
 // syncPatience is how long a request waits for an index that is far behind.
 const syncPatience = 30 * time.Second
 
-// backend is an index, and the store's name for it.
-type backend struct {
-	// server is empty for the service's own index.
-	server string
-	index  index.Index
-}
-
 // indexer copies pending entries from the store to an index. It always writes
 // what the store says now, under a lock that replicas share, so racing visits
 // leave the newer one's documents. Requests that arrive during one round share the next.
@@ -70,7 +63,7 @@ func (x *indexer) remember(analysisKey string, documents index.Documents) (forge
 // sync returns when the back end holds all that was stored before the call,
 // or else all but the collections that its error, of type failures, names.
 func (x *indexer) sync(ctx context.Context, to backend) error {
-	if to.server != "" {
+	if to.borrowed {
 		// Each request brings its own key to such a server, so none can share a round.
 		return x.drain(ctx, to)
 	}

@@ -102,8 +102,6 @@ func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) e
 	return failed.err()
 }
 
-func (s *Service) own() backend { return backend{index: s.index} }
-
 func (s *Service) collections(ctx context.Context) ([]index.Collection, error) {
 	stored, err := s.store.Collections(ctx, "")
 	collections := make([]index.Collection, len(stored))

@@ -3,6 +3,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"runtime"
@@ -17,6 +18,7 @@ import (
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
+	"semantic-browser/internal/surface"
 )
 
 // Config holds the parts that a Service works with. It closes none of them.
@@ -26,12 +28,15 @@ type Config struct {
 	Store   *store.Store
 	Index   index.Index
 	// OpenTypesense connects to a server that a request names, if the operator allows it.
-	OpenTypesense func(TypesenseOptions) (index.Index, error)
+	// It reports whether that server is the one behind Index.
+	OpenTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
 	// HostConcurrency bounds the visits to one host that run or wait at once. Zero sets no bound.
 	HostConcurrency int
-	Retention       store.Retention
-	Logger          *zap.Logger
-	Metrics         prometheus.Registerer
+	// SurfaceBytes bounds a posted Surface snapshot. Zero means surface.MaxBytes.
+	SurfaceBytes int
+	Retention    store.Retention
+	Logger       *zap.Logger
+	Metrics      prometheus.Registerer
 }
 
 // Service is safe for concurrent use.
@@ -40,7 +45,8 @@ type Service struct {
 	fetcher       *fetch.Client
 	store         *store.Store
 	index         index.Index
-	openTypesense func(TypesenseOptions) (index.Index, error)
+	openTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
+	surfaceBytes  int
 	retention     store.Retention
 	log           *zap.Logger
 
@@ -59,6 +65,7 @@ func New(config Config) *Service {
 		store:         config.Store,
 		index:         config.Index,
 		openTypesense: config.OpenTypesense,
+		surfaceBytes:  cmp.Or(config.SurfaceBytes, surface.MaxBytes),
 		retention:     config.Retention,
 		log:           config.Logger,
 		hosts:         newHostLimit(config.HostConcurrency),

@@ -37,15 +37,18 @@ type AcceptRequest struct {
 // AcceptReply is a verdict, and the digest of an accepted snapshot.
 type AcceptReply struct {
 	surface.Verdict
-	Digest  *surface.Rendered `json:"digest,omitempty"`
+	Digest *surface.Rendered `json:"digest,omitempty"`
 }
+
+// SurfaceBytes is the size of the largest snapshot that AcceptSurface judges.
+func (s *Service) SurfaceBytes() int { return s.surfaceBytes }
 
 // AcceptSurface judges a snapshot. A rejection is a reply, not an error.
 func (s *Service) AcceptSurface(ctx context.Context, request AcceptRequest) (AcceptReply, error) {
 	if err := request.Digest.Validate(); err != nil {
 		return AcceptReply{}, err
 	}
-	verdict, err := surface.Accept(request.JSON, request.Revision)
+	verdict, err := surface.AcceptWithin(s.surfaceBytes, request.JSON, request.Revision)
 	if err == nil && verdict.Snapshot != nil && request.SessionID != "" {
 		err = s.keepSurface(ctx, sessionOf(ctx, request.SessionID), &verdict)
 	}

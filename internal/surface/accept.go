@@ -39,9 +39,12 @@ type Verdict struct {
 //
 // An error means that there was nothing to judge: too_large, or
 // invalid_request when raw is not JSON or the echo is not a whole number.
-func Accept(raw []byte, echo string) (Verdict, error) {
-	if len(raw) > MaxBytes {
-		return Verdict{}, page.Errorf(page.CodeTooLarge, "the snapshot is larger than %d KiB: send fewer rows, and set completeness.truncated", MaxBytes>>10)
+func Accept(raw []byte, echo string) (Verdict, error) { return AcceptWithin(MaxBytes, raw, echo) }
+
+// AcceptWithin is Accept with another limit on the size.
+func AcceptWithin(maxBytes int, raw []byte, echo string) (Verdict, error) {
+	if len(raw) > maxBytes {
+		return Verdict{}, page.Errorf(page.CodeTooLarge, "the snapshot is larger than %d KiB: send fewer rows, and set completeness.truncated", maxBytes>>10)
 	}
 	revision, err := readEcho(echo)
 	if err != nil {

@@ -74,3 +74,11 @@ func TestSurface(t *testing.T) {
 		assert.Equal(t, derived, ok[client.DeriveReply](api, "POST /v1/surface/derive", object{"snapshotId": derived.SnapshotID}))
 	})
 }
+
+func TestSurfaceSizeIsASetting(t *testing.T) {
+	t.Parallel()
+	api := start(t, func(s *app.Settings) { s.SurfaceSize = 512 << 10 })
+	padded := func(kib int) string { return screen(1, "Printer") + strings.Repeat(" ", kib<<10) }
+	assert.True(t, ok[client.SurfaceVerdict](api, "POST /v1/surface/accept", padded(300)).Accepted)
+	api.refused("POST /v1/surface/accept", padded(512), http.StatusRequestEntityTooLarge, "too_large")
+}

@@ -139,3 +139,24 @@ func TestCollectionLostBeforeAWriteIsRefilled(t *testing.T) {
 func TestOddAnalysesOnTypesense(t *testing.T) {
 	indexOddAnalyses(t, start(t, linkTypesense(t).use), rand.Text())
 }
+
+func TestRequestNamesTheServersTypesense(t *testing.T) {
+	link, site, collection := linkTypesense(t), newSite(t), rand.Text()
+	server := apptest.Start(t, link.use, func(s *app.Settings) { s.TypesenseAllow = []string{link.url} })
+	api := connect(t, server.URL)
+	browse := func(key string) *client.IndexResult {
+		return ok[client.BrowseReply](api, "POST /v1/browse", object{"url": site.put("/", "Herons wade."), "render": "never", "index": object{
+			"segmentsCollection": collection, "typesense": object{"url": link.url, "apiKey": key},
+		}}).Index
+	}
+	found := func() int {
+		server.Service.CatchUp(t.Context())
+		return api.segments("collection=" + collection).Total
+	}
+	assert.NotNil(t, browse("wrong").Error)
+	assert.Zero(t, found(), "the server's key is not lent")
+	pageID := *browse(link.key).PageID
+	assert.Equal(t, 1, found())
+	api.send("DELETE /v1/pages/"+pageID, nil)
+	assert.Zero(t, found())
+}
