@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -100,9 +101,13 @@ func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) err
 	if err != nil {
 		return err
 	}
-	// Windows tools save JSON with a byte order mark, and some in UTF-16.
-	if body, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), body); err != nil {
-		return invalid("the body is not UTF-8 text")
+	if len(body) == 0 {
+		return invalid("the body is empty; send a JSON object, as /openapi.yml describes")
+	}
+	// Windows tools save JSON with a byte order mark, and some in UTF-16. Go would
+	// silently turn the letters of any other charset into U+FFFD.
+	if body, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), body); err != nil || !utf8.Valid(body) {
+		return invalid("the body is not UTF-8 text; save or send it as UTF-8")
 	}
 	var value any
 	if err := json.Unmarshal(body, &value); err != nil {

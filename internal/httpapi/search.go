@@ -9,7 +9,9 @@ import (
 	"semantic-browser/internal/page"
 )
 
-func (s *server) IndexAnalysis(w http.ResponseWriter, r *http.Request) { call(s, w, r, s.Service.Index) }
+func (s *server) IndexAnalysis(w http.ResponseWriter, r *http.Request) {
+	call(s, w, r, s.Service.Index)
+}
 
 func (s *server) GetPage(w http.ResponseWriter, r *http.Request, id route.ID, params route.GetPageParams) {
 	reply(w, r).json(s.Service.Search().Page(r.Context(), valueOf(params.Collection), id))

@@ -113,6 +113,8 @@ func (r readSource) reply(part markdown.Part, at cursor) ReadReply {
 	}
 	if part.Markdown == "" && strings.TrimSpace(at.Query) != "" {
 		reply.Diagnostics.Add("no_match", "no passage matches the query; read without one")
+	} else if part.Markdown == "" && at.Offset == 0 {
+		reply.Diagnostics.Add("no_content", "the page has no main text")
 	}
 	if part.Truncated {
 		at.SnapshotID, at.Offset = envelope.SnapshotID, part.Next

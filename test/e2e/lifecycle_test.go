@@ -144,6 +144,7 @@ func TestReadCommand(t *testing.T) {
 		{[]string{"read", site.putRaw("/", scriptedPage)}, "# Tides", 0},
 		{[]string{"read", "NOTES.HTML"}, "# Größe", 0},
 		{[]string{"read", "-"}, "From *a pipe*.", 0},
+		{[]string{"read", os.DevNull}, "no_content", 0},
 		{[]string{"read", "absent.html"}, "absent.html", 1},
 		{[]string{"read"}, "--help", 2},
 		{[]string{"read", "-", "--mode", "all"}, "quick, standard or deep", 2},

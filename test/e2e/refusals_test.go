@@ -25,6 +25,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		code, names string
 	}{
 		{"POST /v1/browse", `{`, 400, "invalid_request", "not JSON"},
+		{"POST /v1/browse", "", 400, "invalid_request", "empty"},
+		{"POST /v1/read", "{\"html\": \"Gr\xf6\xdfe\"}", 400, "invalid_request", "UTF-8"},
 		{"POST /v1/browse", `{}`, 400, "invalid_request", "url"},
 		{"POST /v1/browse", `{"url": "file:///notes.txt"}`, 400, "invalid_request", "http://"},
 		{"POST /v1/browse", `{"url": "http://127.0.0.1/", "mode": "all"}`, 400, "invalid_request", "standard"},
