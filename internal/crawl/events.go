@@ -104,7 +104,8 @@ func (c *viewCache) of(id string) *cachedView {
 	defer c.mu.Unlock()
 	var view *cachedView
 	if i := slices.IndexFunc(c.views, func(view *cachedView) bool { return view.id == id }); i >= 0 {
-		view, c.views = c.views[i], slices.Delete(c.views, i, i+1)
+		view = c.views[i]
+		c.views = slices.Delete(c.views, i, i+1)
 	} else {
 		view = &cachedView{Projector: projection.New(), id: id}
 	}

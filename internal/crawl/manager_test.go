@@ -60,10 +60,13 @@ func TestListsAndResumesEvents(t *testing.T) {
 	assert.Equal(t, crawl.PageList{Pages: []crawl.Page{second.pages["/c"]}, Total: 2}, failed)
 
 	assert.Equal(t, first.events[3:], h.events(first.ID, 3))
-	view, err := h.manager.View(t.Context(), first.ID)
-	require.NoError(t, err)
-	assert.Len(t, view.Evidence, 2)
-	assert.Len(t, view.Artifacts, 1)
+	for _, id := range []string{first.ID, first.ID, second.ID, first.ID, second.ID, second.ID} {
+		view, err := h.manager.View(t.Context(), id)
+		require.NoError(t, err)
+		assert.Len(t, view.Evidence, 2)
+		require.Len(t, view.Artifacts, 1)
+		assert.Contains(t, view.Artifacts[0].ContentRef, id, "each crawl has its own view, however often it is read")
+	}
 }
 
 func TestCancel(t *testing.T) {
