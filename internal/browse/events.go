@@ -70,7 +70,7 @@ func (s *session) handle(ctx context.Context, event any) {
 	case *cdppage.EventJavascriptDialogOpening:
 		s.notes.add("dialog_dismissed", "%s %q", event.Type, clip(event.Message))
 		leave := event.Type == cdppage.DialogTypeBeforeunload
-		go command(s.tab, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: leave})(ctx) //nolint:errcheck // The dialog may be gone.
+		post(ctx, command(s.tab, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: leave}))
 
 	case *runtime.EventExecutionContextCreated:
 		s.addWorld(event.Context)

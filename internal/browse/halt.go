@@ -20,8 +20,8 @@ func (s *session) halt(ctx context.Context) error {
 	s.halted, s.expired = true, true
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	// Termination is answered only once a script has ended, which may be our own next one.
-	go together(ctx, //nolint:errcheck // The probes below tell whether it worked.
+	// A page in an endless script answers neither until it is terminated.
+	post(ctx,
 		command(s.tab, cdppage.StopLoading, cdp.Empty{}),
 		command(s.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
 	for ctx.Err() == nil {

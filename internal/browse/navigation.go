@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -117,6 +118,10 @@ func (s *session) failNavigation(event *network.EventLoadingFailed) {
 	case next.status != 0 && event.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 		// Full Chromium puts a page of its own in place of an error that has no body.
 		s.nav.end(document.Converted{ContentType: next.mimeType})
+	case event.ErrorText == "net::ERR_INVALID_AUTH_CREDENTIALS":
+		// It does the same to a demand for a password, which it has nobody to ask for.
+		s.nav.next.status = http.StatusUnauthorized
+		s.nav.end(document.Converted{})
 	case event.Canceled && time.Now().After(s.deadline):
 	default:
 		s.abort(s.errNavigation(next.url, event.ErrorText))

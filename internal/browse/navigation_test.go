@@ -61,7 +61,7 @@ func TestCapture_StatusIsData(t *testing.T) {
 		"NoContent":    {status(204, ""), 204, "", ""},
 		"EmptyFailure": {status(404, ""), 404, "", ""},
 		"ServerError":  {status(500, "Sorry"), 500, "Sorry", ""},
-		"BasicAuth":    {withHeader("WWW-Authenticate", `Basic realm="x"`, status(401, "Who?")), 401, "Who?", page.DiagnosticLoginWall},
+		"BasicAuth":    {withHeader("WWW-Authenticate", `Basic realm="x"`, status(401, "")), 401, "", page.DiagnosticLoginWall},
 		"Challenge":    {status(403, "<title>Just a moment...</title>Wait"), 403, "Wait", page.DiagnosticBotChallenge},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -33,9 +33,14 @@ type fieldSecret struct {
 	Hidden bool   `json:"hidden"`
 }
 
+var (
+	token = regexp.MustCompile(`^[\w+=.-][\w+=./:-]{11,}$`)
+	word  = regexp.MustCompile(`^[A-Z]?[a-z]+$|://`)
+)
+
 // isSecret tells a hidden field's token from the words, paths and ids that such fields also hold.
 func (f fieldSecret) isSecret() bool {
-	return !f.Hidden || len(f.Value) >= 2*shortestSecret && !strings.HasPrefix(f.Value, "/") && !strings.Contains(f.Value, "://")
+	return !f.Hidden || token.MatchString(f.Value) && !word.MatchString(f.Value)
 }
 
 // redact blots secrets out of what a page's scripts sent and said. A site that

@@ -184,7 +184,7 @@ func (s *supervisor) run(browser *instance) {
 	for sleep(alive, patrolInterval) == nil {
 		if inUse, _ := s.load(browser); inUse > 0 {
 			ctx, cancel := context.WithTimeout(alive, answerTimeout)
-			browser.process.KillRenderersOver(ctx, s.config.PageMemory)
+			s.check(browser, browser.process.KillRenderersOver(ctx, s.config.PageMemory))
 			cancel()
 		}
 	}

@@ -144,6 +144,11 @@ func command[P, R any](to cdp.Session, method cdp.Command[P, R], params P) step 
 // ping succeeds once the tab's renderer has run a script.
 func ping(t *tab) step { return command(t, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
 
+// post sends steps whose outcome does not matter, and does not wait for it.
+func post(ctx context.Context, steps ...step) {
+	go func() { _ = together(ctx, steps...) }()
+}
+
 // together sends steps without waiting for each other's replies.
 func together(ctx context.Context, steps ...step) error {
 	results := make(chan error, len(steps))

@@ -25,7 +25,8 @@ func (s *session) load(ctx context.Context) error {
 	waiting, cancel := context.WithDeadline(ctx, s.deadline)
 	defer cancel()
 	err := s.await(waiting, s.strategy())
-	if err == nil && s.plan.scroll > 0 {
+	scrolling := err == nil && s.plan.scroll > 0
+	if scrolling {
 		err = s.scroll(waiting)
 	}
 	if err == nil || ctx.Err() != nil {
@@ -36,7 +37,7 @@ func (s *session) load(ctx context.Context) error {
 	if !nav.shown.exists() {
 		return page.Errorf(page.CodeTimeout, "%s sent no document within %d ms; raise wait.maxWaitMs, or try later", s.plan.target.Host, s.plan.maxWait.Milliseconds())
 	}
-	s.note(page.DiagnosticWaitTimeout, "after %d ms %s; this is what had rendered", s.plan.maxWait.Milliseconds(), s.holdUp(nav))
+	s.note(page.DiagnosticWaitTimeout, "after %d ms %s; this is what had rendered", s.plan.maxWait.Milliseconds(), s.holdUp(nav, scrolling))
 	if s.plan.maxWait == MaxWait {
 		s.note(page.DiagnosticWaitTimeout, "no wait is longer than %d ms, whatever wait.maxWaitMs says", MaxWait.Milliseconds())
 	}
@@ -144,11 +145,13 @@ func (s *session) checkSelector(ctx context.Context) error {
 }
 
 // holdUp says what the wait was waiting for.
-func (s *session) holdUp(nav navigation) string {
+func (s *session) holdUp(nav navigation, scrolling bool) string {
 	awaited, overdue, _ := s.pendingRequests()
 	switch open := append(overdue, awaited...); {
 	case nav.next.exists():
 		return "the page was on its way to " + clip(nav.next.url)
+	case scrolling:
+		return "the page was still being scrolled"
 	case s.plan.strategy == page.WaitSelector:
 		return fmt.Sprintf("nothing matched %q", clip(s.plan.selector))
 	case len(open) > 0:

@@ -61,6 +61,7 @@ func TestSettled(t *testing.T) {
 		"FollowsAnAddedScript":      `document.head.append(Object.assign(document.createElement('script'), { src: '/late.js' }))`,
 		"FollowsAnObserver":         `new ResizeObserver(() => show('Done')).observe(p)`,
 		"SaysThatItIsVisible":       `if (!document.hidden) requestAnimationFrame(() => show('Done')); document.onvisibilitychange = () => p.remove()`,
+		"FollowsSlicedRendering":    `const { port1, port2 } = new MessageChannel(), end = Date.now() + 600; (port1.onmessage = () => Date.now() < end ? port2.postMessage(0) : show('Done'))()`,
 		"FollowsASlowReply":         `show('Loading…'); get('/slow').then(show)`,
 		"IgnoresAnEventStream":      `new EventSource('/events').onmessage = (event) => show(event.data)`,
 		"IgnoresALongPoll":          `show('Done'); get('/never')`,

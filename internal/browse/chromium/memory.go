@@ -12,10 +12,10 @@ import (
 // KillRenderersOver kills each renderer that holds more than limit bytes, which
 // its tab sees as a crash. The heap limit does not count array buffers or the
 // DOM; this does. It needs /proc, and does nothing on a system without.
-func (p *Process) KillRenderersOver(ctx context.Context, limit int) {
+func (p *Process) KillRenderersOver(ctx context.Context, limit int) error {
 	processes, err := cdp.Call(ctx, p.browser, systeminfo.GetProcessInfo, cdp.Empty{})
 	if err != nil {
-		return
+		return err
 	}
 	for _, info := range processes.ProcessInfo {
 		if pid := int(info.ID); info.Type == "renderer" && p.owns(pid) && privateBytes(pid) > limit {
@@ -25,6 +25,7 @@ func (p *Process) KillRenderersOver(ctx context.Context, limit int) {
 			}
 		}
 	}
+	return nil
 }
 
 // owns guards against a browser in a container of its own, whose process ids are not ours.

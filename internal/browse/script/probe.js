@@ -8,8 +8,10 @@
   const HORIZON = 1500;
   // Text that keeps growing, like a typed-out answer, is followed this long.
   const LONGEST_GROWTH = 2500;
-  // Longer than a hop through a worker or a database, and three frames.
+  // Longer than a hop through a database, and three frames.
   const QUIET = 50;
+  // Enough for a worker to start and answer.
+  const WORKER_PATIENCE = 400;
   // A frame that is off screen may never be drawn.
   const FRAME_PATIENCE = 100;
   // Covers "this page has moved" notices; longer is a session's time-out.
@@ -28,6 +30,7 @@
   const series = new Map();
   let needsFrames = false;
   let lastWork = 0;
+  let busyUntil = 0;
   let loadedAt = 0;
 
   // isFollowed knows a ticker by its code and its rough delay, as its function may be new each time.
@@ -49,9 +52,13 @@
         needsFrames ||= family !== 'timer';
         const follow = () => isFollowed(callback, delayOf(option)) && pending.add(family + id);
         args[0] = function (...passed) {
-          if (pending.delete(family + id)) lastWork = now();
+          const followed = pending.delete(family + id);
           if (schedule === 'setInterval') follow();
-          return apply(callback, this, passed);
+          try {
+            return apply(callback, this, passed);
+          } finally {
+            if (followed) lastWork = now();
+          }
         };
         const id = apply(native, self, args);
         follow();
@@ -71,6 +78,16 @@
   watch('setInterval', 'clearInterval', 'timer', milliseconds);
   watch('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => 16);
   watch('requestIdleCallback', 'cancelIdleCallback', 'idle', () => 16);
+
+  // Frameworks render in slices that they post to themselves, and hand work to workers.
+  for (const [type, patience] of [[MessagePort, 0], [Worker, WORKER_PATIENCE]]) {
+    type.prototype.postMessage = new Proxy(type.prototype.postMessage, {
+      apply(native, self, args) {
+        if (isFollowed(type, patience)) busyUntil = Math.max(busyUntil, now() + patience + QUIET);
+        return apply(native, self, args);
+      },
+    });
+  }
 
   // The tab is minimised until its page needs frames, which must not change what the page does.
   for (const name of ['IntersectionObserver', 'ResizeObserver', 'PerformanceObserver']) {
@@ -92,7 +109,6 @@
   // A node that is rewritten again and again is a clock or a counter, unless its text grows.
   let changed = new WeakMap();
   let stillGrowing = 0;
-  let growingUntil = 0;
   function noteChanges(records) {
     const at = now();
     for (const target of new Set(records.map((record) => record.target))) {
@@ -105,7 +121,7 @@
       }
       past.growths = size > past.size ? past.growths + 1 : 0;
       if (past.growths >= 2 && at - past.first > LONGEST_GROWTH) stillGrowing = at;
-      else if (past.growths >= 2) growingUntil = Math.max(growingUntil, at + Math.min(2 * (at - past.last), HORIZON));
+      else if (past.growths >= 2) busyUntil = Math.max(busyUntil, at + Math.min(2 * (at - past.last), HORIZON));
       past.size = size;
       past.last = at;
     }
@@ -143,7 +159,7 @@
     const busy = pending.size > 0 || (window === top && refreshIsDue());
     return {
       __proto__: null,
-      waitMs: busy ? QUIET : Math.max(lastWork + QUIET - now(), growingUntil - now(), 0),
+      waitMs: busy ? QUIET : Math.max(lastWork + QUIET - now(), busyUntil - now(), 0),
       growing: stillGrowing > 0 && now() - stillGrowing < HORIZON,
       needsFrames: !shown && awaitsFrames(),
       unfinished: checkUnfinished && looksUnfinished(),

@@ -172,13 +172,12 @@ function sightOfBox(box, view) {
 
 // hasPager reports whether a clipping box has a control beside it, as a carousel or a "read more" has.
 function hasPager(clipper) {
-  return remember('pager', clipper, () => {
-    for (let box = clipper, level = 0; box && box !== document.body && level < 3; box = parentOf(box), level++) {
-      const after = elementAfter(box);
-      if (findIn(box, PAGER) || (level === 0 && after && matches(after, PAGER))) return true;
-    }
-    return false;
-  });
+  const after = elementAfter(clipper);
+  if (after && matches(after, PAGER)) return true;
+  for (let box = clipper, level = 0; box && box !== document.body && level < 3; box = parentOf(box), level++) {
+    if (remember('pager', box, () => findIn(box, PAGER) !== null)) return true;
+  }
+  return false;
 }
 
 // canBeOpened reports whether a reader has a control that shows an unseen element.
