@@ -28,13 +28,13 @@ type load struct {
 	docs      []string
 	specimens string
 
-	mu       sync.Mutex
-	outcomes map[string]int
-	faults   []error
-	slowest  time.Duration
+	mu         sync.Mutex
+	outcomes   map[string]int
+	faults     []error
+	slowest    time.Duration
 	slowestURL string
-	kills    int
-	killedAt time.Time
+	kills      int
+	killedAt   time.Time
 }
 
 func (l *load) send(pages int, withFaults bool) {

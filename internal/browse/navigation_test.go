@@ -41,8 +41,11 @@ func TestCapture_FollowsRedirectsOfEveryKind(t *testing.T) {
 	assert.Equal(t, http.StatusGone, got.Page.Status)
 	assert.Equal(t, map[string]string{"etag": `"7"`}, got.Page.Headers)
 	assert.Equal(t, []page.Redirect{
-		{URL: site + "/", Status: 302}, {URL: site + "/meta", Status: 200}, {URL: site + "/header", Status: 200},
-		{URL: site + "/script", Status: 200}, {URL: site + "/last", Status: 302},
+		{URL: site + "/", Status: 302},
+		{URL: site + "/meta", Status: 200},
+		{URL: site + "/header", Status: 200},
+		{URL: site + "/script", Status: 200},
+		{URL: site + "/last", Status: 302},
 	}, got.Page.Redirects)
 	assert.Equal(t, []string{site + "/dir/next"}, got.Links)
 }

@@ -19,8 +19,10 @@ const (
 	MaxWait = 2 * time.Minute
 	// MaxScroll is more steps than fit into MaxWait on a real site.
 	MaxScroll = 200
-	// MinViewport and MaxViewport bound each side, from a watch to a 4K screen.
-	MinViewport, MaxViewport = 100, 4096
+	// MinViewport is less than a side of a watch's screen.
+	MinViewport = 100
+	// MaxViewport is the long side of a 4K screen.
+	MaxViewport = 4096
 
 	// defaultNetworkIdle is the window that other tools use.
 	defaultNetworkIdle = 500 * time.Millisecond

@@ -3,6 +3,7 @@ package browse
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"semantic-browser/internal/page"
@@ -147,7 +148,7 @@ func (s *session) checkSelector(ctx context.Context) error {
 // holdUp says what the wait was waiting for.
 func (s *session) holdUp(nav navigation, scrolling bool) string {
 	awaited, overdue, _ := s.pendingRequests()
-	switch open := append(overdue, awaited...); {
+	switch open := slices.Concat(overdue, awaited); {
 	case nav.next.exists():
 		return "the page was on its way to " + clip(nav.next.url)
 	case scrolling:

@@ -27,7 +27,7 @@ func after(delay time.Duration, then http.HandlerFunc) http.HandlerFunc {
 func unending(contentType, start string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", contentType)
-		io.WriteString(w, start)
+		_, _ = io.WriteString(w, start)
 		w.(http.Flusher).Flush()
 		silence(w, r)
 	}

@@ -24,7 +24,7 @@ var allowed, forbidden = netip.MustParseAddr("127.0.0.1"), netip.MustParseAddr("
 
 var greeter = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Connection", "close")
-	io.WriteString(w, "hello from "+r.Host)
+	_, _ = io.WriteString(w, "hello from "+r.Host)
 })
 
 // sitePort starts a server on the allowed address.

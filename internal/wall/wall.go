@@ -3,7 +3,6 @@
 package wall
 
 import (
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +17,11 @@ import (
 // maxWallText is the most characters that a wall shows. A page with more has
 // content of its own, whatever else it carries.
 const maxWallText = 1500
+
+const statusUnauthorized = 401
+
+// refusals are the statuses that challenges come with.
+var refusals = []int{403, 429, 503}
 
 var (
 	challengeTitle = regexp.MustCompile(`(?i)^(just a moment|attention required|one more step|security check|human verification|` +
@@ -39,7 +43,7 @@ func Detect(snapshot *page.Snapshot) page.Diagnostics {
 	switch status := snapshot.Page.Status; {
 	case short && seen.isChallenge(status):
 		found.Add(page.DiagnosticBotChallenge, "the site asks for proof of a human in place of the page; pass the cookies of a browser that gave it")
-	case status == http.StatusUnauthorized, short && seen.isSignIn(snapshot):
+	case status == statusUnauthorized, short && seen.isSignIn(snapshot):
 		found.Add(page.DiagnosticLoginWall, "the site asks the visitor to sign in; pass a session in cookies or headers")
 	}
 	return found
@@ -52,7 +56,7 @@ type sight struct {
 }
 
 func (s sight) isChallenge(status int) bool {
-	refused := status == http.StatusForbidden || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+	refused := slices.Contains(refusals, status)
 	titled := challengeTitle.MatchString(s.title)
 	bare := len(s.text) < maxWallText/5 && !s.password && !s.otherFields
 	return challengeText.MatchString(s.text) && (refused || titled || s.widget || bare) ||
@@ -126,9 +130,10 @@ func skip(tag html.Token, tokens *html.Tokenizer) {
 		if name, _ := tokens.TagName(); string(name) != tag.Data {
 			continue
 		}
-		if kind == html.StartTagToken {
+		switch kind {
+		case html.StartTagToken:
 			open++
-		} else if kind == html.EndTagToken {
+		case html.EndTagToken:
 			open--
 		}
 	}

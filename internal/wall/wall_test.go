@@ -42,3 +42,11 @@ func TestDetect(t *testing.T) {
 		})
 	}
 }
+
+func FuzzDetect(f *testing.F) {
+	f.Add(`<title>Just a moment</title><div hidden><div></div><input type=password>`, 403)
+	f.Fuzz(func(t *testing.T, html string, status int) {
+		snapshot := &page.Snapshot{Page: page.Response{Status: status}, Rendered: page.Rendered{HTML: html}}
+		assert.LessOrEqual(t, len(wall.Detect(snapshot)), 1)
+	})
+}
