@@ -80,8 +80,10 @@ func TestLink(t *testing.T) {
 		"MarksMayOverlapAndOverrun": {
 			address,
 			page.Block{Text: "abcdef", Marks: []page.Mark{
-				{Kind: page.MarkInserted, Span: page.Span{-9, 2}}, {Kind: page.MarkInserted, Span: page.Span{1, 3}},
-				{Kind: page.MarkInserted, Span: page.Span{5, 1 << 30}}, {Kind: page.MarkInserted, Span: page.Span{4, 3}},
+				{Kind: page.MarkInserted, Span: page.Span{-9, 2}},
+				{Kind: page.MarkInserted, Span: page.Span{1, 3}},
+				{Kind: page.MarkInserted, Span: page.Span{5, 1 << 30}},
+				{Kind: page.MarkInserted, Span: page.Span{4, 3}},
 			}},
 			address + "#:~:text=de",
 		},

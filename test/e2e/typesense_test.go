@@ -44,7 +44,9 @@ func linkTypesense(t *testing.T) *typesenseLink {
 	return link
 }
 
-func (l *typesenseLink) use(s *app.Settings) { s.TypesenseURLs, s.TypesenseAPIKey = []string{l.url}, l.key }
+func (l *typesenseLink) use(s *app.Settings) {
+	s.TypesenseURLs, s.TypesenseAPIKey = []string{l.url}, l.key
+}
 
 func TestTypesenseCatchesUpAcrossARestart(t *testing.T) {
 	link, site, collection := linkTypesense(t), newSite(t), rand.Text()
