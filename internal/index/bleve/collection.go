@@ -33,6 +33,8 @@ type collection struct {
 	generation int
 	engine     *scorch.Scorch
 	sealed     bool
+	// unsaved is set while the last batch is in memory alone.
+	unsaved bool
 }
 
 // write replaces the groups' keys in one commit, and returns once that is on disk.
@@ -55,7 +57,7 @@ func (c *collection) write(groups []record.Group) error {
 			next.Length += doc.length
 		}
 	}
-	if view.err != nil || len(batch.IndexOps) == 0 && view.totals.Commits > 0 {
+	if view.err != nil || len(batch.IndexOps) == 0 && view.totals.Commits > 0 && !c.unsaved {
 		return view.err
 	}
 	encoded, err := json.Marshal(next)
@@ -63,7 +65,7 @@ func (c *collection) write(groups []record.Group) error {
 		return err
 	}
 	batch.SetInternal([]byte(totalsKey), encoded)
-	if err := c.engine.Batch(batch); err != nil {
+	if err := c.commit(batch); err != nil {
 		return err
 	}
 	return c.stampSeal(next.Commits)

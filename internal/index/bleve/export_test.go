@@ -1,6 +1,10 @@
 package bleve
 
+import api "github.com/blevesearch/bleve_index_api"
+
 // Outdate marks a collection as written in an older layout.
 func (x *Index) Outdate(slug string) error {
-	return x.collections[slug].engine.SetInternal([]byte(totalsKey), []byte(`{"layout":0,"commits":1000}`))
+	batch := api.NewBatch()
+	batch.SetInternal([]byte(totalsKey), []byte(`{"layout":0,"commits":1000}`))
+	return x.collections[slug].commit(batch)
 }

@@ -42,7 +42,10 @@ var mergePlan = map[string]any{
 
 func (x *Index) newCollection(slug string, generation int) (*collection, error) {
 	path := filepath.Join(x.dir, slug+"."+strconv.Itoa(generation))
-	engine, err := scorch.NewScorch(scorch.Name, map[string]any{"path": path, "scorchMergePlanOptions": mergePlan}, x.queue)
+	engine, err := scorch.NewScorch(scorch.Name, map[string]any{
+		"path": path, "scorchMergePlanOptions": mergePlan,
+		"unsafe_batch": true, "asyncErrorCallbackName": faultHandler, // commit waits for the disk
+	}, x.queue)
 	if err != nil {
 		return nil, err
 	}
