@@ -63,7 +63,8 @@ func (s *Service) Changes(ctx context.Context, pageID, from, to string) (Changes
 	if err != nil {
 		return Changes{}, err
 	}
-	earlier, found := later, true
+	var earlier store.Capture
+	var found bool
 	if from != "" {
 		earlier, err = ofPage(from)
 	} else if earlier, found, err = s.store.Before(ctx, later); !found {

@@ -78,7 +78,7 @@ func TestRead(t *testing.T) {
 		assert.False(t, checked.Results[1].Verified)
 		assert.Equal(t, page.SnapshotID, checked.SnapshotID)
 	})
-	t.Run("ErrAmbiguousOrMalformed", func(t *testing.T) {
+	t.Run("ErrAmbiguousOrMalformed", func(*testing.T) {
 		for _, request := range []object{{}, {"url": site.url, "snapshotId": "x"}, {"cursor": "!"}, {"url": site.url, "render": "never", "screenshot": true}} {
 			api.refused("POST /v1/read", request, http.StatusBadRequest, "invalid_request")
 		}
