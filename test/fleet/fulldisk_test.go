@@ -43,6 +43,9 @@ func TestAFullDiskIsNamedAndDamagesNothing(t *testing.T) {
 		} else {
 			assertDiskFull(t, got)
 		}
+		for _, kind := range []string{"pages", "segments"} {
+			assert.NotZero(t, succeed(t, server, "GET /v1/"+kind+"?q=harbour", "").Total)
+		}
 	}
 
 	require.NoError(t, os.Remove(filepath.Join(disk, "filler")))
