@@ -21,6 +21,8 @@ const (
 	catalogueFile = "catalogue.db"
 	// sqliteReaders bounds memory, as each connection has a page cache of its own.
 	sqliteReaders = 8
+	// sqliteReaderCache is 256 KiB: the system caches the file anyway, and each write empties a reader's cache.
+	sqliteReaderCache = "cache_size(-256)"
 
 	// postgresConnections and a few more for locks let five replicas share Postgres's default 100.
 	postgresConnections = 16
@@ -55,6 +57,7 @@ func (s *Store) connectSQLite() error {
 	if s.writer, err = sql.Open("sqlite", source.String()); err != nil {
 		return err
 	}
+	source.RawQuery += "&_pragma=" + url.QueryEscape(sqliteReaderCache)
 	if s.reader, err = sql.Open("sqlite", source.String()); err != nil {
 		return err
 	}
