@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/cors"
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 
 	"semantic-browser/api"
 	"semantic-browser/internal/crawl"
@@ -35,6 +36,8 @@ type Config struct {
 type server struct {
 	Config
 	spec *openapi3.T
+	// decoding makes large bodies take turns, since checking one can take 25 times its size.
+	decoding *semaphore.Weighted
 }
 
 // preflightSeconds is the longest that Chromium caches a CORS preflight.
@@ -46,7 +49,7 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the API contract: %w", err)
 	}
-	s := &server{Config: config, spec: spec}
+	s := &server{Config: config, spec: spec, decoding: semaphore.NewWeighted(maxDocumentBytes)}
 	gate := newGate(config.Access)
 
 	router := chi.NewRouter()

@@ -101,6 +101,16 @@ func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) err
 	if err != nil {
 		return err
 	}
+	if size := int64(len(body)); size > maxRequestBytes {
+		if err := s.decoding.Acquire(r.Context(), size); err != nil {
+			return err
+		}
+		defer s.decoding.Release(size)
+	}
+	return decodeJSON(body, s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value, request)
+}
+
+func decodeJSON(body []byte, schema *openapi3.Schema, request any) (err error) {
 	if len(body) == 0 {
 		return invalid("the body is empty; send a JSON object, as /openapi.yml describes")
 	}
@@ -117,7 +127,6 @@ func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) err
 		return invalid("the body holds a number that is too large")
 	}
 	plainTimes(value)
-	schema := s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value
 	if err := schema.VisitJSON(value); err != nil {
 		return bodyError(err)
 	}
