@@ -53,25 +53,35 @@ function node({ parentId, nodeType, status, title, detail }) {
   return h("li", attributes, statusBadge(status), nodeType === "action" && badge("action"), described(title, detail));
 }
 
-/** @param {import("../lib/types.js").Step} step */
-function entry({ status, title, detail, createdAt }) {
-  return h("li", { hook: "timeline-entry", "data-status": status },
+/** @param {RunView["timeline"][number]} entry */
+function entry({ kind, status, title, detail, createdAt }) {
+  return h(
+    "li",
+    { hook: "timeline-entry", "data-status": status },
     h("time", { datetime: createdAt }, clock(createdAt)),
     statusBadge(status),
-    described(title, detail));
+    kind !== "tool" && kind !== "status" && badge(kind),
+    described(title, detail),
+  );
 }
 
 /** @param {import("../lib/types.js").Ref} ref */
 function evidence({ id, title, metadata }) {
-  return h("li", {},
+  return h(
+    "li",
+    {},
     h("a", { class: "grow", href: addressOf("read", { snapshot: id }), hook: "evidence" }, title || id),
-    h("span", { class: "muted" }, withoutScheme(metadata?.url ?? "")));
+    h("span", { class: "muted" }, withoutScheme(metadata?.url ?? "")),
+  );
 }
 
 /** @param {import("../lib/types.js").Worker} worker */
 function worker({ workerId, status, title = "", completed, failed }) {
-  return h("li", { hook: "worker", "data-status": status },
+  return h(
+    "li",
+    { hook: "worker", "data-status": status },
     statusBadge(status === "pending" ? "idle" : status),
     h("strong", {}, workerId),
-    described(title, `${number(completed)} done, ${number(failed)} failed`));
+    described(title, `${number(completed)} done, ${number(failed)} failed`),
+  );
 }

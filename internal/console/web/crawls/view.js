@@ -20,7 +20,13 @@ export function crawlsView(params, left) {
   const outlet = new Outlet(left, "crawls");
   const starting = new Outlet(left);
   const input = urlInput("Start URL", "crawl-url", "https://docs.example.com/guide/");
-  const maxPages = h("input", { type: "number", min: 1, value: defaultMaxPages, required: true, hook: "crawl-max-pages" });
+  const maxPages = h("input", {
+    type: "number",
+    min: 1,
+    value: defaultMaxPages,
+    required: true,
+    hook: "crawl-max-pages",
+  });
 
   /** @param {string} url */
   function start(url) {
@@ -37,27 +43,45 @@ export function crawlsView(params, left) {
     const { items } = await get("/v1/crawls", signal);
     const id = params.get("id") ?? items.at(0)?.id;
     if (id) return crawls(items, id, params.get("panel"), signal);
-    return emptyState("No crawls yet", "A crawl finds a site’s pages and indexes them. Run it again to see what changed.",
-      h("button", { type: "button", hook: "crawl-sample", click: () => start(sampleUrl) }, "Crawl the sample"));
+    return emptyState(
+      "No crawls yet",
+      "A crawl finds a site’s pages and indexes them. Run it again to see what changed.",
+      h("button", { type: "button", hook: "crawl-sample", click: () => start(sampleUrl) }, "Crawl the sample"),
+    );
   });
 
   input.value = params.get("url") ?? "";
-  const form = bar(input, () => start(completeUrl(input.value)),
+  const form = bar(
+    input,
+    () => start(completeUrl(input.value)),
     h("label", { class: "check" }, "Most pages", maxPages),
-    h("button", { class: "primary", hook: "crawl-submit" }, "Start crawl"));
+    h("button", { class: "primary", hook: "crawl-submit" }, "Start crawl"),
+  );
   return [form, starting.element, outlet.element];
 }
 
 /** @param {Crawl[]} items @param {string} id @param {string | null} panel @param {AbortSignal} left */
 async function crawls(items, id, panel, left) {
   const list = new LiveList(h("ul"), (/** @type {Crawl} */ crawl) =>
-    h("li", {},
-      h("a", { href: addressOf("crawls", { id: crawl.id }), "aria-current": crawl.id === id && "true", hook: "crawl-link" },
+    h(
+      "li",
+      {},
+      h(
+        "a",
+        { href: addressOf("crawls", { id: crawl.id }), "aria-current": crawl.id === id && "true", hook: "crawl-link" },
         h("strong", {}, withoutScheme(crawl.url)),
         h("span", { class: "muted" }, `${count(crawl.counts.total, "page")} · ${dateTime(crawl.createdAt)}`),
-        statusBadge(crawl.status))));
-  const detail = await watch(id, panel, left, (crawl) => list.update(items.map((item) => (item.id === id ? crawl : item))));
-  return h("div", { class: "crawls" },
+        statusBadge(crawl.status),
+      ),
+    ),
+  );
+  const detail = await watch(id, panel, left, (crawl) =>
+    list.update(items.map((item) => (item.id === id ? crawl : item))),
+  );
+  return h(
+    "div",
+    { class: "crawls" },
     h("nav", { class: "recent", "aria-label": "Recent crawls" }, h("h2", { class: "label" }, "Recent"), list.element),
-    detail);
+    detail,
+  );
 }

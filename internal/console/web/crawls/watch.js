@@ -23,19 +23,37 @@ export async function watch(id, panel, left, changed) {
   let following = new AbortController();
 
   const [status, progress, fault] = [h("span"), h("div", { class: "stack" }), h("div")];
+  const waiting = h("p", { class: "muted" });
   const cancel = h("button", { type: "button", hook: "crawl-cancel" }, "Cancel crawl");
-  const actions = new LiveList(h("ul", { class: "stack", "aria-label": "Actions required" }), (/** @type {Action} */ action) =>
-    question(action, (decision) => act(post(`${route}/actions/${encodeURIComponent(action.actionId)}`, { decision }, left))));
+  const actions = new LiveList(
+    h("ul", { class: "stack actions", "aria-label": "Actions required" }),
+    (/** @type {Action} */ action) =>
+      question(action, (decision) =>
+        act(post(`${route}/actions/${encodeURIComponent(action.actionId)}`, { decision }, left)),
+      ),
+  );
   const artifacts = new LiveList(h("div", { class: "row" }), (/** @type {Ref} */ ref) =>
-    h("button", { type: "button", hook: "artifact", click: () => download(ref.contentRef ?? "", `${ref.id}.json`).catch(fail) }, `Download ${ref.title}`));
+    h(
+      "button",
+      { type: "button", hook: "artifact", click: () => download(ref.contentRef ?? "", `${ref.id}.json`).catch(fail) },
+      `Download “${ref.title}”`,
+    ),
+  );
   const lists = runLists();
-  const element = h("section", { class: "card crawl", "aria-label": "Crawl", hook: "crawl", "data-id": id },
-    h("div", { class: "stack" },
+  const element = h(
+    "section",
+    { class: "card crawl", "aria-label": "Crawl", hook: "crawl", "data-id": id },
+    h(
+      "div",
+      { class: "stack" },
       h("header", { class: "row" }, heading(first.crawl, status), artifacts.element, cancel),
       progress,
       fault,
-      actions.element),
-    tabs("Run", lists.tabs, panel, (panel) => amend("crawls", { id, panel })));
+      actions.element,
+      waiting,
+    ),
+    tabs("Run", lists.tabs, panel, (panel) => amend("crawls", { id, panel })),
+  );
 
   /** @param {import("./follow.js").Run} run */
   function draw({ crawl, view }) {
@@ -46,6 +64,8 @@ export async function watch(id, panel, left, changed) {
     fill(progress, tally(crawl));
     fill(fault);
     actions.update(view.actions.filter(({ resolved }) => !resolved));
+    const unlisted = view.omitted.actions?.blocked;
+    fill(waiting, unlisted ? `${number(unlisted)} more will be listed as these are answered.` : "");
     artifacts.update(view.artifacts);
     lists.update(view);
     changed(crawl);
@@ -77,23 +97,36 @@ export async function watch(id, panel, left, changed) {
 /** @param {Crawl} crawl @param {HTMLElement} status */
 function heading({ url, createdAt }, status) {
   const search = addressOf("search", { in: "pages", host: URL.parse(url)?.hostname });
-  return h("div", { class: "grow" },
+  return h(
+    "div",
+    { class: "grow" },
     h("h2", {}, withoutScheme(url), " ", status),
-    h("p", { class: "facts" }, h("span", {}, `Started ${dateTime(createdAt)}`), h("a", { href: search }, "Search this site")));
+    h(
+      "p",
+      { class: "facts" },
+      h("span", {}, `Started ${dateTime(createdAt)}`),
+      h("a", { href: search }, "Search this site"),
+    ),
+  );
 }
 
 /** @param {Crawl} crawl */
 function tally({ counts, error, diagnostics: lines }) {
-  const shares = states.filter((state) => counts[state] > 0).map((state) => {
-    const share = h("span", { "data-count": state });
-    share.style.flexGrow = `${counts[state]}`;
-    return share;
-  });
+  const shares = states
+    .filter((state) => counts[state] > 0)
+    .map((state) => {
+      const share = h("span", { "data-count": state });
+      share.style.flexGrow = `${counts[state]}`;
+      return share;
+    });
   const done = `${number(counts.total - counts.pending)} of ${count(counts.total, "page")} done`;
   return [
     h("div", { class: "meter", role: "img", "aria-label": done }, shares),
-    h("dl", { class: "counts", hook: "crawl-counts" }, states.map((state) =>
-      h("div", { "data-count": state }, h("dt", {}, state), h("dd", {}, number(counts[state]))))),
+    h(
+      "dl",
+      { class: "counts", hook: "crawl-counts" },
+      states.map((state) => h("div", { "data-count": state }, h("dt", {}, state), h("dd", {}, number(counts[state])))),
+    ),
     error && h("p", { class: "notice", "data-tone": "bad" }, error),
     diagnostics(lines),
   ];
@@ -101,8 +134,25 @@ function tally({ counts, error, diagnostics: lines }) {
 
 /** @param {Action} action @param {(decision: string) => void} answer */
 function question({ actionId, title, detail, actions = [] }, answer) {
-  return h("li", { class: "notice row", "data-tone": "warn", hook: "action", "data-id": actionId },
+  return h(
+    "li",
+    { class: "notice row", "data-tone": "warn", hook: "action", "data-id": actionId },
     h("p", { class: "grow" }, h("strong", {}, title), h("br"), detail),
-    actions.map(({ decision, buttonLabel }) =>
-      h("button", { type: "button", hook: `action-${decision}`, "aria-label": `${buttonLabel} ${title}`, click: () => answer(decision) }, buttonLabel)));
+    h(
+      "div",
+      { class: "row" },
+      actions.map(({ decision, buttonLabel }) =>
+        h(
+          "button",
+          {
+            type: "button",
+            hook: `action-${decision}`,
+            "aria-label": `${buttonLabel} ${title}`,
+            click: () => answer(decision),
+          },
+          buttonLabel,
+        ),
+      ),
+    ),
+  );
 }

@@ -32,7 +32,9 @@ export async function send(route, options) {
     const hasNewKey = key !== currentKey() || (await askForKey(key && "The server refused this key."));
     if (hasNewKey) return send(route, options);
   }
-  throw new ApiError(body?.code ? body : { code: `http_${reply.status}`, message: `The server answered ${reply.status}.` });
+  throw new ApiError(
+    body?.code ? body : { code: `http_${reply.status}`, message: `The server answered ${reply.status}.` },
+  );
 }
 
 /** @param {string} route @param {AbortSignal} signal @returns {Promise<any>} */

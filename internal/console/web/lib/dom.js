@@ -16,7 +16,8 @@ export function h(tag, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value !== undefined) element.setAttribute(name === "hook" ? "data-testid" : name, `${value}`);
+    else if (value !== false && value !== undefined)
+      element.setAttribute(name === "hook" ? "data-testid" : name, `${value}`);
   }
   append(element, children);
   return element;

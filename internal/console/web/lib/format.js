@@ -16,8 +16,9 @@ export const clock = (instant) => clocks.format(new Date(instant));
 /** @param {number} total @param {string} one @param {string} [many] */
 export const count = (total, one, many = `${one}s`) => `${number(total)} ${total === 1 ? one : many}`;
 
-/** Capitalises an API message, unless it starts with a field's name. @param {string} text */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+/** Capitalises an API message, unless it may start with a field's name. @param {string} text */
+export const sentence = (text) =>
+  text.replace(/^(?=(an?|it|no|over|the|there|this|with) )./, (first) => first.toUpperCase());
 
 /** @param {string} url */
 export const withoutScheme = (url) => url.replace(/^https?:\/\//, "");

@@ -30,7 +30,13 @@ export function askForKey(reason) {
 /** @param {string} [reason] */
 function keyDialog(reason) {
   // A header can carry nothing but these characters.
-  const input = h("input", { type: "password", autocomplete: "off", pattern: "[ -~]*", title: "ASCII only", hook: "key-input" });
+  const input = h("input", {
+    type: "password",
+    autocomplete: "off",
+    pattern: "[ -~]*",
+    title: "ASCII only",
+    hook: "key-input",
+  });
   input.value = key;
 
   /** @param {Event} event */
@@ -42,14 +48,23 @@ function keyDialog(reason) {
   }
 
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { "aria-labelledby": "key-title", hook: "key-dialog" },
-    h("form", { class: "stack", submit },
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "key-title", hook: "key-dialog" },
+    h(
+      "form",
+      { class: "stack", submit },
       h("h2", { id: "key-title" }, "Enter an API key"),
       h("p", { class: "muted" }, "One of the server’s SB_API_KEYS. It is kept until you close this tab."),
       reason && h("p", { class: "notice", "data-tone": "bad", role: "alert" }, reason),
       h("label", { class: "field" }, "Key", input),
-      h("div", { class: "row end" },
+      h(
+        "div",
+        { class: "row end" },
         h("button", { type: "button", hook: "key-cancel", click: () => dialog.close() }, "Cancel"),
-        h("button", { class: "primary", hook: "key-save" }, "Save key"))));
+        h("button", { class: "primary", hook: "key-save" }, "Save key"),
+      ),
+    ),
+  );
   return dialog;
 }

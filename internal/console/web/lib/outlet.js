@@ -30,6 +30,7 @@ export class Outlet {
     this.#loading.abort();
     this.#loading = new AbortController();
     const signal = AbortSignal.any([this.#left, this.#loading.signal]);
+    this.element.dataset.state = "loading";
     if (label) this.#set("loading", h("p", { class: "loading", role: "status", hook: "loading" }, label));
     try {
       const content = await work(signal);
@@ -56,7 +57,10 @@ export function emptyState(title, hint, action) {
 export function errorNotice(error, retry) {
   if (!(error instanceof ApiError)) console.error(error);
   const code = error instanceof ApiError ? error.code : "console_error";
-  return h("div", { class: "notice row", role: "alert", "data-tone": "bad", "data-code": code, hook: "error" },
+  return h(
+    "div",
+    { class: "notice row", role: "alert", "data-tone": "bad", "data-code": code, hook: "error" },
     h("p", { class: "grow" }, sentence(error instanceof Error ? error.message : `${error}`), " ", h("code", {}, code)),
-    retry && h("button", { type: "button", hook: "retry", click: retry }, "Try again"));
+    retry && h("button", { type: "button", hook: "retry", click: retry }, "Try again"),
+  );
 }

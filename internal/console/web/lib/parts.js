@@ -48,7 +48,11 @@ const batchSize = 100;
  * @returns {HTMLElement[]} The list, and the button that asks for more.
  */
 export function batched(list, items, draw) {
-  const more = h("button", { type: "button", class: "more", click: () => extend()[0].querySelector("button")?.focus() });
+  const more = h("button", {
+    type: "button",
+    class: "more",
+    click: () => extend()[0].querySelector("button")?.focus(),
+  });
   function extend() {
     const batch = items.slice(list.childElementCount, list.childElementCount + batchSize).map(draw);
     list.append(...batch);

@@ -23,7 +23,7 @@ export class SpanIndex {
   /** @param {Span} span */
   overlapping([start, end]) {
     let low = 0;
-    for (let high = this.#items.length; low < high; ) {
+    for (let high = this.#items.length; low < high;) {
       const middle = (low + high) >>> 1;
       if (this.#reach[middle] > start) high = middle;
       else low = middle + 1;

@@ -13,7 +13,12 @@ import { h } from "./dom.js";
  */
 export function tabs(label, list, initial, chosen) {
   const buttons = list.map((tab, i) =>
-    h("button", { type: "button", role: "tab", id: `tab-${tab.id}`, hook: `tab-${tab.id}`, click: () => choose(i) }, tab.label));
+    h(
+      "button",
+      { type: "button", role: "tab", id: `tab-${tab.id}`, hook: `tab-${tab.id}`, click: () => choose(i) },
+      tab.label,
+    ),
+  );
   /** @type {HTMLElement[]} */
   const panels = [];
   const body = h("div", { class: "panels" });
@@ -25,6 +30,7 @@ export function tabs(label, list, initial, chosen) {
     const { id, draw } = list[index];
     panels[index] ??= h("div", { role: "tabpanel", tabindex: 0, "aria-labelledby": `tab-${id}` }, draw());
     body.replaceChildren(panels[index]);
+    body.scrollTop = 0;
     buttons.forEach((button, i) => {
       button.ariaSelected = `${i === index}`;
       button.tabIndex = i === index ? 0 : -1;
@@ -46,6 +52,11 @@ export function tabs(label, list, initial, chosen) {
     choose((target + list.length) % list.length);
   }
 
-  show(Math.max(0, list.findIndex((tab) => tab.id === initial)));
+  show(
+    Math.max(
+      0,
+      list.findIndex((tab) => tab.id === initial),
+    ),
+  );
   return [h("div", { role: "tablist", "aria-label": label, keydown }, buttons), body];
 }

@@ -24,7 +24,10 @@ export function drawBlock(block, ink) {
   element.dir = "auto";
   element.classList.add("block");
   element.classList.toggle("boilerplate", block.region === "boilerplate" && block.role !== "title");
-  element.classList.toggle("quoted", nesting.some(({ kind }) => kind === "quote"));
+  element.classList.toggle(
+    "quoted",
+    nesting.some(({ kind }) => kind === "quote"),
+  );
   element.classList.toggle("collapsed", block.collapsed === true);
   if (inner) element.dataset.indent = `${Math.min(nesting.length, maxIndent)}`;
   if (inner?.kind === "bullet" && !inner.continued) element.dataset.marker = "•";
@@ -56,10 +59,36 @@ function table(block, { caption, columns = [], columnSpans, rows, cellSpans }, i
     whole.focus({ preventScroll: true });
   }
 
-  const element = h("div", { class: "grid", tabindex: 0, role: "group", "aria-label": caption || "Table" },
-    h("table", {},
-      columns.length > 0 && h("thead", {}, h("tr", {}, columns.map((name, x) => h("th", { scope: "col" }, cell(name, columnSpans?.[x]))))),
-      h("tbody", {}, shown.map((row, y) => h("tr", {}, row.map((text, x) => h("td", {}, cell(text, cellSpans?.[y]?.[x]))))))),
-    shown.length < rows.length && h("button", { type: "button", class: "more", click: open }, `Show all ${count(rows.length, "row")}`));
+  const element = h(
+    "div",
+    { class: "grid", tabindex: 0, role: "group", "aria-label": caption || "Table" },
+    h(
+      "table",
+      {},
+      columns.length > 0 &&
+        h(
+          "thead",
+          {},
+          h(
+            "tr",
+            {},
+            columns.map((name, x) => h("th", { scope: "col" }, cell(name, columnSpans?.[x]))),
+          ),
+        ),
+      h(
+        "tbody",
+        {},
+        shown.map((row, y) =>
+          h(
+            "tr",
+            {},
+            row.map((text, x) => h("td", {}, cell(text, cellSpans?.[y]?.[x]))),
+          ),
+        ),
+      ),
+    ),
+    shown.length < rows.length &&
+      h("button", { type: "button", class: "more", click: open }, `Show all ${count(rows.length, "row")}`),
+  );
   return element;
 }

@@ -19,11 +19,14 @@ export function changesPanel({ pageId, snapshotId }, pointer, left) {
       get(withQuery(`${route}/changes`, { to: snapshotId }), signal),
       get(`${route}/snapshots`, signal),
     ]);
-    return h("div", { hook: "changes", "data-from": changes.from, "data-to": changes.to },
+    return h(
+      "div",
+      { hook: "changes", "data-from": changes.from, "data-to": changes.to },
       h("h2", { class: "label" }, "Since the visit before"),
       differences(changes, pointer),
       h("h2", { class: "label" }, count(history.total, "visit")),
-      visits(history.items, snapshotId));
+      visits(history.items, snapshotId),
+    );
   });
   return outlet.element;
 }
@@ -36,11 +39,16 @@ function differences({ from, to, added, removed, changed }, pointer) {
   if (!edits.length) return h("p", { class: "muted" }, "Nothing changed.");
   return batched(h("ul", { class: "claims" }), edits, ({ from, to }) => {
     const [kind, tone] = !from ? ["Added", "good"] : !to ? ["Removed", "bad"] : ["Changed", "warn"];
-    return h("li", {}, pointer.button(
-      to ? [to.span] : [],
-      { hook: "change", "data-kind": kind.toLowerCase() },
-      h("span", { dir: "auto" }, edit(from?.text ?? "", to?.text ?? "")),
-      h("span", { class: "tags" }, badge(kind, tone))));
+    return h(
+      "li",
+      {},
+      pointer.button(
+        to ? [to.span] : [],
+        { hook: "change", "data-kind": kind.toLowerCase() },
+        h("span", { dir: "auto" }, edit(from?.text ?? "", to?.text ?? "")),
+        h("span", { class: "tags" }, badge(kind, tone)),
+      ),
+    );
   });
 }
 
@@ -61,15 +69,27 @@ function edit(before, after) {
     fresh.slice(0, head).slice(-contextPieces).join(""),
     cut && h("del", {}, cut),
     put && h("ins", {}, put),
-    fresh.slice(fresh.length - tail).slice(0, contextPieces).join(""),
+    fresh
+      .slice(fresh.length - tail)
+      .slice(0, contextPieces)
+      .join(""),
     tail > contextPieces && "…",
   ];
 }
 
 /** @param {import("../lib/types.js").Capture[]} captures @param {string} shown */
 function visits(captures, shown) {
-  return h("ol", { class: "visits" }, captures.map(({ snapshotId, fetchedAt }) =>
-    h("li", {}, snapshotId === shown
-      ? [dateTime(fetchedAt), " ", badge("Shown")]
-      : h("a", { href: addressOf("read", { snapshot: snapshotId, panel: "changes" }) }, dateTime(fetchedAt)))));
+  return h(
+    "ol",
+    { class: "visits" },
+    captures.map(({ snapshotId, fetchedAt }) =>
+      h(
+        "li",
+        {},
+        snapshotId === shown
+          ? [dateTime(fetchedAt), " ", badge("Shown")]
+          : h("a", { href: addressOf("read", { snapshot: snapshotId, panel: "changes" }) }, dateTime(fetchedAt)),
+      ),
+    ),
+  );
 }

@@ -39,30 +39,54 @@ export function dissection(analysis, focus, notes, left) {
   if (block || start) requestAnimationFrame(() => text.highlight([block?.span ?? [+start, +end]]));
 
   // The findings come before the text, whose links could be thousands of tab stops.
-  return h("div", { class: "dissection" },
+  return h(
+    "div",
+    { class: "dissection" },
     outline(analysis, text),
-    h("aside", { class: "card inspector", "aria-label": "Findings" },
-      tabs("Findings", panels, focus.get("panel"), (panel) => amend("read", { panel }))),
-    h("article", { class: "card sheet", hook: "page", "data-snapshot-id": envelope.snapshotId },
+    h(
+      "aside",
+      { class: "card inspector", "aria-label": "Findings" },
+      tabs("Findings", panels, focus.get("panel"), (panel) => amend("read", { panel })),
+    ),
+    h(
+      "article",
+      { class: "card sheet", hook: "page", "data-snapshot-id": envelope.snapshotId },
       heading(analysis, text),
       diagnostics([...(envelope.diagnostics ?? []), ...notes]),
-      analysis.blocks.length ? text.element : h("p", { class: "empty" }, "This page has no text.")));
+      analysis.blocks.length ? text.element : h("p", { class: "empty" }, "This page has no text."),
+    ),
+  );
 }
 
 /** @param {Analysis} analysis @param {PageText} text */
 function heading({ envelope, blocks }, text) {
   const { title, source, author, published, language, status = 0 } = envelope;
-  const facts = [author, published, language !== "und" && language, count(blocks.length, "block"), dateTime(source.fetchedAt)];
+  const facts = [
+    author,
+    published,
+    language !== "und" && language,
+    count(blocks.length, "block"),
+    dateTime(source.fetchedAt),
+  ];
   const toggle = h("input", { type: "checkbox", checked: true, hook: "show-boilerplate" });
   toggle.addEventListener("change", () => text.showBoilerplate(toggle.checked));
-  return h("header", {},
-    h("div", { class: "grow" },
+  return h(
+    "header",
+    {},
+    h(
+      "div",
+      { class: "grow" },
       h("h2", { dir: "auto", hook: "page-title" }, title || "Untitled page"),
-      h("p", { class: "facts" },
+      h(
+        "p",
+        { class: "facts" },
         status >= 400 && badge(`HTTP ${status}`, "bad"),
         pageLink(source.uri, withoutScheme(source.uri)),
-        facts.map((fact) => fact && h("span", {}, fact)))),
-    h("label", { class: "check" }, toggle, "Boilerplate"));
+        facts.map((fact) => fact && h("span", {}, fact)),
+      ),
+    ),
+    h("label", { class: "check" }, toggle, "Boilerplate"),
+  );
 }
 
 /** @param {Analysis} analysis @param {PageText} text */
@@ -73,9 +97,16 @@ function outline({ blocks, semantics }, text) {
     return block ? [{ block, level }] : [];
   });
   const list = batched(h("ol"), entries, ({ block, level }) =>
-    h("li", { "data-level": level },
-      h("button", { type: "button", dir: "auto", hook: "outline-entry", click: () => text.goTo(block) }, block.text)));
-  return h("nav", { class: "outline", "aria-label": "Outline", hook: "outline" },
+    h(
+      "li",
+      { "data-level": level },
+      h("button", { type: "button", dir: "auto", hook: "outline-entry", click: () => text.goTo(block) }, block.text),
+    ),
+  );
+  return h(
+    "nav",
+    { class: "outline", "aria-label": "Outline", hook: "outline" },
     h("h2", { class: "label" }, "Outline"),
-    entries.length ? list : h("p", { class: "muted" }, "No headings."));
+    entries.length ? list : h("p", { class: "muted" }, "No headings."),
+  );
 }

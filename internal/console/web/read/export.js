@@ -19,16 +19,34 @@ export function exportPanel({ snapshotId }) {
   /** @param {string} format */
   function save(format) {
     fill(fault);
-    download(withQuery("/v1/export", { pageId: snapshotId, format }), format.replace(/\.text$/, ".txt"))
-      .catch((error) => fill(fault, errorNotice(error)));
+    download(withQuery("/v1/export", { pageId: snapshotId, format }), format.replace(/\.text$/, ".txt")).catch(
+      (error) => fill(fault, errorNotice(error)),
+    );
   }
   return [
     h("h2", { class: "label" }, "Download"),
-    h("ul", { class: "claims" }, formats.map(([format, contents]) =>
-      h("li", {},
-        h("button", { type: "button", class: "finding", hook: "export", "aria-label": `Download ${format}`, click: () => save(format) },
-          h("code", {}, format),
-          h("span", { class: "muted tags" }, contents))))),
+    h(
+      "ul",
+      { class: "formats" },
+      formats.map(([format, contents]) =>
+        h(
+          "li",
+          {},
+          h(
+            "button",
+            {
+              type: "button",
+
+              hook: "export",
+              "aria-label": `Download ${format}`,
+              click: () => save(format),
+            },
+            format,
+          ),
+          h("span", { class: "muted" }, contents),
+        ),
+      ),
+    ),
     fault,
     h("h2", { class: "label" }, "Use"),
     h("a", { href: addressOf("surface", { snapshot: snapshotId }) }, "Derive a Surface from this page"),

@@ -29,18 +29,37 @@ export function overviewPanel({ summaries, semantics }, pointer) {
 
 /** @param {Entity[]} entities @param {Pointer} pointer */
 function entityGroups(entities, pointer) {
-  const byType = Map.groupBy(entities.toSorted((a, b) => b.mentions.length - a.mentions.length), ({ type }) => type);
+  const byType = Map.groupBy(
+    entities.toSorted((a, b) => b.mentions.length - a.mentions.length),
+    ({ type }) => type,
+  );
   /** @param {Entity} entity */
   const chip = ({ id, name, type, mentions }) =>
-    h("li", {}, pointer.button(
-      mentions.map(({ span }) => span),
-      { class: "chip", hook: "entity", "data-id": id, "data-type": type, "aria-label": `${name}, ${count(mentions.length, "mention")}` },
-      name,
-      mentions.length > 1 && h("small", {}, number(mentions.length))));
-  return h("dl", { class: "entities" }, [...entityTypes].map(([type, label]) => {
-    const group = byType.get(type);
-    return group ? [h("dt", {}, label), h("dd", {}, batched(h("ul", { class: "chips" }), group, chip))] : [];
-  }));
+    h(
+      "li",
+      {},
+      pointer.button(
+        mentions.map(({ span }) => span),
+        {
+          class: "chip",
+          hook: "entity",
+          "data-id": id,
+          "data-type": type,
+          "aria-label": `${name}, ${count(mentions.length, "mention")}`,
+        },
+        name,
+        " ",
+        mentions.length > 1 && h("small", {}, number(mentions.length)),
+      ),
+    );
+  return h(
+    "dl",
+    { class: "entities" },
+    [...entityTypes].map(([type, label]) => {
+      const group = byType.get(type);
+      return group ? [h("dt", {}, label), h("dd", {}, batched(h("ul", { class: "chips" }), group, chip))] : [];
+    }),
+  );
 }
 
 /** @param {Analysis} analysis @param {Pointer} pointer */
@@ -51,12 +70,25 @@ export function claimsPanel({ semantics }, pointer) {
   const contradicted = new Set(conflicts.flatMap(({ from, to }) => [from, to]));
   /** @param {Claim} claim */
   const item = (claim) =>
-    h("li", {}, pointer.button(
-      claim.span ? [claim.span] : claim.evidence.map(({ span }) => span),
-      { hook: "claim", "data-id": claim.id, "data-stance": claim.stance ?? "" },
-      h("span", { dir: "auto" }, claim.text.replaceAll("\t", " · ")),
-      h("span", { class: "tags" }, stanceOf(claim), contradicted.has(claim.id) && badge("Contradicted on this page", "bad"))));
-  return [[h("h2", { class: "label" }, count(claims.length, "claim"))], batched(h("ul", { class: "claims" }), claims, item)];
+    h(
+      "li",
+      {},
+      pointer.button(
+        claim.span ? [claim.span] : claim.evidence.map(({ span }) => span),
+        { hook: "claim", "data-id": claim.id, "data-stance": claim.stance ?? "" },
+        h("span", { dir: "auto" }, claim.text.replaceAll("\t", " · ")),
+        h(
+          "span",
+          { class: "tags" },
+          stanceOf(claim),
+          contradicted.has(claim.id) && badge("Contradicted on this page", "bad"),
+        ),
+      ),
+    );
+  return [
+    [h("h2", { class: "label" }, count(claims.length, "claim"))],
+    batched(h("ul", { class: "claims" }), claims, item),
+  ];
 }
 
 /** @param {Claim} claim */

@@ -23,7 +23,11 @@ export class Pointer {
    * @param {import("../lib/dom.js").Child[]} children
    */
   button(spans, attributes, ...children) {
-    const button = h("button", { type: "button", class: "finding", disabled: !spans.length, ...attributes }, ...children);
+    const button = h(
+      "button",
+      { type: "button", class: "finding", disabled: !spans.length, ...attributes },
+      ...children,
+    );
     button.addEventListener("click", () => this.#point(button, spans));
     return button;
   }

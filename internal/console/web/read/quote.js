@@ -40,21 +40,45 @@ export function quotePanel(snapshotId, pointer, left) {
 
   input.value = currentRoute().params.get("quote") ?? "";
   if (input.value) check();
-  return h("div", { class: "stack" },
-    h("form", { class: "stack", submit },
+  return h(
+    "div",
+    { class: "stack" },
+    h(
+      "form",
+      { class: "stack", submit },
       h("label", { class: "field" }, "Quote to check", input),
-      h("button", { class: "primary", hook: "quote-submit" }, "Check quote")),
-    outlet.element);
+      h("button", { class: "primary", hook: "quote-submit" }, "Check quote"),
+    ),
+    outlet.element,
+  );
 }
 
 /** @param {import("../lib/types.js").Citation} citation @param {Pointer} pointer */
 function verdict({ match, verified, occurrences, differences = [] }, pointer) {
   const { tone, title, meaning } = verdicts[match];
   announce(`${title}. ${meaning}`);
-  return h("div", { class: "stack", hook: "quote-result", "data-match": match, "data-verified": `${verified}` },
+  return h(
+    "div",
+    { class: "stack", hook: "quote-result", "data-match": match, "data-verified": `${verified}` },
     h("p", { class: "notice", "data-tone": tone }, h("strong", {}, `${title}.`), " ", meaning),
     differences.map(({ quote, page }) =>
-      h("p", {}, "The quote has ", quote ? h("del", {}, quote) : "nothing", " where the page has ", page ? h("ins", {}, page) : "nothing", ".")),
+      h(
+        "p",
+        {},
+        "The quote has ",
+        quote ? h("del", {}, quote) : "nothing",
+        " where the page has ",
+        page ? h("ins", {}, page) : "nothing",
+        ".",
+      ),
+    ),
     occurrences.map(({ span, text, url }) =>
-      h("div", { class: "occurrence" }, pointer.button([span], { dir: "auto" }, text), pageLink(url, "Open on the site"))));
+      h(
+        "div",
+        { class: "occurrence" },
+        pointer.button([span], { dir: "auto" }, text),
+        pageLink(url, "Open on the site"),
+      ),
+    ),
+  );
 }

@@ -46,7 +46,8 @@ export class PageText {
   /** Marks spans in place of the last ones, and scrolls to one. @param {Span[]} spans @param {number} [step] */
   highlight(spans, step = 0) {
     this.#highlights = new SpanIndex(
-      spans.map((span, i) => ({ span, wrap: () => h("mark", { hook: "highlight", "data-target": i === step }) })));
+      spans.map((span, i) => ({ span, wrap: () => h("mark", { hook: "highlight", "data-target": i === step }) })),
+    );
     const touched = spans.flatMap((span) => this.#sections.overlapping(span));
     for (const section of [...this.#highlighted, ...touched]) this.#stale.add(section);
     this.#highlighted = touched;
@@ -91,7 +92,12 @@ export class PageText {
     const layers = [this.#highlights, ...this.#decorations];
     /** @type {import("./block.js").Ink} */
     const ink = {
-      write: (text, span) => decorate(text, span[0], layers.flatMap((layer) => layer.overlapping(span))),
+      write: (text, span) =>
+        decorate(
+          text,
+          span[0],
+          layers.flatMap((layer) => layer.overlapping(span)),
+        ),
       isHighlighted: (span) => this.#highlights.overlapping(span).length > 0,
     };
     section.element.replaceChildren(...section.blocks.map((block) => drawBlock(block, ink)));
@@ -103,17 +109,25 @@ export class PageText {
 function sectionsOf(all) {
   return Array.from({ length: Math.ceil(all.length / sectionBlocks) }, (_, i) => {
     const blocks = all.slice(i * sectionBlocks, (i + 1) * sectionBlocks);
-    return { blocks, span: [blocks[0].span[0], blocks[blocks.length - 1].span[1]], element: h("div", { class: "section" }) };
+    return {
+      blocks,
+      span: [blocks[0].span[0], blocks[blocks.length - 1].span[1]],
+      element: h("div", { class: "section" }),
+    };
   });
 }
 
 /** Links, formatting and entities, outermost first. @param {import("../lib/types.js").Analysis} analysis @returns {Decoration[][]} */
 function decorationsOf({ blocks, semantics }) {
-  const links = blocks.flatMap((block) => block.links ?? []).map(({ url, span }) => ({ span, wrap: () => pageLink(url) }));
-  const marks = blocks.flatMap((block) => block.marks ?? []).flatMap(({ kind, span }) => {
-    const tag = markTags[kind];
-    return tag ? [{ span, wrap: () => h(tag) }] : [];
-  });
+  const links = blocks
+    .flatMap((block) => block.links ?? [])
+    .map(({ url, span }) => ({ span, wrap: () => pageLink(url) }));
+  const marks = blocks
+    .flatMap((block) => block.marks ?? [])
+    .flatMap(({ kind, span }) => {
+      const tag = markTags[kind];
+      return tag ? [{ span, wrap: () => h(tag) }] : [];
+    });
   const mentions = (semantics?.entities ?? []).flatMap(({ name, type, mentions }) => {
     const wrap = () => h("span", { class: "mention", "data-type": type, title: `${name} (${type})` });
     return mentions.map(({ span }) => ({ span, wrap }));

@@ -58,11 +58,19 @@ export function readView(params, left) {
     outlet.empty(
       "See a page as an agent does",
       "Its text, outline, entities and claims, each tied to the exact words that it came from.",
-      h("button", { type: "button", class: "primary", hook: "read-sample", click: () => visit(sampleUrl, record) }, "Read the sample"));
+      h(
+        "button",
+        { type: "button", class: "primary", hook: "read-sample", click: () => visit(sampleUrl, record) },
+        "Read the sample",
+      ),
+    );
   }
 
-  const form = bar(input, () => visit(completeUrl(input.value), record),
+  const form = bar(
+    input,
+    () => visit(completeUrl(input.value), record),
     h("label", { class: "check" }, index, "Add to search"),
-    h("button", { class: "primary", hook: "read-submit" }, "Read page"));
+    h("button", { class: "primary", hook: "read-submit" }, "Read page"),
+  );
   return [form, outlet.element];
 }

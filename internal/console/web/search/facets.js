@@ -33,7 +33,7 @@ export function facetList(field, counts, chosen, change) {
       "aria-pressed": `${value === chosen}`,
       click: () => change({ [field]: value === chosen ? undefined : value }),
     };
-    return h("li", {}, h("button", attributes, h("span", {}, label), h("small", {}, number(hits))));
+    return h("li", {}, h("button", attributes, h("span", {}, label), " ", h("small", {}, number(hits))));
   });
   return buttons.length > 0 && h("section", {}, h("h2", { class: "label" }, titles[field]), h("ul", {}, buttons));
 }

@@ -30,14 +30,21 @@ function origin(hit) {
   const { snapshotId: snapshot, block, url = "", link, pathHint, title } = hit;
   const name = title ? marked(hit, "title", title) : withoutScheme(url) || "Untitled page";
   return [
-    h("h3", { dir: "auto" }, snapshot ? h("a", { href: addressOf("read", { snapshot, block }), hook: "hit-link" }, name) : name),
+    h(
+      "h3",
+      { dir: "auto" },
+      snapshot ? h("a", { href: addressOf("read", { snapshot, block }), hook: "hit-link" }, name) : name,
+    ),
     h("p", { class: "facts" }, pageLink(link ?? url, withoutScheme(url)), pathHint && h("span", {}, pathHint)),
   ];
 }
 
 /** @param {Hit} hit */
 export function segmentHit(hit) {
-  return [...origin(hit), h(hit.kind === "code" ? "pre" : "p", { dir: "auto", "data-kind": hit.kind }, marked(hit, "text", hit.text))];
+  return [
+    ...origin(hit),
+    h(hit.kind === "code" ? "pre" : "p", { dir: "auto", "data-kind": hit.kind }, marked(hit, "text", hit.text)),
+  ];
 }
 
 /** @param {Hit} hit */
@@ -48,15 +55,42 @@ export function pageHit(hit) {
 /** @param {Hit} hit */
 export function tableHit(hit) {
   const { caption, columns = [], rows = [], highlights = [] } = hit;
-  const matching = highlights.filter(({ field }) => field.startsWith("rows.")).map(({ field }) => Number(field.split(".")[1]));
+  const matching = highlights
+    .filter(({ field }) => field.startsWith("rows."))
+    .map(({ field }) => Number(field.split(".")[1]));
   const shown = [...new Set([...matching, ...rows.keys()])].slice(0, maxRows).sort((a, b) => a - b);
   return [
     ...origin(hit),
-    h("div", { class: "grid", tabindex: 0, role: "group", "aria-label": caption || "Table" },
-      h("table", {},
+    h(
+      "div",
+      { class: "grid", tabindex: 0, role: "group", "aria-label": caption || "Table" },
+      h(
+        "table",
+        {},
         caption && h("caption", {}, marked(hit, "caption", caption)),
-        columns.length > 0 && h("thead", {}, h("tr", {}, columns.map((name, x) => h("th", { scope: "col" }, marked(hit, `columns.${x}`, name))))),
-        h("tbody", {}, shown.map((y) => h("tr", {}, rows[y].map((cell, x) => h("td", {}, marked(hit, `rows.${y}.${x}`, cell)))))))),
+        columns.length > 0 &&
+          h(
+            "thead",
+            {},
+            h(
+              "tr",
+              {},
+              columns.map((name, x) => h("th", { scope: "col" }, marked(hit, `columns.${x}`, name))),
+            ),
+          ),
+        h(
+          "tbody",
+          {},
+          shown.map((y) =>
+            h(
+              "tr",
+              {},
+              rows[y].map((cell, x) => h("td", {}, marked(hit, `rows.${y}.${x}`, cell))),
+            ),
+          ),
+        ),
+      ),
+    ),
     shown.length < rows.length && h("p", { class: "muted" }, `${shown.length} of ${count(rows.length, "row")}`),
   ];
 }
@@ -65,12 +99,17 @@ export function tableHit(hit) {
 export function entityHit(hit) {
   const { name, type, aliases = [], pageCount, mentions } = hit;
   return [
-    h("h3", {},
-      h("a", { href: addressOf("search", { entity: name }), hook: "hit-link" }, marked(hit, "name", name)),
-      " ",
-      h("span", { class: "chip", "data-type": type }, entityTypes.get(type) ?? type)),
-    h("p", { class: "facts" },
+    h(
+      "div",
+      { class: "row" },
+      h("h3", {}, h("a", { href: addressOf("search", { entity: name }), hook: "hit-link" }, marked(hit, "name", name))),
+      h("span", { class: "chip", "data-type": type }, entityTypes.get(type) ?? type),
+    ),
+    h(
+      "p",
+      { class: "facts" },
       h("span", {}, `${count(mentions, "mention")} on ${count(pageCount, "page")}`),
-      aliases.map((alias, i) => h("span", {}, marked(hit, `aliases.${i}`, alias)))),
+      aliases.map((alias, i) => h("span", {}, marked(hit, `aliases.${i}`, alias))),
+    ),
   ];
 }

@@ -35,7 +35,12 @@ function currentSearch() {
 export function searchView(_params, left) {
   const outlet = new Outlet(left, "search");
   const facets = h("aside", { class: "facets", "aria-label": "Filters" });
-  const input = h("input", { type: "search", "aria-label": "Search the index", placeholder: "Words, a question, or a “phrase”", hook: "search-input" });
+  const input = h("input", {
+    type: "search",
+    "aria-label": "Search the index",
+    placeholder: "Words, a question, or a “phrase”",
+    hook: "search-input",
+  });
   let typing = 0;
 
   /** @param {Params} changes */
@@ -53,13 +58,20 @@ export function searchView(_params, left) {
       /** @type {import("../lib/types.js").Hits} */
       const hits = await get(withQuery(`/v1/${scope.id}`, query), signal);
       const focused = document.activeElement?.id;
-      fill(facets, scope.facets.map((field) => facetList(field, hits.facets?.[field] ?? [], filters[field], change)));
+      fill(
+        facets,
+        scope.facets.map((field) => facetList(field, hits.facets?.[field] ?? [], filters[field], change)),
+      );
       if (focused) document.getElementById(focused)?.focus();
       announce(count(hits.total, "result"));
       if (!hits.total) return nothing(q !== "" || Object.keys(filters).length > 0, scope.label);
       return [
         h("h2", { class: "label", hook: "search-total", "data-total": hits.total }, count(hits.total, "result")),
-        h("ol", { class: "hits card" }, hits.items.map((hit) => h("li", { hook: "hit" }, scope.draw(hit)))),
+        h(
+          "ol",
+          { class: "hits card" },
+          hits.items.map((hit) => h("li", { hook: "hit" }, scope.draw(hit))),
+        ),
         hits.total > pageSize && pager(offset, hits, turn),
       ];
     });
@@ -86,24 +98,52 @@ export function searchView(_params, left) {
 /** @param {(changes: Params) => void} change */
 function scopePicker(change) {
   const current = currentSearch().scope;
-  return h("div", { class: "segmented", role: "radiogroup", "aria-label": "Search in" }, scopes.map(({ id, label }) =>
-    h("label", {},
-      h("input", { type: "radio", name: "in", checked: id === current.id, hook: `in-${id}`, change: () => change({ in: id }) }),
-      label)));
+  return h(
+    "div",
+    { class: "segmented", role: "radiogroup", "aria-label": "Search in" },
+    scopes.map(({ id, label }) =>
+      h(
+        "label",
+        {},
+        h("input", {
+          type: "radio",
+          name: "in",
+          checked: id === current.id,
+          hook: `in-${id}`,
+          change: () => change({ in: id }),
+        }),
+        label,
+      ),
+    ),
+  );
 }
 
 /** @param {boolean} narrowed @param {string} label */
 function nothing(narrowed, label) {
   if (narrowed) return emptyState("Nothing matches", "Try fewer words, or take a filter off.");
-  return emptyState(`No ${label.toLowerCase()} are indexed yet`, "Read a page or crawl a site, and search it here.",
-    h("a", { class: "button", href: addressOf("crawls", { url: sampleUrl }) }, "Crawl the sample"));
+  return emptyState(
+    `No ${label.toLowerCase()} are indexed yet`,
+    "Read a page or crawl a site, and search it here.",
+    h("a", { class: "button", href: addressOf("crawls", { url: sampleUrl }) }, "Crawl the sample"),
+  );
 }
 
 /** @param {number} offset @param {import("../lib/types.js").Hits} hits @param {(offset: number) => void} turn */
 function pager(offset, { total, items }, turn) {
   const end = offset + items.length;
-  return h("nav", { class: "row pager", "aria-label": "Result pages" },
-    h("button", { type: "button", disabled: offset <= 0, click: () => turn(Math.max(0, offset - pageSize)) }, "Previous"),
-    h("span", { class: "muted" }, items.length ? `${number(offset + 1)}–${number(end)} of ${number(total)}` : "No more can be listed"),
-    h("button", { type: "button", disabled: end >= total || !items.length, click: () => turn(end) }, "Next"));
+  return h(
+    "nav",
+    { class: "row pager", "aria-label": "Result pages" },
+    h(
+      "button",
+      { type: "button", disabled: offset <= 0, click: () => turn(Math.max(0, offset - pageSize)) },
+      "Previous",
+    ),
+    h(
+      "span",
+      { class: "muted" },
+      items.length ? `${number(offset + 1)}–${number(end)} of ${number(total)}` : "No more can be listed",
+    ),
+    h("button", { type: "button", disabled: end >= total || !items.length, click: () => turn(end) }, "Next"),
+  );
 }

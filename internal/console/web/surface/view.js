@@ -28,10 +28,12 @@ export function surfaceView(params, left) {
   /** A rejection is a verdict, not a failure. @param {AbortSignal} signal */
   async function judge(signal) {
     const route = withQuery("/v1/surface/accept", { maxBytes: budget.value });
-    return verdict(await post(route, editor.value, signal).catch((error) => {
-      if (error instanceof ApiError && "issues" in error.body) return error.body;
-      throw error;
-    }));
+    return verdict(
+      await post(route, editor.value, signal).catch((error) => {
+        if (error instanceof ApiError && "issues" in error.body) return error.body;
+        throw error;
+      }),
+    );
   }
 
   /** @param {{url: string} | {snapshotId: string}} source */
@@ -68,21 +70,36 @@ export function surfaceView(params, left) {
   if (snapshotId) derive({ snapshotId });
   else if (example) showExample(example);
   else {
-    outlet.empty("What does the user see?", "Paste an app’s Semantic Surface, or derive one from any page, to get a digest that fits a prompt.",
-      h("div", { class: "row" },
+    outlet.empty(
+      "What does the user see?",
+      "Paste an app’s Semantic Surface, or derive one from any page, to get a digest that fits a prompt.",
+      h(
+        "div",
+        { class: "row" },
         h("a", { class: "button", href: "#/surface?example=accepted", hook: "surface-example" }, "Try an example"),
-        h("a", { class: "button", href: "#/surface?example=rejected" }, "Try a faulty one")));
+        h("a", { class: "button", href: "#/surface?example=rejected" }, "Try a faulty one"),
+      ),
+    );
   }
 
   return [
     bar(input, () => derive({ url: completeUrl(input.value) }), h("button", { hook: "surface-derive" }, "Derive")),
-    h("div", { class: "workbench" },
-      h("form", { class: "card stack", submit },
+    h(
+      "div",
+      { class: "workbench" },
+      h(
+        "form",
+        { class: "card stack", submit },
         h("label", { class: "field" }, "Snapshot JSON", editor),
-        h("div", { class: "row end" },
+        h(
+          "div",
+          { class: "row end" },
           h("label", { class: "check" }, "Digest bytes", budget),
-          h("button", { class: "primary", hook: "surface-submit" }, "Check snapshot"))),
-      outlet.element),
+          h("button", { class: "primary", hook: "surface-submit" }, "Check snapshot"),
+        ),
+      ),
+      outlet.element,
+    ),
   ];
 }
 
