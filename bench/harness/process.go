@@ -13,7 +13,10 @@ const clockTick = 10 * time.Millisecond
 type Usage struct {
 	Processes, Zombies, Descriptors int
 	// Memory is the proportional set size in bytes, which counts shared pages once.
+	// It rises when an unrelated program that shared a library ends.
 	Memory int
+	// Anonymous is the bytes that no file backs, which no other program affects.
+	Anonymous int
 	// CPU includes that of descendants that have ended.
 	CPU time.Duration
 }
@@ -57,6 +60,7 @@ func UsageOf(pid int) (Usage, error) {
 		}
 		if memory, err := process.ProcSMapsRollup(); err == nil {
 			usage.Memory += int(memory.Pss)
+			usage.Anonymous += int(memory.Anonymous)
 		}
 		if descriptors, err := process.FileDescriptorsLen(); err == nil {
 			usage.Descriptors += descriptors

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// faultWaitMs keeps a page that never finishes from holding its tab for long.
-const faultWaitMs = 3000
+// shortWaits, in milliseconds, keep the pages that never finish from holding a tab for long.
+var shortWaits = map[string]int{"/endless": 3000, "/silent": 3000, "/greedy": 3000}
 
 // specimen is a page of ours, and the outcomes that are right for it: "ok" or error codes.
 type specimen struct {

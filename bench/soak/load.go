@@ -48,7 +48,7 @@ func (l *load) send(pages int, withFaults bool) {
 			switch {
 			case withFaults && i%faultEvery == 1:
 				page := faulty[i/faultEvery%len(faulty)]
-				l.visit(l.specimens+page.path, faultWaitMs, page.outcomes)
+				l.visit(l.specimens+page.path, shortWaits[page.path], page.outcomes)
 			case i%docsEvery == 0:
 				l.visit(l.docs[i*len(l.docs)/pages], 0, fine)
 			default:

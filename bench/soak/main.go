@@ -88,6 +88,7 @@ func compare(warm, end level) (faults []error) {
 		warm, end int
 	}{
 		{"Memory (PSS, MB)", warm.Memory >> 20, end.Memory >> 20},
+		{"Memory (anonymous, MB)", warm.Anonymous >> 20, end.Anonymous >> 20},
 		{"Processes", warm.Processes, end.Processes},
 		{"Descriptors", warm.Descriptors, end.Descriptors},
 		{"Zombies", warm.Zombies, end.Zombies},
