@@ -139,6 +139,11 @@ func TestCapture_KeepsStructure(t *testing.T) {
 	}
 }
 
+func TestCapture_KeepsAStyledSuperscriptApart(t *testing.T) {
+	got := captureHTML(t, `<style>.power { vertical-align: super }</style><p>About 10<span class=power>6</span> cells, or 1<span>0</span> ml.</p>`)
+	assert.Equal(t, "About 10^6 cells, or 10 ml.", got.Text)
+}
+
 func TestCapture_WithholdsSecretFields(t *testing.T) {
 	got := capture(t, page.Visit{URL: serve(t, routes{
 		"/frame": html(`<input type=password value=secret-in-frame>`),

@@ -3,6 +3,8 @@
 
 const MARK = ['', ' data-sb-collapsed=""', ' data-sb-hidden=""'];
 const FRAMES = words('iframe frame object embed');
+// RAISABLE are the elements that stand in for <sup>.
+const RAISABLE = words('a font small span');
 // NUL is written nowhere else, so a page cannot forge the place of a frame.
 const FRAME_FENCE = '\0';
 
@@ -208,6 +210,7 @@ function judge(self, parent, folded) {
   if (!self.view) return;
   self.pre = style.whiteSpaceCollapse !== 'collapse';
   if (self.pre && !parent.pre && tag !== 'pre' && tag !== 'textarea') self.marks += ' data-sb-pre=""';
+  if (RAISABLE.has(tag) && style.verticalAlign === 'super') self.marks += ' data-sb-raised=""';
   self.marks += displayMark(self, parent, display, position);
 }
 
