@@ -40,7 +40,7 @@ func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 	}
 	s.requests(ctx, &found)
 	seen.Diagnostics = s.diagnostics(&found)
-	redact(s.plan.credentials.secrets, nil, seen.Diagnostics)
+	newRedactor(s.plan.credentials.secrets).diagnostics(seen.Diagnostics)
 	return seen, nil
 }
 

@@ -68,6 +68,25 @@ func TestCredentials_GoToTheTargetsSiteOnly(t *testing.T) {
 	assert.NotRegexp(t, "secret-|ada:", string(stored))
 }
 
+func TestCredentials_StayOutOfRedirectsAndCutURLs(t *testing.T) {
+	got := capture(t, page.Visit{
+		Cookies: []page.Cookie{{Name: "token", Value: strings.Repeat("secret-", 400)}},
+		Wait:    page.Wait{Selector: "#done"},
+		URL: serve(t, routes{
+			"/":      html(`<script>location = '/check?' + document.cookie</script>`),
+			"/check": redirect("/home"),
+			"/home":  html(`<p></p><script>fetch('/absent?' + document.cookie).then(() => document.querySelector('p').id = 'done')</script>`),
+		}),
+	})
+
+	require.Len(t, got.Page.Redirects, 2)
+	assert.Contains(t, got.Page.Redirects[1].URL, "/check?token=[redacted]")
+	assert.Contains(t, got.notes, "/absent?token=[redacted]… answered 404")
+	stored, err := json.Marshal(got.Snapshot)
+	require.NoError(t, err)
+	assert.NotContains(t, string(stored), "secret-")
+}
+
 func TestCredentials_CookieSurvivesARedirectToASubdomain(t *testing.T) {
 	var seen recorder
 	site := serve(t, routes{"/home": seen.before(html("")), "/": func(w http.ResponseWriter, r *http.Request) {

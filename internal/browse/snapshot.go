@@ -47,7 +47,7 @@ func (s *session) snapshot(ctx context.Context) (*page.Snapshot, error) {
 	}
 	snapshot.Network.Requests = s.requests(ctx, &found)
 	snapshot.Diagnostics = append(wall.Detect(snapshot), s.diagnostics(&found)...)
-	redact(secrets, snapshot.Network.Requests, snapshot.Diagnostics)
+	newRedactor(secrets).snapshot(snapshot)
 	return snapshot, nil
 }
 
