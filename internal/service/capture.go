@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"
 )
@@ -31,6 +32,8 @@ func (s *Service) capture(ctx context.Context, visit page.Visit, render page.Ren
 		return nil, nil, err
 	}
 	defer leave()
+	// Plain HTTP waits no longer than the browser does.
+	visit.Wait.MaxWaitMs = min(visit.Wait.MaxWaitMs, int(browse.MaxWait.Milliseconds()))
 
 	load := func(loader func(context.Context, page.Visit) (*page.Snapshot, error)) (*page.Snapshot, *segment.Document, error) {
 		snapshot, err := loader(ctx, visit)

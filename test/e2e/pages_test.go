@@ -150,6 +150,14 @@ func raceRevisits(t *testing.T, api *caller, collection string) {
 	}
 }
 
+func TestPlainHTTPTakesAnyMaxWait(t *testing.T) {
+	t.Parallel()
+	api, site := start(t), newSite(t)
+	const overflowingMs = int64(1e13) // More than a time.Duration holds.
+	request := object{"url": site.put("/", "Otters float."), "render": "never", "wait": object{"maxWaitMs": overflowingMs}}
+	assert.Equal(t, http.StatusOK, ok[client.BrowseReply](api, "POST /v1/browse", request).Snapshot.Page.Status)
+}
+
 func TestWhatIsKeptAndIndexed(t *testing.T) {
 	t.Parallel()
 	api, site := start(t), newSite(t)
