@@ -46,6 +46,7 @@ type plan struct {
 	screenshot  bool
 	viewport    page.Viewport
 	locale      string
+	crawler     string
 }
 
 func newPlan(visit page.Visit) (*plan, error) {
@@ -53,7 +54,7 @@ func newPlan(visit page.Visit) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{target: target, scroll: int(visit.Scroll), screenshot: visit.Screenshot}
+	p := &plan{target: target, scroll: int(visit.Scroll), screenshot: visit.Screenshot, crawler: visit.Crawler}
 	if p.credentials, err = newCredentials(visit, target); err != nil {
 		return nil, err
 	}

@@ -69,16 +69,11 @@ func (s *session) prepare(caller context.Context) error {
 	if s.plan.viewport != defaultViewport {
 		steps = append(steps, viewportCommand(s.tab, s.plan.viewport))
 	}
-	if locale := s.plan.locale; locale != "" {
-		languages := locale
-		if base, _, regional := strings.Cut(locale, "-"); regional {
-			languages += "," + base
-		}
-		steps = append(steps,
-			command(s.tab, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: locale}),
-			command(s.tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
-				UserAgent: s.tab.browser.process.UserAgent, AcceptLanguage: languages,
-			}))
+	if s.plan.locale != "" {
+		steps = append(steps, command(s.tab, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.plan.locale}))
+	}
+	if s.plan.locale != "" || s.plan.crawler != "" {
+		steps = append(steps, s.userAgentCommand())
 	}
 	if err := together(ctx, steps...); err != nil {
 		return err
@@ -87,6 +82,16 @@ func (s *session) prepare(caller context.Context) error {
 		return err
 	}
 	return s.checkSelector(ctx)
+}
+
+func (s *session) userAgentCommand() step {
+	languages := s.plan.locale
+	if base, _, regional := strings.Cut(languages, "-"); regional {
+		languages += "," + base
+	}
+	return command(s.tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
+		UserAgent: strings.TrimSpace(s.tab.browser.process.UserAgent + " " + s.plan.crawler), AcceptLanguage: languages,
+	})
 }
 
 func viewportCommand(to cdp.Session, viewport page.Viewport) step {

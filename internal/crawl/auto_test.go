@@ -109,4 +109,7 @@ func TestAlwaysRendersEveryPage(t *testing.T) {
 
 	assert.Equal(t, page.FetchedByBrowser, h.crawl(always).pages["/a"].FetchedBy)
 	assert.Equal(t, crawl.Counts{Total: 2, Unchanged: 2}, h.crawl(always).Counts)
+	for _, request := range h.Requests("/a") {
+		assert.Contains(t, request.Header.Get("User-Agent"), "SemanticBrowser")
+	}
 }

@@ -102,7 +102,8 @@ func (v *visit) fetch(ctx context.Context) (*reading, error) {
 }
 
 func (v *visit) render(ctx context.Context) (*reading, error) {
-	rendered, err := v.load(ctx, func() (*page.Snapshot, error) { return v.manager.service.Render(ctx, page.Visit{URL: v.item.URL}) })
+	request := page.Visit{URL: v.item.URL, Crawler: product}
+	rendered, err := v.load(ctx, func() (*page.Snapshot, error) { return v.manager.service.Render(ctx, request) })
 	if err != nil {
 		return nil, err
 	}

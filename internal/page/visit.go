@@ -21,6 +21,8 @@ type Visit struct {
 	Screenshot bool              `json:"screenshot,omitempty"`
 	Viewport   Viewport          `json:"viewport,omitzero"`
 	Locale     string            `json:"locale,omitempty"`
+	// Crawler is a name that the browser adds to its user agent. Only crawls set it.
+	Crawler string `json:"-"`
 }
 
 // HasCredentials reports whether the visit may see what an anonymous one cannot.
