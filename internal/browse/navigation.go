@@ -111,7 +111,7 @@ func errTooLarge() error {
 func (s *session) failNavigation(event *network.EventLoadingFailed) {
 	switch next := s.nav.next; {
 	case event.RequestID == s.nav.shown.id && s.nav.file == nil && !event.Canceled:
-		s.notes.add("page_incomplete", "the connection broke before the page had arrived (%s)", event.ErrorText)
+		s.notes.add(page.DiagnosticPageIncomplete, "the connection broke before the page had arrived (%s)", event.ErrorText)
 	case event.RequestID != next.id:
 	case event.Canceled && s.nav.shown.exists():
 		s.nav.next = hop{}

@@ -1,6 +1,7 @@
 package crawl_test
 
 import (
+	"io"
 	"net/http"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/runevent"
 )
 
 // crawled returns a harness whose site has been crawled once: a home page and the paths that it links to.
@@ -108,4 +110,57 @@ func TestANarrowerCrawlLeavesTheRestAlone(t *testing.T) {
 	h.Page("/", "/a")
 	assert.Zero(t, h.crawl(crawl.Request{Exclude: []string{"/b"}, Prune: true}).Counts.Removed)
 	assert.True(t, h.isIndexed("/b"))
+}
+
+func TestPagesBehindOneThatIsAwayAreNotPruned(t *testing.T) {
+	for name, test := range map[string]struct {
+		render page.Render
+		damage func(*harness)
+	}{
+		"TemporaryRedirect": {page.RenderNever, func(h *harness) { h.Status("/hub", http.StatusFound, "Location", "/a") }},
+		"ErrorThatSendsOn":  {page.RenderNever, func(h *harness) { h.Status("/hub", http.StatusServiceUnavailable, "Refresh", "0; url=/a") }},
+		"CutShort": {page.RenderAlways, func(h *harness) {
+			h.Handle("/hub", func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Content-Length", "100000")
+				_, _ = io.WriteString(w, crawltest.Article("/hub", ""))
+			})
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t)
+			h.Page("/", "/a", "/hub")
+			h.Page("/a")
+			h.Page("/hub", "/leaf", "/gone")
+			h.Page("/leaf")
+			h.Page("/gone")
+			require.Equal(t, 5, h.crawl(crawl.Request{}).Counts.Added)
+			h.Handle("/gone", nil)
+			test.damage(h)
+
+			h.crawl(crawl.Request{Render: test.render, Prune: true})
+
+			for path, want := range map[string]bool{"/hub": true, "/leaf": true, "/gone": false} {
+				assert.Equal(t, want, h.isIndexed(path), path)
+			}
+		})
+	}
+}
+
+func TestAReopenedCrawlLeavesWhatALaterOneAdded(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/", "/members")
+	h.Status("/members", http.StatusUnauthorized)
+	old := h.crawl(crawl.Request{Prune: true})
+	h.Page("/", "/members", "/new")
+	h.Page("/new")
+	require.Equal(t, "added", h.crawl(crawl.Request{}).states["/new"])
+
+	h.Page("/members")
+	_, err := h.manager.Resolve(t.Context(), old.ID, old.pages["/members"].ActionID, runevent.DecisionRetry)
+	require.NoError(t, err)
+
+	reopened := h.await(old.ID)
+	assert.Equal(t, map[string]string{"/": "added", "/members": "added"}, reopened.states)
+	assert.True(t, reopened.Diagnostics.Has("prune_skipped"))
+	assert.True(t, h.isIndexed("/new"))
 }

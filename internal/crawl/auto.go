@@ -148,7 +148,8 @@ func (v *visit) isOnSite(link string) bool {
 
 // differ teaches the model, and reads again what was taken on its word if that was wrong.
 func (c *change) differ(traits []string) error {
-	if !c.Model.Differ(traits) {
+	// A worker may get here after its crawl was canceled, and then nothing would read the pages.
+	if c.Status != StatusRunning || !c.Model.Differ(traits) {
 		return nil
 	}
 	c.Epoch++

@@ -36,6 +36,9 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	if !asks.NoFollow {
 		v.links = r.links
 	}
+	if snapshot.Diagnostics.Has(page.DiagnosticWaitTimeout) || snapshot.Diagnostics.Has(page.DiagnosticPageIncomplete) {
+		v.recallLinks()
+	}
 	switch {
 	case asks.NoIndex:
 		return v.leave("noindex: the page asks not to be indexed"), nil

@@ -83,6 +83,10 @@ func (c *change) review() (doubt string, err error) {
 	case c.Incomplete:
 		return "the crawl did not see the whole site", nil
 	}
+	// What a later crawl added or found again would seem gone to one that is reopened, or slow.
+	if superseded, err := c.tx.IsSuperseded(c.ctx); superseded || err != nil {
+		return "a later crawl of the site has begun", err
+	}
 	return "", c.reviewVanished()
 }
 

@@ -190,6 +190,11 @@ const maxHops = 5
 
 var temporaryRedirects = []int{http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect}
 
+// isTemporary also holds for an error page that sends its visitor on.
+func isTemporary(hop page.Redirect) bool {
+	return slices.Contains(temporaryRedirects, hop.Status) || isTransient(hop.Status)
+}
+
 // redirection returns the outcome of a page that turned out to be another, or nil.
 func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
 	target, err := page.ParseURL(page.NormalizeURL(snapshot.URL()))
@@ -204,9 +209,20 @@ func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
 		return &outcome{state: StateFailed, reason: "redirect: every address that it leads to redirects again"}
 	}
 	result := v.leave(reasonf("redirect", "it leads to %s", target))
-	if slices.ContainsFunc(snapshot.Page.Redirects, func(hop page.Redirect) bool { return slices.Contains(temporaryRedirects, hop.Status) }) {
+	if slices.ContainsFunc(snapshot.Page.Redirects, isTemporary) {
 		result.state = StateSkipped // It may be back, as after maintenance.
+		if v.root != "" {           // A start that redirects moves the whole crawl.
+			v.recallLinks()
+		}
 	}
 	result.redirect = target
 	return &result
+}
+
+// recallLinks adds the links that the page had in the last crawl. Those of a page
+// that was not seen whole must not seem to have vanished.
+func (v *visit) recallLinks() {
+	if v.known != nil {
+		v.links = withoutAnchors(slices.Concat(v.links, v.known.Links))
+	}
 }

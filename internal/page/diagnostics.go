@@ -11,9 +11,10 @@ type Diagnostics []string
 
 // Diagnostic codes that other packages act on. The rest stand where they are raised.
 const (
-	DiagnosticWaitTimeout  = "wait_timeout"
-	DiagnosticBotChallenge = "bot_challenge"
-	DiagnosticLoginWall    = "login_wall"
+	DiagnosticWaitTimeout    = "wait_timeout"
+	DiagnosticPageIncomplete = "page_incomplete"
+	DiagnosticBotChallenge   = "bot_challenge"
+	DiagnosticLoginWall      = "login_wall"
 )
 
 // Add appends a diagnostic, unless the very same one is there.

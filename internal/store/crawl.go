@@ -125,6 +125,12 @@ func changeCrawl(ctx context.Context, tx *sql.Tx, crawl Crawl, work func(*CrawlT
 		held.Crawl.Status, held.Crawl.Sequence, held.Crawl.Data)
 }
 
+// IsSuperseded reports whether a later crawl of the same site exists.
+func (t *CrawlTx) IsSuperseded(ctx context.Context) (bool, error) {
+	later, err := firstText(ctx, t.tx, `SELECT id FROM crawls WHERE site = $1 AND created_at > $2 LIMIT 1`, t.Crawl.Site, t.Crawl.CreatedAt.UnixMicro())
+	return later != "", err
+}
+
 // AddEvents stores events under the sequence numbers that follow Crawl.Sequence.
 func (t *CrawlTx) AddEvents(ctx context.Context, events []string) error {
 	return insertRows(ctx, t, `crawl_events (crawl_id, sequence, data)`, events, func(event string) []any {
