@@ -211,7 +211,8 @@ func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
 	result := v.leave(reasonf("redirect", "it leads to %s", target))
 	if slices.ContainsFunc(snapshot.Page.Redirects, isTemporary) {
 		result.state = StateSkipped // It may be back, as after maintenance.
-		if v.root != "" {           // A start that redirects moves the whole crawl.
+		// A start that redirects moves the whole crawl.
+		if v.root != "" {
 			v.recallLinks()
 		}
 	}
