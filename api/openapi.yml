@@ -1004,6 +1004,7 @@ components:
             prefix: { type: string }
             suffix: { type: string }
         skipped: { type: array, items: { $ref: "#/components/schemas/Excerpt" }, description: What each ellipsis stands for. }
+        struck: { type: array, items: { $ref: "#/components/schemas/Excerpt" }, description: The quoted words that the page strikes out. }
     Excerpt:
       type: object
       required: [span, text]

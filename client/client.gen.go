@@ -1252,6 +1252,9 @@ type Occurrence struct {
 	// Span `[start, end)` in code points.
 	Span Span `json:"span"`
 
+	// Struck The quoted words that the page strikes out.
+	Struck *[]Excerpt `json:"struck,omitempty"`
+
 	// Text The page's own words.
 	Text string `json:"text"`
 

@@ -29,6 +29,7 @@ type checker struct {
 	blocks []page.Block
 	runes  []rune
 	text   *view
+	struck []page.Span
 	// Most quotes never need the text without its footnote marks, or as
 	// Markdown with its links or without.
 	unmarked, linked, unlinked func() *view
@@ -37,10 +38,10 @@ type checker struct {
 }
 
 func newChecker(doc *Document) *checker {
-	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text)}
+	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text), struck: marked(doc.Blocks, page.MarkDeleted)}
 	c.text = textView(c.runes)
 	c.linker = newLinker(doc, c.runes, c.text)
-	c.unmarked = sync.OnceValue(func() *view { return c.text.without(footnoteMarks(doc.Blocks)) })
+	c.unmarked = sync.OnceValue(func() *view { return c.text.without(marked(doc.Blocks, page.MarkFootnote)) })
 	lazily := func(options markdown.Options) func() *view {
 		return sync.OnceValue(func() *view { return markdownView(markdown.Render(doc.Blocks, options), c.text) })
 	}
@@ -48,10 +49,11 @@ func newChecker(doc *Document) *checker {
 	return c
 }
 
-func footnoteMarks(blocks []page.Block) (spans []page.Span) {
+// marked returns the spans of one kind of mark, in order. One within another is left out.
+func marked(blocks []page.Block, kind page.MarkKind) (spans []page.Span) {
 	for _, b := range blocks {
 		for _, mark := range b.Marks {
-			if mark.Kind == page.MarkFootnote {
+			if mark.Kind == kind && (len(spans) == 0 || !spans[len(spans)-1].Contains(mark.Span)) {
 				spans = append(spans, mark.Span)
 			}
 		}
@@ -61,16 +63,17 @@ func footnoteMarks(blocks []page.Block) (spans []page.Span) {
 
 func (c *checker) check(quote string) Result {
 	var misleading hit
+	var distortions []Difference
 	forms := formsOf(quote)
 	readings := readingsOf(forms)
 	for _, view := range []func() *view{func() *view { return c.text }, c.unmarked, c.linked, c.unlinked} {
 		for _, pieces := range readings {
 			var fair []hit
-			for _, h := range view().hits(pieces) {
-				if len(c.distortions(h)) == 0 {
-					fair = append(fair, h)
+			for _, m := range view().hits(pieces) {
+				if differences := append(c.unfairSkips(m.hit), c.changedUnits(view(), m, pieces)...); len(differences) == 0 {
+					fair = append(fair, m.hit)
 				} else if misleading == nil {
-					misleading = h
+					misleading, distortions = m.hit, differences
 				}
 			}
 			if len(fair) > 0 {
@@ -79,7 +82,7 @@ func (c *checker) check(quote string) Result {
 		}
 	}
 	if misleading != nil {
-		return Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{misleading}), Differences: c.distortions(misleading)}
+		return Result{Match: MatchApproximate, Occurrences: c.occurrences([]hit{misleading}), Differences: distortions}
 	}
 	return c.approximate(forms[len(forms)-1])
 }
@@ -102,8 +105,8 @@ func readingsOf(forms []string) (readings [][]*lexer) {
 	return readings
 }
 
-// distortions returns the words whose skipping changes what a hit says.
-func (c *checker) distortions(h hit) (differences []Difference) {
+// unfairSkips returns the words whose skipping changes what a hit says.
+func (c *checker) unfairSkips(h hit) (differences []Difference) {
 	for i := 1; i < len(h); i++ {
 		if c.text.misleads(h, i) {
 			differences = append(differences, Difference{Quote: "…", Page: c.excerpt(h.skipped(i)).Text})
@@ -154,6 +157,7 @@ func (c *checker) occurrences(hits []hit) []Occurrence {
 	for i, link := range c.linker.links(spans) {
 		selector := c.selector(spans[i])
 		occurrences[i] = Occurrence{Span: spans[i], Block: c.blockAt(spans[i].Start()), Text: selector.Exact, URL: link, Selector: selector}
+		occurrences[i].Struck = c.struckIn(hits[i])
 		for piece := 1; piece < len(hits[i]); piece++ {
 			if skipped := c.excerpt(hits[i].skipped(piece)); skipped.Text != "" {
 				occurrences[i].Skipped = append(occurrences[i].Skipped, skipped)
@@ -161,6 +165,20 @@ func (c *checker) occurrences(hits []hit) []Occurrence {
 		}
 	}
 	return occurrences
+}
+
+// struckIn returns the quoted words that the page strikes out.
+func (c *checker) struckIn(h hit) (excerpts []Excerpt) {
+	for _, piece := range h {
+		first := sort.Search(len(c.struck), func(i int) bool { return c.struck[i].End() > piece.Start() })
+		for _, span := range c.struck[first:] {
+			if span.Start() >= piece.End() {
+				break
+			}
+			excerpts = append(excerpts, c.excerpt(page.Span{max(span.Start(), piece.Start()), min(span.End(), piece.End())}))
+		}
+	}
+	return excerpts
 }
 
 func (c *checker) selector(span page.Span) Selector {

@@ -60,6 +60,8 @@ func TestCheck_Normalized(t *testing.T) {
 		"Wrapped":           {"The tide turns at noon.", "“tide turns”"},
 		"Dashes":            {"Tides—twice—in 1990–95, to −5.", "Tides -- twice - in 1990-95, to -5"},
 		"Case":              {"Die Straße, ΟΔΟΣ.", "DIE STRASSE, οδος"},
+		"UnitInNoCase":      {"It draws 5 mW at 10 Mbps.", "it draws 5 mw at 10 MBPS"},
+		"NoUnitAfterAWord":  {"Its Mg content", "its mg content"},
 		"Composition":       {"Le café 한국", "cafe\u0301 \u1112\u1161\u11ab\u1100\u116e\u11a8"},
 		"Compatibility":     {"The ﬁrst ５０％ of 3 m² is 1½…", "first 50% of 3 m2 is 1 1/2..."},
 		"Invisible":         {"A har&shy;bour\u200e wall", "harbour wall"},
@@ -187,6 +189,49 @@ func TestCheck_Approximate(t *testing.T) {
 			assert.Equal(t, cite.MatchApproximate, result.Match)
 			assert.Equal(t, want, result.Differences)
 			assert.Len(t, result.Occurrences, 1)
+		})
+	}
+}
+
+func TestCheck_UnitInAnotherCase(t *testing.T) {
+	const html = "<p>The 2-mA laser draws <b>5</b> mW, at most, and sends 10Mb/s over 3 MΩ."
+	for quote, want := range map[string]cite.Difference{
+		"5 MW":                  {Quote: "MW", Page: "mW"},
+		"LASER DRAWS 5 MW":      {Quote: "MW", Page: "mW"},
+		"draws **5** MW":        {Quote: "MW", Page: "mW"},
+		"The 2-MA laser":        {Quote: "MA", Page: "mA"},
+		"laser … sends 10 MB/s": {Quote: "MB", Page: "Mb"},
+		"over 3 m\u2126":        {Quote: "mΩ", Page: "MΩ"},
+	} {
+		t.Run(quote, func(t *testing.T) {
+			result := check(t, html, quote)
+			assert.Equal(t, cite.MatchApproximate, result.Match)
+			assert.Equal(t, []cite.Difference{want}, result.Differences)
+		})
+	}
+
+	result := check(t, "<p>A pointer draws 5 mW.<p>A turbine gives 5 MW.", "5 MW")
+	require.Len(t, result.Occurrences, 1)
+	assert.Equal(t, "5 MW", result.Occurrences[0].Text)
+}
+
+func TestCheck_ShowsStruckWords(t *testing.T) {
+	const html = "<p>It costs <del>only <s>$20</s> now</del> $15 and ships <s>today</s> soon."
+	for quote, want := range map[string][]string{
+		"It costs only $20":        {"only $20"},
+		"now $15 and ships today":  {"now", "today"},
+		"and ships ~~today~~ soon": {"today"},
+		"It costs … $15 and ships": nil,
+		"$15 and ships":            nil,
+	} {
+		t.Run(quote, func(t *testing.T) {
+			result := check(t, html, quote)
+			require.True(t, result.Verified)
+			var struck []string
+			for _, excerpt := range result.Occurrences[0].Struck {
+				struck = append(struck, excerpt.Text)
+			}
+			assert.Equal(t, want, struck)
 		})
 	}
 }

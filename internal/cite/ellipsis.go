@@ -64,9 +64,15 @@ func (h hit) span() page.Span { return page.Span{h[0].Start(), h[len(h)-1].End()
 // skipped is the gap before piece i.
 func (h hit) skipped(i int) page.Span { return page.Span{h[i-1].End(), h[i].Start()} }
 
+// match is a hit with the tokens of the view that it was found in.
+type match struct {
+	hit
+	chain []extent
+}
+
 // hits finds the pieces in order and close together. Hits do not overlap, and
 // each skips as little as it can.
-func (v *view) hits(pieces []*lexer) (hits []hit) {
+func (v *view) hits(pieces []*lexer) (hits []match) {
 	matches := make([][]extent, len(pieces))
 	for i, piece := range pieces {
 		if matches[i] = v.findWhole(piece); len(matches[i]) == 0 {
@@ -80,7 +86,7 @@ func (v *view) hits(pieces []*lexer) (hits []hit) {
 		}
 		from = chain[0].from + 1
 		if h := v.hitOf(chain); h != nil {
-			hits, from = append(hits, h), chain[len(chain)-1].to
+			hits, from = append(hits, match{h, chain}), chain[len(chain)-1].to
 		}
 	}
 }

@@ -43,6 +43,8 @@ type Occurrence struct {
 	Selector Selector `json:"selector"`
 	// Skipped is what the quote's ellipses stand for.
 	Skipped []Excerpt `json:"skipped,omitempty"`
+	// Struck is the quoted words that the page strikes out, as it does an old price.
+	Struck []Excerpt `json:"struck,omitempty"`
 }
 
 // Selector is a TextQuoteSelector of the W3C Web Annotation Data Model.

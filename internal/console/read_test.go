@@ -145,6 +145,13 @@ func TestRead_Pages(t *testing.T) {
 		tab.Open(server.URL + "/#/search?q=pier")
 		assert.Equal(t, []string{"pier"}, tab.Texts(hook("hit")+" mark"))
 	})
+	t.Run("ShowsWhatAQuoteHasStruckOut", func(t *testing.T) {
+		tab := read(t, "/sale", consoletest.Article("Sale", filler+"<p>A ticket costs <del>12 euros</del> 9 euros for a whole day of travel.</p>"))
+		tab.Click("tab", "Quote")
+		tab.Type("textbox", "Quote to check", "A ticket costs 12 euros")
+		tab.Click("button", "Check quote")
+		assert.Equal(t, []string{"12 euros"}, tab.Texts("[data-verified=true] del"))
+	})
 	t.Run("ShowsChanges", func(t *testing.T) {
 		tab := read(t, "/fares", consoletest.Article("Fares", filler+"<p>A ticket costs 12 euros for a whole day of travel.</p>"))
 		tab.Click("tab", "Changes")

@@ -73,5 +73,8 @@ func describeOccurrence(r *reply, name string, occurrence cite.Occurrence) {
 	for _, skipped := range occurrence.Skipped {
 		r.field("skipped", skipped.Text)
 	}
+	for _, struck := range occurrence.Struck {
+		r.field("struck out on the page", struck.Text)
+	}
 	r.link(occurrence.URL)
 }

@@ -9,7 +9,7 @@
  * @typedef {{type: string, from: string, to: string}} Relation
  * @typedef {{from: string, to: string, added: Block[], removed: Block[], changed: {from: Block, to: Block}[]}} Changes
  * @typedef {{snapshotId: string, fetchedAt: string, status: number}} Capture
- * @typedef {{span: Span, text: string, url: string}} Occurrence
+ * @typedef {{span: Span, text: string, url: string, struck?: {text: string}[]}} Occurrence
  * @typedef {{verified: boolean, match: string, occurrences: Occurrence[], differences?: {quote: string, page: string}[]}} Citation
  */
 

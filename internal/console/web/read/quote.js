@@ -72,11 +72,12 @@ function verdict({ match, verified, occurrences, differences = [] }, pointer) {
         ".",
       ),
     ),
-    occurrences.map(({ span, text, url }) =>
+    occurrences.map(({ span, text, url, struck = [] }) =>
       h(
         "div",
         { class: "occurrence" },
         pointer.button([span], { dir: "auto" }, text),
+        struck.map((words) => h("p", { dir: "auto" }, "The page strikes out ", h("del", {}, words.text), ".")),
         pageLink(url, "Open on the site"),
       ),
     ),
