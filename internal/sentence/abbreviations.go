@@ -9,7 +9,7 @@ import (
 var (
 	// titles stand before a name. Their case counts: "Sen." is one, "sen." is not.
 	titles = Set(`Mr Mrs Ms Mx Messrs Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Gen Col Lt Maj Capt Cpl Sgt Pvt
-		Adm Cmdr Brig Supt Det Insp Amb Atty Mt Ft Mme Mlle MM Mgr Sra Srta Dra Dña Sig Dott Ing Dipl Mag Hr Smt Ph`)
+		Adm Cmdr Brig Supt Det Insp Amb Atty Mt Ft Mme Mlle MM Mgr Sra Srta Dra Dña Sig Dott Ing Dipl Mag Hr Smt Ph Natl Intl`)
 
 	// connectives stand inside a sentence.
 	connectives = Set(`e.g i.e eg ie cf vs v viz approx incl excl esp resp feat a.k.a
@@ -22,6 +22,7 @@ var (
 
 	// ambiguous ones end a sentence as often as not.
 	ambiguous = Set(`inc ltd co corp bros jr sr st ave blvd rd dept univ assn etc al esq eds
+		acad assoc bldg cmte ctr fdn govt hosp inst mfg
 		jan feb aug sept oct nov dec calif fla usw mio mrd hrsg itd гг др тыс млн млрд руб`)
 
 	// starters show that a sentence begins, as they are no part of a name.

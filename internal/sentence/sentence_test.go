@@ -18,6 +18,7 @@ var cases = map[string]string{
 	"KeepsTitles":               "Dr. Okafor met Prof. Lind on Mt. Kenya.| They talked.",
 	"KeepsInitials":             "J. R. R. Tolkien joined the U.S. Army.| He left the U.S.| Then he wrote.",
 	"KeepsCompanies":            "Acme Inc. Chairman Lee quit Acme Inc.| The shares fell.",
+	"KeepsInstitutions":         "The Natl. Inst. Board met the Acme Mfg. Co. in May.| It paid the Govt.| Then it left.",
 	"KeepsLabelledNumbers":      "See Fig. 3 of Jan. 5, p. 12.| She said no.| Anna agreed.",
 	"KeepsConnectives":          "Some cities, e.g. Oslo, are cold, i.e. Nordic.",
 	"KeepsDecimalsAndAddresses": "Version 3.11 is at python.org/a?b=1 for $1.50.| It has 12.| Users like it.",

@@ -91,8 +91,19 @@ func TestFindUsesThePage(t *testing.T) {
 		"CodeIsNotAName":           {"<p>Call <code>Paris</code> or Berlin() or New_York next.</p><pre>Ada Lovelace lived in London.</pre>", nil},
 		"JargonIsNotAName":         {"<p>They watch free cash flow (FCF). A spokesman said FCF would rise.</p>", nil},
 		"FullStopIsNotPartOfAName": {"<p>He was wounded during World War I.</p>", []string{"World War I/EVENT: World War I"}},
-		"CommonAcronymIsNotAName":  {"<p>We wrote the API and two SDKs with SSL support.</p>", nil},
-		"TownAndStateAreTwo":       {"<p>They moved to Burlington, NJ last year.</p>", []string{"Burlington/LOC: Burlington", "NJ/LOC: NJ"}},
+		"AbbreviationIsInsideAName": {
+			"<p>The U.S. Dept. of Energy paid.<p>She left the Univ. of Michigan for the Natl. Inst. of Standards and Technology.",
+			[]string{
+				"U.S. Dept. of Energy/ORG: U.S. Dept. of Energy", "Univ. of Michigan/ORG: Univ. of Michigan",
+				"Natl. Inst. of Standards and Technology/ORG: Natl. Inst. of Standards and Technology",
+			},
+		},
+		"AbbreviationEndsASentence": {
+			"<p>He called the Boston Police Dept. Officers came at once.<p>They moved to Fresno, Calif. Ada Lovelace stayed.",
+			[]string{"Boston Police Dept/ORG: Boston Police Dept", "Fresno/LOC: Fresno", "Calif/LOC: Calif", "Ada Lovelace/PERSON: Ada Lovelace"},
+		},
+		"CommonAcronymIsNotAName": {"<p>We wrote the API and two SDKs with SSL support.</p>", nil},
+		"TownAndStateAreTwo":      {"<p>They moved to Burlington, NJ last year.</p>", []string{"Burlington/LOC: Burlington", "NJ/LOC: NJ"}},
 		"FootnoteIsNotPartOfAName": {
 			`<p>It was written by Ada Lovelace<sup><a href="#note1">1</a></sup> that year.</p>`,
 			[]string{"Ada Lovelace/PERSON: Ada Lovelace"},
@@ -150,6 +161,23 @@ func TestFindJoinsNames(t *testing.T) {
 		"MonthIsNotTheSurname": {
 			"<p>Theresa May resigned in May 2019. She had said so on 3 May, and May kept her word.</p>",
 			[]string{"Theresa May/PERSON: Theresa May, May"},
+		},
+		"MonthWithoutANumberIsNotTheSurname": {
+			`<p>Theresa May spoke. By May, the talks had failed. They ran from March to May. The end of May was warm.
+			In mid-May it rained. The May election was lost. Every May the town holds a fair. May the best team win.`,
+			[]string{"Theresa May/PERSON: Theresa May"},
+		},
+		"SurnameThatActsIsNotTheMonth": {
+			"<p>Theresa May spoke. In 2017 May called an election. They blamed Mrs. May for it. May, 62, said no.",
+			[]string{"Theresa May/PERSON: Theresa May, May, May, May"},
+		},
+		"CommonWordIsNotTheSurname": {
+			"<p>Gordon Brown left. Brown rice is healthy. Brown said so.",
+			[]string{"Gordon Brown/PERSON: Gordon Brown, Brown"},
+		},
+		"AbbreviatedWord": {
+			"<p>The U.S. Department of Energy agreed. Later the U.S. Dept. of Energy paid.",
+			[]string{"U.S. Department of Energy/ORG: U.S. Department of Energy, U.S. Dept. of Energy"},
 		},
 		"StatedAlias": {
 			jsonLD(`{"@type":"Corporation","name":"Norvik Tools","alternateName":"Big N"}`) + "<p>Ask Big N today.</p>",

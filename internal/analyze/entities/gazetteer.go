@@ -144,7 +144,7 @@ func (g *gazetteer) mentionAt(p *passage, first int, tagged []mention, h habits)
 		}
 	}
 	m := mention{tagger.Name{First: first, End: end, Type: name.kind}, p, name.stated}
-	return m, !m.isFragment() && !m.isDate()
+	return m, !m.isFragment() && !m.isDate() && !m.isCommonWord()
 }
 
 // isFragment reports whether one word is only part of a path or a longer name.

@@ -57,7 +57,7 @@ func (m *mention) score(kind page.EntityType) int {
 
 // tag sets the passage's mentions to the tagger's names that can be trusted.
 func (p *passage) tag(h habits) {
-	names, taken := tagger.Tag(p.block.Text, p.tokens), 0
+	names, taken := p.names(), 0
 	for i, name := range names {
 		if name.End-name.First > maxNameTokens {
 			continue
@@ -155,20 +155,6 @@ func (m *mention) isIdentifier(h habits) bool {
 		return w.code || strings.ContainsAny(w.text, "_@/") || strings.HasPrefix(w.text, "www.") ||
 			h.code[w.text] && (isLower(w.text) || tagger.UsageOf(w.folded) == tagger.Unknown)
 	})
-}
-
-var (
-	months      = setOf("january february march april may june july august september october november december jan")
-	beforeMonth = setOf("in since until during last next this early late")
-)
-
-// isDate tells the month from Theresa May.
-func (m *mention) isDate() bool {
-	if m.End-m.First != 1 || !months[m.words()[0].folded] {
-		return false
-	}
-	before, after := m.passage.wordAt(m.First-1), m.passage.wordAt(m.End)
-	return beforeMonth[strings.ToLower(before)] || strings.ContainsAny(before+after, "0123456789")
 }
 
 // isConvincing asks more of the tagger the less the spelling looks like a name.

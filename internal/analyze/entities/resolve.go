@@ -126,10 +126,13 @@ func expandPeople(references []reference, titleKey string) {
 	inTitle := func(key string) bool { return strings.Contains(titleKey, " "+key+" ") }
 	meant := map[string]string{}
 	note := func(r *reference) {
-		if r.kind() != page.EntityPerson || !r.isSure() {
+		if r.kind() != page.EntityPerson {
 			return
 		}
 		for _, short := range shortForms(r.key) {
+			if !r.isSureOf(short) {
+				continue
+			}
 			if current, ok := meant[short]; !ok || current != r.key && !inTitle(current) {
 				meant[short] = r.key
 			}
@@ -170,10 +173,10 @@ func shortForms(key string) []string {
 	return forms
 }
 
-// isSure keeps a slip such as "Alison Certificate" from claiming every "Alison".
-func (r *reference) isSure() bool {
+// isSureOf keeps a slip such as "Alison Certificate" from claiming every "Alison".
+func (r *reference) isSureOf(short string) bool {
 	if words := r.words(); allOrdinary(words[len(words)-1:]) {
-		return r.stated != nil || r.confidence() >= certain
+		return r.stated != nil || r.confidence() >= certain || r.confidence() >= likely && strings.HasSuffix(r.key, " "+short)
 	}
 	return r.stated != nil || r.confidence() > 0
 }
