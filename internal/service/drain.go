@@ -79,17 +79,13 @@ func (x *indexer) noticeLost(ctx context.Context, in backend, collections []inde
 		if err != nil {
 			return err
 		}
-		return x.markPending(ctx, in, missing, time.Time{})
-	})
-}
-
-func (x *indexer) markPending(ctx context.Context, in backend, collections []index.Collection, since time.Time) error {
-	for _, collection := range collections {
-		if err := x.store.MarkPending(ctx, in.stored(collection), since); err != nil {
-			return err
+		for _, collection := range missing {
+			if err := x.store.MarkPending(ctx, in.stored(collection)); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (x *indexer) lock(ctx context.Context, to backend) (unlock func(), err error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -36,7 +37,13 @@ func (f *faultyIndex) Apply(ctx context.Context, changes []index.Change) error {
 
 func newService(t *testing.T) (*service.Service, *faultyIndex) {
 	t.Helper()
-	kept, err := store.Open(t.Context(), store.Config{Dir: t.TempDir()})
+	return openService(t, store.Config{Dir: t.TempDir()})
+}
+
+// openService gives a store an empty index.
+func openService(t *testing.T, config store.Config) (*service.Service, *faultyIndex) {
+	t.Helper()
+	kept, err := store.Open(t.Context(), config)
 	require.NoError(t, err)
 	embedded, err := bleve.Open(t.TempDir())
 	require.NoError(t, err)
@@ -86,4 +93,19 @@ func TestEmptyCollectionIsNotTakenForLost(t *testing.T) {
 	require.NoError(t, s.NoticeLostIndex(t.Context()))
 	s.CatchUp(t.Context())
 	assert.Zero(t, faulty.writes.Load())
+}
+
+func TestReindexWritesALostIndexOnce(t *testing.T) {
+	yesterday := store.Config{Dir: t.TempDir(), Now: func() time.Time { return time.Now().AddDate(0, 0, -1) }}
+	first, _ := openService(t, yesterday)
+	require.NoError(t, put(t, first, "", 0))
+
+	s, lost := openService(t, yesterday)
+	require.NoError(t, s.Reindex(t.Context(), func(int, int) {}))
+	s.CatchUp(t.Context())
+
+	assert.Zero(t, lost.writes.Load(), "the rebuild leaves nothing to apply")
+	found, err := s.Search().SearchPages(t.Context(), index.Query{Text: "text"})
+	require.NoError(t, err)
+	assert.Equal(t, 1, found.Total)
 }

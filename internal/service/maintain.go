@@ -93,8 +93,10 @@ func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) e
 		return err
 	}
 	// What was written meanwhile went to the old collections.
-	if err := s.indexer.markPending(ctx, s.own(), collections, began.Add(-clockSlack)); err != nil {
-		return err
+	for _, collection := range collections {
+		if err := s.store.MarkRebuilt(ctx, s.own().stored(collection), began.Add(-clockSlack)); err != nil {
+			return err
+		}
 	}
 	if err := s.indexer.drain(ctx, s.own()); err != nil {
 		return err

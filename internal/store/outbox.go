@@ -103,12 +103,25 @@ func (s *Store) MarkSynced(ctx context.Context, entries Entries) error {
 	})
 }
 
-// MarkPending makes those entries of a collection pending again that changed at or after a time.
-func (s *Store) MarkPending(ctx context.Context, in Collection, since time.Time) error {
-	query, args := `UPDATE index_pages SET version = version + 1 WHERE server = $1 AND collection = $2 AND changed_at >= $3 AND kind = $4`,
-		[]any{in.Server, in.Name, since.UnixMicro(), in.Kind}
-	if in.Kind == entitiesKind {
-		query, args = `UPDATE index_entities SET version = version + 1 WHERE server = $1 AND collection = $2 AND changed_at >= $3`, args[:3]
+// MarkPending makes every entry of a collection pending again.
+func (s *Store) MarkPending(ctx context.Context, in Collection) error {
+	return s.updateEntries(ctx, in, `version = version + 1`)
+}
+
+// MarkRebuilt records that a collection was written anew from its entries. Those that
+// changed at or after a time may have been missed, and are pending; the others are not.
+func (s *Store) MarkRebuilt(ctx context.Context, in Collection, began time.Time) error {
+	return s.updateEntries(ctx, in, `version = CASE WHEN changed_at < $3 THEN version ELSE version + 1 END,
+		synced = CASE WHEN changed_at < $3 THEN version ELSE synced END`, began.UnixMicro())
+}
+
+// updateEntries makes assignments, whose arguments start at $3, in all of a collection's entries.
+func (s *Store) updateEntries(ctx context.Context, in Collection, assignments string, args ...any) error {
+	args = append([]any{in.Server, in.Name}, args...)
+	query := `UPDATE index_entities SET ` + assignments + ` WHERE server = $1 AND collection = $2`
+	if in.Kind != entitiesKind {
+		args = append(args, in.Kind)
+		query = fmt.Sprintf(`UPDATE index_pages SET %s WHERE server = $1 AND collection = $2 AND kind = $%d`, assignments, len(args))
 	}
 	return s.writeIndex(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, query, args...)

@@ -88,16 +88,18 @@ func TestOutbox(t *testing.T) {
 		assert.Equal(t, 2, count)
 	})
 
-	t.Run("a collection's recent entries can be made pending again", func(t *testing.T) {
+	t.Run("a rebuild leaves pending only what changed meanwhile", func(t *testing.T) {
 		s := newRig(t)
 		s.save(visit("early", "s1", 0, entity("ada", 1)))
 		s.wait(time.Hour)
 		s.save(visit("late", "s2", 0, entity("bob", 1)))
 		s.sync()
-		require.NoError(t, s.MarkPending(t.Context(), entitiesCollection, start.Add(time.Hour)))
+		require.NoError(t, s.MarkRebuilt(t.Context(), entitiesCollection, start.Add(time.Hour)))
 		assert.Equal(t, []string{"entities/bob"}, keysOf(s.pending()))
-		require.NoError(t, s.MarkPending(t.Context(), pagesCollection, time.Time{}))
+		require.NoError(t, s.MarkPending(t.Context(), pagesCollection))
 		assert.Equal(t, []string{"pages/early", "pages/late", "entities/bob"}, keysOf(s.pending()))
+		require.NoError(t, s.MarkRebuilt(t.Context(), pagesCollection, start.Add(time.Hour)))
+		assert.Equal(t, []string{"pages/late", "entities/bob"}, keysOf(s.pending()))
 	})
 }
 
