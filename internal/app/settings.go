@@ -69,8 +69,8 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.Var(size{&s.SurfaceSize}, "surface-size", "size of the largest Surface snapshot (default 256KiB)")
 	flags.StringVar(&s.DatabaseURL, "database-url", "", "postgres://… (default SQLite)")
 	flags.StringVar(&s.BlobURL, "blob-url", "", "s3://bucket/prefix (default files)")
-	flags.Var(age{&s.RetainAge}, "retain-age", "age, such as 90d or 12h, past which a page's earlier snapshots go")
-	flags.Var(size{&s.RetainSize}, "retain-size", "size, such as 20GB, past which the oldest such snapshots go")
+	flags.Var(age{&s.RetainAge}, "retain-age", "age, such as 90d or 12h, past which a page's earlier snapshots, and streamed apps, go")
+	flags.Var(size{&s.RetainSize}, "retain-size", "size, such as 20GB, past which the oldest of those go")
 	flags.TextVar(&s.LogLevel, "log-level", zapcore.InfoLevel, "`level`: debug, info, warn or error")
 }
 

@@ -38,7 +38,7 @@ func (s *Service) Maintain(ctx context.Context) {
 		if time.Since(swept) > sweepEvery {
 			swept = time.Now()
 			if deleted, err := s.store.Sweep(ctx, s.retention); ctx.Err() == nil && (err != nil || deleted > 0) {
-				s.log.Info("swept the store", zap.Int("snapshots", deleted), zap.Error(err))
+				s.log.Info("swept the store", zap.Int("deleted", deleted), zap.Error(err))
 			}
 		}
 		select {

@@ -9,11 +9,11 @@ import (
 	"time"
 )
 
-// Retention bounds the snapshots that are kept. A zero field sets no bound.
+// Retention bounds the snapshots and streamed apps that are kept. A zero field sets no bound.
 // Each page's latest snapshot always stays, and so does one that is indexed.
 type Retention struct {
 	MaxAge time.Duration
-	// MaxBytes bounds the compressed snapshots and analyses together.
+	// MaxBytes bounds the compressed snapshots and analyses, and the apps' files, together.
 	MaxBytes int64
 }
 
@@ -24,7 +24,7 @@ const (
 	sweepBatch = 200
 )
 
-// Sweep deletes what has expired or is no longer used, and returns how many snapshots went.
+// Sweep deletes what has expired or is no longer used, and returns how many snapshots and apps went.
 func (s *Store) Sweep(ctx context.Context, keep Retention) (deleted int, err error) {
 	// Two sweeps at once would each count what the other is deleting, and take too much.
 	unlock, err := s.Lock(ctx, "sweep")
@@ -35,15 +35,17 @@ func (s *Store) Sweep(ctx context.Context, keep Retention) (deleted int, err err
 	if err := errors.Join(s.deleteBlobs(ctx, unusedBlobs), s.forgetOld(ctx)); err != nil {
 		return 0, err
 	}
-	expired, err := s.expiredSnapshots(ctx, keep)
+	expired, err := s.expired(ctx, keep)
 	if err != nil || len(expired) == 0 {
 		return 0, err
 	}
-	for batch := range slices.Chunk(expired, sweepBatch) {
-		if err := s.execEach(ctx, `DELETE FROM snapshots WHERE id = $1`, batch); err != nil {
-			return deleted, err
+	for table, ids := range expired {
+		for batch := range slices.Chunk(ids, sweepBatch) {
+			if err := s.execEach(ctx, `DELETE FROM `+table+` WHERE id = $1`, batch); err != nil {
+				return deleted, err
+			}
+			deleted += len(batch)
 		}
-		deleted += len(batch)
 	}
 	return deleted, s.deleteBlobs(ctx, unusedBlobs)
 }
@@ -65,8 +67,8 @@ func (s *Store) forgetOld(ctx context.Context) error {
 	})
 }
 
-// expiredSnapshots picks the oldest snapshots that may go, until the rest keep the bounds.
-func (s *Store) expiredSnapshots(ctx context.Context, keep Retention) ([]string, error) {
+// expired picks the oldest snapshots and apps that may go, until the rest keep the bounds. It returns their ids by table.
+func (s *Store) expired(ctx context.Context, keep Retention) (map[string][]string, error) {
 	excess, err := s.bytesOver(ctx, keep.MaxBytes)
 	if err != nil || excess <= 0 && keep.MaxAge == 0 {
 		return nil, err
@@ -75,39 +77,44 @@ func (s *Store) expiredSnapshots(ctx context.Context, keep Retention) ([]string,
 	if keep.MaxAge > 0 {
 		keepFrom = s.now().Add(-keep.MaxAge).UnixMicro()
 	}
-	rows, err := s.reader.QueryContext(ctx, `SELECT id, fetched_at,
+	rows, err := s.reader.QueryContext(ctx, `SELECT 'snapshots', id, fetched_at,
 		(SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs WHERE key IN (old.snapshot_key, old.analysis_key))
 		FROM snapshots AS old
 		WHERE (fetched_at < $1 OR $2)
 		AND EXISTS (SELECT 1 FROM snapshots AS later WHERE later.page_id = old.page_id AND (later.fetched_at, later.id) > (old.fetched_at, old.id))
 		AND NOT EXISTS (SELECT 1 FROM index_pages WHERE index_pages.page_id = old.page_id AND snapshot_id = old.id)
-		ORDER BY fetched_at`, keepFrom, excess > 0)
+		UNION ALL
+		SELECT 'artifacts', id, created_at,
+		(SELECT CAST(coalesce(sum(length(content)), 0) AS BIGINT) FROM artifact_files WHERE artifact_id = artifacts.id)
+		FROM artifacts WHERE created_at < $1 OR $2
+		ORDER BY 3`, keepFrom, excess > 0)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var expired []string
+	expired := map[string][]string{}
 	for rows.Next() {
-		var id string
-		var fetchedAt, bytes int64
-		if err := rows.Scan(&id, &fetchedAt, &bytes); err != nil {
+		var table, id string
+		var storedAt, bytes int64
+		if err := rows.Scan(&table, &id, &storedAt, &bytes); err != nil {
 			return nil, err
 		}
-		if fetchedAt >= keepFrom && excess <= 0 {
+		if storedAt >= keepFrom && excess <= 0 {
 			break
 		}
-		expired = append(expired, id)
+		expired[table] = append(expired[table], id)
 		excess -= bytes
 	}
 	return expired, rows.Err()
 }
 
-// bytesOver returns by how much the artifacts pass a bound. Zero is no bound.
+// bytesOver returns by how much the artifacts and apps pass a bound. Zero is no bound.
 func (s *Store) bytesOver(ctx context.Context, bound int64) (int64, error) {
 	if bound == 0 {
 		return 0, nil
 	}
 	var total int64
-	err := s.reader.QueryRowContext(ctx, `SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs`).Scan(&total)
+	err := s.reader.QueryRowContext(ctx, `SELECT CAST((SELECT coalesce(sum(bytes), 0) FROM blobs) +
+		(SELECT coalesce(sum(length(content)), 0) FROM artifact_files) AS BIGINT)`).Scan(&total)
 	return total - bound, err
 }

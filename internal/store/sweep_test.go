@@ -84,6 +84,23 @@ func TestRetention(t *testing.T) {
 	})
 }
 
+func TestRetentionTakesStreamedApps(t *testing.T) {
+	const appBytes = 1000
+	s := newRig(t)
+	for _, id := range []string{"first", "second", "third"} {
+		require.NoError(t, s.SaveArtifact(t.Context(), id, []byte("{}"), map[string][]byte{"index.html": make([]byte, appBytes)}))
+		s.wait(day)
+	}
+	assert.Zero(t, s.sweep(store.Retention{}))
+	assert.Zero(t, s.sweep(store.Retention{MaxAge: 3 * day, MaxBytes: 3 * appBytes}))
+	assert.Equal(t, 1, s.sweep(store.Retention{MaxAge: 2 * day}))
+	assert.Equal(t, 1, s.sweep(store.Retention{MaxBytes: 2*appBytes - 1}))
+
+	_, err := s.ArtifactFile(t.Context(), "third", "index.html")
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, s.number(`SELECT count(*) FROM artifact_files`))
+}
+
 func TestSweepDeletesAnAnalysisOnceNoCollectionHoldsIt(t *testing.T) {
 	s := newRig(t)
 	post := func(in ...store.Collection) string {
