@@ -1233,7 +1233,7 @@ components:
             status: { type: string, enum: [running, completed, canceled, failed] }
             counts: { $ref: "#/components/schemas/CrawlCounts" }
             pruned: { type: integer }
-            error: { type: string }
+            error: { type: string, description: "Why the crawl failed, or why a running one cannot go on, such as a full disk." }
             diagnostics: { $ref: "#/components/schemas/Diagnostics" }
             createdAt: { type: string, format: date-time }
             finishedAt: { type: string, format: date-time }

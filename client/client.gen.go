@@ -814,11 +814,13 @@ type Crawl struct {
 
 	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
-	Error       *string      `json:"error,omitempty"`
-	Exclude     *Strings     `json:"exclude,omitempty"`
-	FinishedAt  *time.Time   `json:"finishedAt,omitempty"`
-	ID          string       `json:"id"`
-	Include     *Strings     `json:"include,omitempty"`
+
+	// Error Why the crawl failed, or why a running one cannot go on, such as a full disk.
+	Error      *string    `json:"error,omitempty"`
+	Exclude    *Strings   `json:"exclude,omitempty"`
+	FinishedAt *time.Time `json:"finishedAt,omitempty"`
+	ID         string     `json:"id"`
+	Include    *Strings   `json:"include,omitempty"`
 
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 	Labels   *Labels `json:"labels,omitempty"`

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -82,13 +83,13 @@ func (c crawler) run(ctx context.Context, program *app.App) error {
 	defer stop()
 	group, working := errgroup.WithContext(working)
 	group.Go(func() error { return program.Work(working) })
-	showProgress(working, program.Crawls, started.ID)
+	stalled := showProgress(working, program.Crawls, started.ID)
 
 	// Cancel leaves a crawl that has ended as it is.
 	ctx = context.WithoutCancel(ctx)
 	ended, err := program.Crawls.Cancel(ctx, started.ID)
 	stop()
-	if err := errors.Join(err, group.Wait()); err != nil {
+	if err := cmp.Or(stalled, errors.Join(err, group.Wait())); err != nil {
 		return err
 	}
 	if err := c.print(ctx, program.Crawls, ended); err != nil {
@@ -104,16 +105,22 @@ func (c crawler) run(ctx context.Context, program *app.App) error {
 }
 
 // showProgress draws a bar until the crawl or ctx ends, or the store fails.
-func showProgress(ctx context.Context, crawls *crawl.Manager, id string) {
+// It returns why a running crawl cannot go on.
+func showProgress(ctx context.Context, crawls *crawl.Manager, id string) error {
 	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Crawling"),
 		progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false))
 	defer fmt.Fprintln(os.Stderr)
 	for shown := (crawl.Counts{}); ; time.Sleep(progressInterval) {
 		current, err := crawls.Get(ctx, id)
-		if err != nil {
-			return
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
 		}
 		counts, running := current.Counts, current.Status == crawl.StatusRunning
+		if running && current.Error != "" {
+			return errors.New(current.Error)
+		}
 		// A full bar stops drawing, and a running crawl may yet find more pages.
 		if !running || counts != shown && counts.Pending > 0 {
 			bar.ChangeMax(counts.Total)
@@ -121,7 +128,7 @@ func showProgress(ctx context.Context, crawls *crawl.Manager, id string) {
 			shown = counts
 		}
 		if !running {
-			return
+			return nil
 		}
 	}
 }

@@ -105,6 +105,7 @@ func (w *worker) Work(ctx context.Context, job *river.Job[job]) error {
 	case errors.Is(err, context.Canceled):
 		return river.JobSnooze(0)
 	case err != nil:
+		w.manager.stall.note(err)
 		w.manager.logger.Error("crawl step failed, and will be tried again",
 			zap.String("crawl", job.Args.Crawl), zap.String("step", string(job.Args.Step)), zap.Error(err))
 		return river.JobSnooze(maxSnooze)

@@ -67,7 +67,11 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	}
 	r.doc = nil // Its tree is large, and the commit may be a while.
 	kept.IndexedAs, kept.SnapshotID, kept.Title = snapshot.PageID, snapshot.ID, analysis.Envelope.Title
-	return result, v.manager.service.Keep(ctx, snapshot, analysis)
+	if err := v.manager.service.Keep(ctx, snapshot, analysis); err != nil {
+		return outcome{}, err
+	}
+	v.manager.stall.end()
+	return result, nil
 }
 
 // isExcludedStart reports whether this is a start page that is read only for its links.

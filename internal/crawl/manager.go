@@ -57,6 +57,7 @@ type Manager struct {
 	// runs holds a *run for each crawl that this process works on.
 	runs  sync.Map
 	views viewCache
+	stall stall
 }
 
 // New prepares the job queue's tables, and returns a Manager that does no work yet.
@@ -118,7 +119,7 @@ func (m *Manager) Get(ctx context.Context, id string) (Crawl, error) {
 	if err != nil {
 		return Crawl{}, err
 	}
-	return record.Crawl, nil
+	return m.stall.explain(record.Crawl), nil
 }
 
 func (m *Manager) record(ctx context.Context, id string) (*record, error) {
@@ -141,7 +142,7 @@ func (m *Manager) List(ctx context.Context, limit, offset int) (List, error) {
 		if err != nil {
 			return List{}, err
 		}
-		list.Crawls[i] = *crawl
+		list.Crawls[i] = m.stall.explain(*crawl)
 	}
 	return list, nil
 }

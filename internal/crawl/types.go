@@ -45,7 +45,7 @@ type Crawl struct {
 	Counts Counts `json:"counts"`
 	// Pruned is how many removed pages were taken out of the index.
 	Pruned int `json:"pruned"`
-	// Error says why a failed crawl failed.
+	// Error says why a failed crawl failed, or why a running one cannot go on.
 	Error string `json:"error,omitempty"`
 	// Diagnostics name the limits that were reached, and why nothing was pruned.
 	Diagnostics page.Diagnostics `json:"diagnostics,omitempty"`

@@ -25,6 +25,8 @@ const (
 	retention = 30 * 24 * time.Hour
 	// stopTimeout is for jobs to notice that they were canceled.
 	stopTimeout = 10 * time.Second
+	// probeName is that of no replica, so its beat keeps no jobs held.
+	probeName = "probe"
 )
 
 // Run works on crawls until ctx ends. Jobs in hand are then put back.
@@ -36,12 +38,13 @@ func (m *Manager) Run(ctx context.Context) error {
 	var tidied time.Time
 	missed := map[store.JobHolder]int{}
 	for sleep(ctx, heartbeat) == nil {
-		err := errors.Join(m.rescue(ctx, missed), m.endFinishedRuns(ctx))
+		err := errors.Join(m.rescue(ctx, missed), m.endFinishedRuns(ctx), m.probeDisk(ctx))
 		if time.Since(tidied) > time.Hour {
 			tidied = time.Now()
 			err = errors.Join(err, m.store.DeleteCrawlsBefore(ctx, tidied.Add(-retention), string(StatusRunning)))
 		}
 		if err != nil && ctx.Err() == nil {
+			m.stall.note(err)
 			m.logger.Error("crawl upkeep failed", zap.Error(err))
 		}
 	}
@@ -63,6 +66,7 @@ func (m *Manager) startWorkers(ctx context.Context) (*river.Client[*sql.Tx], err
 			return client, nil
 		}
 		m.logger.Error("the job queue cannot start, so crawls wait", zap.Error(err))
+		m.stall.note(m.probeDisk(ctx))
 		if sleep(ctx, maxSnooze) != nil {
 			return nil, nil
 		}
@@ -89,6 +93,19 @@ func (m *Manager) rescue(ctx context.Context, missed map[store.JobHolder]int) er
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// probeDisk writes to the store if a crawl runs and no job is in hand. River
+// hands out none on a full disk, and tells only the log.
+func (m *Manager) probeDisk(ctx context.Context) error {
+	if m.working.Load() > 0 {
+		return nil
+	}
+	running, err := m.store.HasCrawl(ctx, string(StatusRunning))
+	if err != nil || !running {
+		return err
+	}
+	return m.store.Beat(ctx, probeName)
 }
 
 // endFinishedRuns notices the crawls that another replica ended.

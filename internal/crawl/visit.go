@@ -59,6 +59,9 @@ type outcome struct {
 
 // visitPage makes one attempt, and returns how long to rest before the next, or 0.
 func (r *run) visitPage(ctx context.Context, pageID, worker string) (time.Duration, error) {
+	if !r.manager.stall.admits() {
+		return retryDelay, nil
+	}
 	v := &visit{run: r, worker: worker}
 	if rest, err := v.begin(ctx, pageID); v.item == nil || err != nil {
 		return rest, err
@@ -147,7 +150,7 @@ func (v *visit) explain(err error) outcome {
 	failure := page.Public(err)
 	reason := reasonf(string(failure.Code), "%s", failure.Message)
 	switch {
-	case errors.Is(err, errPaused):
+	case errors.Is(err, errPaused), v.manager.stall.note(err):
 		return outcome{state: StatePending, reason: reason}
 	case errors.Is(err, errDisallowed):
 		return outcome{state: StateSkipped, reason: reasonf("robots", "%s", failure.Message)}

@@ -50,6 +50,12 @@ func (s *Store) LatestCrawl(ctx context.Context, site, status string) (Crawl, er
 	return oneCrawl(ctx, s.reader, `WHERE site = $1 AND status = $2 ORDER BY created_at DESC LIMIT 1`, site, status)
 }
 
+// HasCrawl reports whether any crawl has a status.
+func (s *Store) HasCrawl(ctx context.Context, status string) (bool, error) {
+	id, err := firstText(ctx, s.reader, `SELECT id FROM crawls WHERE status = $1 LIMIT 1`, status)
+	return id != "", err
+}
+
 // Crawls returns some of the crawls, newest first, and how many there are.
 func (s *Store) Crawls(ctx context.Context, limit, offset int) (crawls []Crawl, total int, err error) {
 	if err := s.reader.QueryRowContext(ctx, `SELECT count(*) FROM crawls`).Scan(&total); err != nil {

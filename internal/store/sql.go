@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"syscall"
 	"time"
@@ -98,6 +99,9 @@ func (s *Store) eachOf(parameter string) string {
 	return `json_each(` + parameter + `)`
 }
 
+// ErrDiskFull marks a write that found no room, and saved nothing.
+var ErrDiskFull = errors.New("store: disk full")
+
 // postgresDiskFull is an SQLSTATE.
 const postgresDiskFull = "53100"
 
@@ -109,7 +113,7 @@ func explain(err error) error {
 		isLite && (lite.Code() == sqlite3.SQLITE_FULL || lite.Code() == sqlite3.SQLITE_IOERR_SHMSIZE) ||
 		isPostgres && postgres.Code == postgresDiskFull {
 		return page.Errorf(page.CodeInternal, "the store's disk is full, so nothing was saved; "+
-			"free some space, and bound the store with SB_RETAIN_AGE or SB_RETAIN_SIZE").Because(err)
+			"free some space, and bound the store with SB_RETAIN_AGE or SB_RETAIN_SIZE").Because(fmt.Errorf("%w: %w", ErrDiskFull, err))
 	}
 	return err
 }

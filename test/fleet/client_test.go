@@ -48,7 +48,9 @@ type reply struct {
 
 	Message, Markdown, NextCursor string
 	SnapshotID, ArtifactID        string
-	PreviewURL                    string
+	PreviewURL, ID, Error         string
+	Status                        any // A page's is a number, and a crawl's a word.
+	Counts                        struct{ Added, Failed int }
 	Total                         int
 	Snapshot                      page.Snapshot
 }

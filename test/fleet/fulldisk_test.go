@@ -18,6 +18,7 @@ import (
 
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
+	"semantic-browser/internal/crawl/crawltest"
 )
 
 const diskBytes = 32 << 20
@@ -58,6 +59,34 @@ func TestAFullDiskIsNamedAndDamagesNothing(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(disk, "filler")))
 	assertNothingElse(t, data, len(kept))
 	assertWhole(t, apptest.Start(t, onDisk), kept)
+}
+
+func TestACrawlOnAFullDiskSaysSoAndGoesOnWhenThereIsRoom(t *testing.T) {
+	disk, site := mountSmallDisk(t), crawltest.NewSite(t)
+	server := apptest.Start(t, func(settings *app.Settings) { settings.DataDir = filepath.Join(disk, "data") })
+	paths := crawltest.Numbered("/p", 5)
+	site.Page("/", paths...)
+	asked, release := site.Held(paths...)
+	route := "GET /v1/crawls/" + succeed(t, server, "POST /v1/crawls", fmt.Sprintf(`{"url": %q, "render": "never"}`, site.URL)).ID
+	await := func(reached func(reply) bool) (crawl reply) {
+		for began := time.Now(); !reached(crawl) && time.Since(began) < time.Minute; time.Sleep(50 * time.Millisecond) {
+			crawl = succeed(t, server, route, "")
+		}
+		return crawl
+	}
+
+	<-asked
+	fill(t, disk, 0)
+	release()
+	stalled := await(func(crawl reply) bool { return crawl.Error != "" })
+	assert.Equal(t, "running", stalled.Status)
+	assert.Contains(t, stalled.Error, "disk is full")
+
+	require.NoError(t, os.Remove(filepath.Join(disk, "filler")))
+	ended := await(func(crawl reply) bool { return crawl.Status == "completed" })
+	assert.Empty(t, ended.Error)
+	assert.Zero(t, ended.Counts.Failed)
+	assert.Equal(t, 1+len(paths), ended.Counts.Added)
 }
 
 func assertDiskFull(t *testing.T, got reply) {
