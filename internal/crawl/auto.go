@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"context"
-	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -12,22 +11,21 @@ import (
 	"semantic-browser/internal/page"
 )
 
-const (
-	// maxSpotCheckBytes spares the browser a huge page when a small one tells as much.
-	maxSpotCheckBytes = 128 << 10
-)
+// maxSpotCheckBytes spares the browser a huge page when a small one tells as much.
+const maxSpotCheckBytes = 128 << 10
 
 // readEitherWay keeps a page as it was served if the model trusts its kind, and
 // otherwise asks the browser, and teaches the model the answer.
 func (v *visit) readEitherWay(ctx context.Context, served *reading) (outcome, error) {
 	release := func() {}
+	v.findTraits(ctx, served)
 	if !v.model.Trusts(served.traits) && !v.model.Distrusts(served.traits) {
 		if err := v.probes.Acquire(ctx, 1); err != nil {
 			return outcome{}, err
 		}
 		release = sync.OnceFunc(func() { v.probes.Release(1) })
 		defer release()
-		if err := v.refreshModel(ctx, served.traits); err != nil {
+		if err := v.refreshModel(ctx, served); err != nil {
 			return outcome{}, err
 		}
 	}
@@ -63,22 +61,15 @@ func (v *visit) readEitherWay(ctx context.Context, served *reading) (outcome, er
 	return v.keep(ctx, chosen)
 }
 
-// refreshModel catches up with what other pages have taught, and with what the site's scripts say of a page's mounts.
-func (v *visit) refreshModel(ctx context.Context, traits []string) error {
+// refreshModel catches up with what other pages have taught.
+func (v *visit) refreshModel(ctx context.Context, served *reading) error {
 	record, err := v.manager.record(ctx, v.id)
 	if err != nil {
 		return err
 	}
-	if v.model, v.epoch = record.Model, record.Epoch; !v.model.AwaitsMounts(traits) || !v.hasRead(ctx, v.model.Sources) {
-		return nil
-	}
-	v.model.Dismiss(traits, &v.names)
-	return v.change(ctx, func(c *change) error {
-		if maps.Equal(c.Model.Sources, v.model.Sources) {
-			c.Model.Dismiss(traits, &v.names)
-		}
-		return nil
-	})
+	v.model, v.epoch = record.Model, record.Epoch
+	v.findTraits(ctx, served)
+	return nil
 }
 
 func (v *visit) isTrusted(served *reading) bool {

@@ -67,6 +67,72 @@ func TestAutoLosesNothingOnAMixedSite(t *testing.T) {
 	})
 }
 
+// Every page has the same bundle and the same layout, and the bundle adds to one
+// of them, which comes after the trust is earned and is due for no spot check.
+func TestAutoFindsTheOnePageThatASharedBundleFills(t *testing.T) {
+	const odd = "/tides"
+	add := fmt.Sprintf(fill, "main", "otters")
+	for name, site := range map[string]struct{ bundle, usual, odd, data string }{
+		"AGapInEveryPage": {
+			bundle: `if (/s$/.test(location.pathname)) ` + fmt.Sprintf(fill, "#notice", "otters"),
+			usual:  `<div id="notice"></div>`, odd: `<div id="notice"></div>`,
+		},
+		"ATableWithOnlyItsHead": {
+			bundle: `const table = document.getElementById("sightings");
+				table && fetch("/data.json").then(r => r.json()).then(text => { table.insertRow().insertCell().append(text) })`,
+			odd: `<table id="sightings"><tr><th>Seen on the quay today</th></tr></table>`, data: `"A family of otters was seen at dawn."`,
+		},
+		"ASectionWithAnIntroduction": {
+			bundle: fmt.Sprintf(fill, "section.log", "otters"),
+			usual:  `<section class="note"><h2>Note</h2></section>`, odd: `<section class="log"><h2>Log</h2></section>`,
+		},
+		"AHandlerThatThePageNames": {
+			bundle: `({plain() {}, log() {` + add + `}})[document.querySelector("[data-view]").dataset.view]()`,
+			usual:  `<p data-view="plain">More follows.</p>`, odd: `<p data-view="log">More follows.</p>`,
+		},
+		"ItsAddressInTheBundle": {bundle: `if (location.pathname === "/tides") ` + add},
+		"ItsAddressInSharedData": {
+			bundle: `fetch("/data.json").then(r => r.json()).then(pages => { if (pages.includes(location.pathname)) ` + add + `})`,
+			data:   `["/tides"]`,
+		},
+		"TextInItsOwnData": {
+			bundle: `const {text} = JSON.parse(document.querySelector("main script").text); if (text) ` + fmt.Sprintf(fill, "main", `" + text + "`),
+			usual:  `<script type="application/json">{"text": ""}</script>`, odd: `<script type="application/json">{"text": "two otters"}</script>`,
+		},
+		"AModuleThatTheBundleImports": {
+			bundle: `import("/more.js")`, odd: `<section class="log"><h2>Log</h2></section>`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t)
+			paths := append(append([]string{"/"}, crawltest.Numbered("/p", 4)...), odd)
+			for i, path := range paths[:len(paths)-1] {
+				h.File(path, crawltest.Article(path, site.usual+sharedScript, paths[i+1]))
+			}
+			h.File(odd, crawltest.Article(odd, site.odd+sharedScript))
+			h.File("/app.js", site.bundle)
+			h.File("/more.js", fmt.Sprintf(fill, "section.log", "otters"))
+			h.File("/data.json", site.data)
+
+			result := h.crawl(auto)
+
+			assert.Contains(t, h.snapshot(odd).Rendered.Text, "otters")
+			assert.Equal(t, page.FetchedByHTTP, result.pages["/p4"].FetchedBy)
+		})
+	}
+}
+
+func TestAutoNoticesAScriptThatBeginsToNameAPage(t *testing.T) {
+	h := newHarness(t)
+	h.scripted(5)
+	h.File("/app.js", "")
+	require.Equal(t, 6, h.crawl(auto).Counts.Added)
+
+	h.File("/app.js", `if (location.pathname === "/p5") `+fmt.Sprintf(fill, "main", "otters"))
+
+	assert.Equal(t, crawl.Counts{Total: 6, Changed: 1, Unchanged: 5}, h.crawl(auto).Counts)
+}
+
 func TestAutoNoticesAScriptThatBeginsToAddContent(t *testing.T) {
 	h := newHarness(t)
 	notices := crawltest.Numbered("/notice", 4)

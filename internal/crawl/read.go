@@ -19,7 +19,8 @@ type reading struct {
 	source string
 	doc    *segment.Document
 	links  []string
-	// traits are set for HTML that was served, and static if that alone decided its content.
+	// markup and traits are set for HTML that was served, and static if that alone decided its content.
+	markup *likeness.Markup
 	traits []string
 	static bool
 }
@@ -46,7 +47,7 @@ func (v *visit) read(ctx context.Context) (outcome, error) {
 		}
 		return *refusal, nil
 	}
-	if auto && served.traits != nil {
+	if auto && served.markup != nil {
 		return v.readEitherWay(ctx, served)
 	}
 	served.static = served.doc.SourceType != ""
@@ -127,7 +128,7 @@ func (v *visit) parse(ctx context.Context, r *reading) error {
 		}
 		r.links = withoutAnchors(r.doc.Links)
 		if r.source != "" && r.doc.SourceType == "" && v.request.Render == page.RenderAuto {
-			r.traits = likeness.Traits(r.snapshot.Rendered.HTML, v.address, mainBlocks(r.doc))
+			r.markup = likeness.Scan(r.snapshot.Rendered.HTML, v.address, mainBlocks(r.doc))
 		}
 		return nil
 	})

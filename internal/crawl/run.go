@@ -6,8 +6,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
-
-	"semantic-browser/internal/crawl/likeness"
 )
 
 // maxProbes is how many pages of unproven kinds one process renders at once.
@@ -33,9 +31,7 @@ type run struct {
 	robots      sync.Map
 	robotsLoads singleflight.Group
 
-	// digests holds a string for each script that has been read into names.
-	digests sync.Map
-	names   likeness.Names
+	sources sourceCache
 
 	boundsMu sync.Mutex
 	bounds   bounds

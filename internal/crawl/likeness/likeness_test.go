@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/crawl/likeness"
 	"semantic-browser/internal/page"
@@ -17,8 +18,12 @@ var (
 	article = []page.Block{{Span: page.Span{0, 1000}}}
 )
 
-func traitsOf(body string) []string {
-	return likeness.Traits(`<script src="/app.js"></script><h1>Title</h1>`+body, address, article)
+// traitsOf returns the traits of a page whose /app.js is empty, and may load others.
+func traitsOf(body string) []string { return traitsWith("", false, address, body) }
+
+func traitsWith(script string, complete bool, at *url.URL, body string) []string {
+	markup := likeness.Scan(`<script src="/app.js"></script><h1>Title</h1>`+body, at, article)
+	return markup.Traits([]*likeness.Script{likeness.ReadScript("http://a.test/app.js", []byte(script))}, complete)
 }
 
 // trusting returns a model that has seen enough pages like the body agree.
@@ -57,13 +62,13 @@ func TestAPageDiffersInKind(t *testing.T) {
 }
 
 func TestAShellIsNeverTrusted(t *testing.T) {
-	shell := likeness.Traits(`<script src="/app.js"></script>`, address, nil)
+	shell := likeness.Scan(`<script src="/app.js"></script>`, address, nil).Traits(nil, true)
 	var model likeness.Model
 	for range 10 {
 		model.Agree(shell)
 	}
 	assert.False(t, model.Trusts(shell))
-	assert.True(t, likeness.IsInert(likeness.Traits(`<div id="app"></div>`, address, nil)), "nothing could fill it")
+	assert.True(t, likeness.IsInert(likeness.Scan(`<div id="app"></div>`, address, nil).Traits(nil, true)), "nothing could fill it")
 }
 
 func TestModel(t *testing.T) {
@@ -93,28 +98,68 @@ func TestModel(t *testing.T) {
 			next.Agree(static)
 			assert.True(t, next.Trusts(static))
 			assert.Equal(t, sameSources, next.Trusts(dynamic))
+			assert.Equal(t, sameSources, next.TrustsUnchanged(static), "a new script may look for more in it")
 		}
 	})
 }
 
-func TestAMountThatNoScriptMentionsIsDismissed(t *testing.T) {
-	var names likeness.Names
-	names.Add([]byte(`find("main .chart"); byID("tab-" + name); find("#row" + 2)` + "\n// It's wide\nspacer()"))
-	const inline = `<script>fill("#own")</script>`
+func TestOnlyWhatAScriptLooksForNeedsProof(t *testing.T) {
+	const script = `find("main .chart"); byID("tab-" + name); find("#row" + 2); byClass("notes"); find('meta[name=sku]')
+		const pages = {pricing() {}}; if (location.pathname.startsWith("/shop/") || file === "faq.html") item.wide = "A wide one"
+		accept("application/json, text/xml"); open("/text/rules"); parts.join("_")
+		// It's a ".spacer"`
+	const usual = `<script>fill("#own", "")</script><p data-page="home">Words</p>`
+	var model likeness.Model
+	for range 3 {
+		model.Agree(traitsWith(script, true, address, usual))
+	}
 	for body, trusted := range map[string]bool{
-		`<div class="spacer wide"></div>`:         true,
-		`<div class="charter"></div>`:             true,
-		`<div class="wide chart"></div>`:          false,
-		`<div id="tab-prices"></div>`:             false,
-		`<div id="row2"></div>`:                   false,
-		`<div id="own"></div>`:                    false,
-		`<div class="spacer" data-src="a"></div>`: false,
+		`<div class="spacer"></div>`:                      true,
+		`<div class="charter"></div>`:                     true,
+		`<div class="wide"><p>Words</p></div>`:            true,
+		`<p data-page="about">Words</p>`:                  true,
+		`<h2 id="_notes">Notes</h2>`:                      true,
+		`<body class="about">`:                            true,
+		`<div class="wide chart"></div>`:                  false,
+		`<section class="notes"><h2>Notes</h2></section>`: false,
+		`<table id="tab-prices"><tr><th>Name</table>`:     false,
+		`<p id="row2">None yet</p>`:                       false,
+		`<div id="own"></div>`:                            false,
+		`<p data-page="pricing">Words</p>`:                false,
+		`<body class="page pricing">`:                     false,
+		`<meta name="sku" content="7">`:                   false,
+		`<table data-src="a"><tr><th>Name</table>`:        false,
 		`<ul></ul>`: false,
-		`<div class="spacer"></div><script>b()</script>`: false,
+		`<script>fill("#own", "Closed on Monday")</script>`: false,
 	} {
-		model, traits := trusting(inline), traitsOf(inline+body)
-		model.Dismiss(traits, &names)
-		assert.Equal(t, trusted, model.Trusts(traits), body)
+		assert.Equal(t, trusted, model.Trusts(traitsWith(script, true, address, usual+body)), body)
+	}
+	for path, trusted := range map[string]bool{
+		"/docs/b": true, "/docs/json.html": true, "/docs/xml": true,
+		"/shop/b": false, "/docs/faq.html": false, "/shop/": false, "/docs/b?tab=2": false, "/docs/rules": false,
+	} {
+		at, err := address.Parse(path)
+		require.NoError(t, err)
+		assert.Equal(t, trusted, model.Trusts(traitsWith(script, true, at, usual)), path)
+	}
+}
+
+func TestAGapThatAScriptLooksForIsNeverProven(t *testing.T) {
+	for body, provable := range map[string]bool{
+		`<div id="notice"></div>`:                           false,
+		`<main><p>Words</p><div id="notice"></div></main>`:  false,
+		`<p>Price: <span id="notice"></span></p>`:           false,
+		`<div id="other"></div>`:                            true,
+		`<main><p>Words</p></main><div id="notice"></div>`:  true,
+		`<nav><nav>Menu</nav><div id="notice"></div></nav>`: true,
+		`<div id="other"></div><script src="unread.js">`:    false,
+	} {
+		var model likeness.Model
+		traits := traitsWith(`byID("notice")`, true, address, body)
+		for range 10 {
+			model.Agree(traits)
+		}
+		assert.Equal(t, provable, model.Trusts(traits), body)
 	}
 }
 
@@ -132,9 +177,9 @@ func TestSame(t *testing.T) {
 func FuzzTraits(f *testing.F) {
 	f.Add(`<script>a("b")</script><div id=a data-b><span></span>Loading…</div><a-b>`)
 	f.Fuzz(func(t *testing.T, markup string) {
-		traits := likeness.Traits(markup, address, article)
+		traits := likeness.Scan(markup, address, article).Traits([]*likeness.Script{likeness.ReadScript("", []byte(markup))}, true)
 		assert.True(t, slices.IsSorted(traits))
 		assert.NotEmpty(t, traits)
-		assert.LessOrEqual(t, len(traits), 64)
+		assert.LessOrEqual(t, len(traits), 128)
 	})
 }

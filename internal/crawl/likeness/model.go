@@ -9,6 +9,8 @@ import (
 const (
 	// firstPages are read both ways on any site, and proofs pages for each further trait.
 	firstPages, proofs = 3, 2
+	// A script that names a few pages may treat each its own way. One that names more than namedProofs holds a menu or routes.
+	namedProofs = 8
 	// The model is stored with its crawl. Past these sizes, pages go on being read both ways.
 	maxKnownTraits, maxDynamicKinds = 500, 50
 
@@ -29,8 +31,10 @@ type Model struct {
 	Sources map[string]string `json:"sources,omitempty"`
 	// Unlisted is set if they had loaded any that are not in Sources.
 	Unlisted bool `json:"unlisted,omitempty"`
-	// Inherited is set if Agreed comes from a crawl that met the same sources.
-	Inherited bool `json:"inherited,omitempty"`
+	// SameSources is set if the last crawl's Sources have not changed, and
+	// Inherited if it had no others, so that its proofs stand.
+	SameSources bool `json:"sameSources,omitempty"`
+	Inherited   bool `json:"inherited,omitempty"`
 }
 
 // Trusts reports whether plain HTTP is enough for a page with these traits.
@@ -39,29 +43,17 @@ func (m *Model) Trusts(traits []string) bool {
 }
 
 // TrustsUnchanged is Trusts for a page that needed no browser last time, and is served as it was.
+// Its traits hold only while the scripts that they were found with do.
 func (m *Model) TrustsUnchanged(traits []string) bool {
+	if !m.SameSources && !IsInert(traits) {
+		return false
+	}
 	isNew := func(trait string) bool { return m.Agreed[trait] == 0 }
 	return m.Trusts(traits) || m.Inherited && m.Trusts([]string{traitPage}) && !m.Distrusts(traits) && !slices.ContainsFunc(traits, isNew)
 }
 
-// AwaitsMounts reports whether only a page's mounts are unproven, and Sources lists all that could fill them.
-func (m *Model) AwaitsMounts(traits []string) bool {
-	unproven := m.unproven(traits)
-	return len(unproven) > 0 && !m.Unlisted && !m.Distrusts(traits) &&
-		!slices.ContainsFunc(unproven, func(trait string) bool { return !strings.HasPrefix(trait, mountPrefix) })
-}
-
-// Dismiss takes those of a page's mounts as proven that no script mentions. Names must have read all of Sources.
-func (m *Model) Dismiss(traits []string, names *Names) {
-	if !m.AwaitsMounts(traits) {
-		return
-	}
-	for _, trait := range m.unproven(traits) {
-		if len(m.Agreed) < maxKnownTraits && !names.mention(trait) {
-			m.Agreed[trait] = proofs
-		}
-	}
-}
+// ListsSources reports whether Sources holds all that the site's scripts are known to load.
+func (m *Model) ListsSources() bool { return len(m.Agreed) > 0 && !m.Unlisted }
 
 // Distrusts reports whether a page with these traits needs the browser, whatever other pages show.
 func (m *Model) Distrusts(traits []string) bool {
@@ -106,14 +98,18 @@ func (m *Model) Differ(traits []string) (wasTrusted bool) {
 // Next returns the model for the site's next crawl. If the sources are as they
 // were, one page read both ways confirms it; if not, each trait must be proven once more.
 func (m *Model) Next(sameSources bool) Model {
-	if len(m.Agreed) >= maxKnownTraits || len(m.Dynamic) >= maxDynamicKinds { // It is full of the names of old scripts.
+	// A full model holds the names of old scripts, and an empty one has met no sources.
+	if len(m.Agreed) >= maxKnownTraits || len(m.Dynamic) >= maxDynamicKinds || len(m.Agreed)+len(m.Dynamic) == 0 {
 		return Model{}
 	}
 	keep := sameSources && !m.Unlisted
-	next := Model{Agreed: maps.Clone(m.Agreed), Inherited: keep}
+	next := Model{Agreed: maps.Clone(m.Agreed), SameSources: sameSources, Inherited: keep}
+	if sameSources {
+		next.Sources = m.Sources
+	}
 	if keep {
 		// A kind that is every page would keep the site in the browser for good.
-		next.Sources, next.Dynamic = m.Sources, slices.DeleteFunc(slices.Clone(m.Dynamic), IsInert)
+		next.Dynamic = slices.DeleteFunc(slices.Clone(m.Dynamic), IsInert)
 	}
 	for trait, count := range next.Agreed {
 		if !keep || trait == traitPage {
@@ -140,8 +136,11 @@ func (m *Model) unproven(traits []string) []string {
 }
 
 func proofsFor(trait string) int {
-	if trait == traitPage {
+	switch {
+	case trait == traitPage:
 		return firstPages
+	case strings.HasPrefix(trait, namedPrefix):
+		return namedProofs
 	}
 	return proofs
 }

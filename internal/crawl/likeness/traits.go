@@ -1,19 +1,21 @@
 // Package likeness learns which of a site's pages read the same without a browser.
 //
-// A page's traits are whatever in its markup could make a browser show more:
-// scripts, frames, and the empty elements that scripts fill. Pages are read both
-// ways until each of their traits has been seen to make no difference.
+// A page's traits are whatever could make a browser show more of it: scripts,
+// frames, and the elements, attributes and parts of its address that its scripts
+// could look for. Pages are read both ways until each of their traits has been
+// seen to make no difference.
 package likeness
 
 import (
-	"bytes"
+	"fmt"
+	"maps"
+	"math/bits"
 	"net/url"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"semantic-browser/internal/page"
 )
@@ -21,239 +23,181 @@ import (
 const (
 	// traitPage is on every page, so that a site's first pages are read both ways.
 	traitPage = "page"
-	// traitOpaque is never trusted. It marks an empty shell, a route, or too many traits to keep.
+	// traitOpaque is never trusted. It marks an empty shell, a gap that a script
+	// looks for, a route, or too many traits to keep.
 	traitOpaque = "opaque"
 	traitShort  = "short"
+	// namedPrefix starts the trait of a page whose own name is in a script.
+	namedPrefix = "named by "
 
 	// A page with scripts and less main text than a sentence is a shell, and with less than a paragraph it is short.
 	shellLetters, shortLetters = 80, 400
-	maxTraits, maxTraitBytes   = 64, 100
-	// maxPlaceholderBytes fits "Loading, please wait…" in any language.
-	maxPlaceholderBytes = 60
+	// Traits are stored with each page.
+	maxTraits, maxTraitBytes = 128, 100
 )
 
-var (
-	// containers are the elements that scripts fill.
-	containers = []atom.Atom{
-		atom.Div, atom.Main, atom.Section, atom.Article, atom.Aside, atom.P, atom.Span, atom.Pre, atom.Code, atom.Blockquote,
-		atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Tbody, atom.Td, atom.H1, atom.H2, atom.H3, atom.Output, atom.B, atom.Strong,
+// Markup is what a page as it was served could offer to scripts.
+type Markup struct {
+	// Scripts are the addresses of those that it loads.
+	Scripts []string
+
+	address *url.URL
+	letters int
+	inline  *Script
+	// active holds what runs or loads, signs what is a trait beside any of those,
+	// and mounts the elements that are one if a script mentions them.
+	active, signs, mounts map[string]bool
+	// hooks holds its ids and classes, and data its attributes for scripts.
+	hooks map[string]use
+	data  map[html.Attribute]bool
+	gaps  []gap
+}
+
+// gap is an empty element among the content.
+type gap struct {
+	html.Token
+	inMain bool
+}
+
+// Scan reads a page as it was served, given its main blocks.
+func Scan(source string, address *url.URL, main []page.Block) *Markup {
+	m := &Markup{
+		address: address, inline: ReadScript("itself", nil),
+		active: map[string]bool{}, signs: map[string]bool{}, mounts: map[string]bool{},
+		hooks: map[string]use{}, data: map[html.Attribute]bool{},
 	}
-	placeholder = regexp.MustCompile(`(?i)^loading\b.*(?:\.\.\.|…)$|^\{\{.*\}\}$`)
-	// likelyPlaceholder is one in any language, if it is all that a marked element holds.
-	likelyPlaceholder = regexp.MustCompile(`^(?i:loading)\W*$|^[\p{Lu}\p{Lo}][\pL, ]+(?:\.\.\.|…)$`)
-	// literals are what differs between two uses of one inline script.
-	literals = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d+|\s+`)
-	digits   = regexp.MustCompile(`\d+`)
-)
-
-// Traits returns the sorted traits of a page as it was served, given its main blocks.
-func Traits(markup string, address *url.URL, main []page.Block) []string {
-	s := scanner{tokens: html.NewTokenizer(strings.NewReader(markup)), base: address, active: map[string]bool{}, mounts: map[string]bool{}}
+	s := scanner{Markup: m, tokens: html.NewTokenizer(strings.NewReader(source))}
 	s.scan()
-	traits := []string{traitPage}
-	if len(s.active) == 0 {
-		return traits
-	}
-	for _, found := range []map[string]bool{s.active, s.mounts} {
-		for trait := range found {
-			if strings.HasPrefix(trait, mountPrefix) && (strings.Contains(trait, "[") || s.inline.mention(trait)) {
-				trait = "sought " + trait
-			}
-			if len(trait) > maxTraitBytes {
-				trait = page.Digest(trait)
-			}
-			traits = append(traits, strings.ToValidUTF8(trait, ""))
-		}
-	}
-	letters := 0
+	m.gaps = slices.DeleteFunc(m.gaps, func(g gap) bool { return !g.inMain && s.landmarks.hasMain() })
 	for _, block := range main {
-		letters += block.Span.Len()
+		m.letters += block.Span.Len()
 	}
-	if letters < shellLetters || len(traits) >= maxTraits || address.Fragment != "" {
+	if len(s.phrases) > 0 {
+		// One inline script may carry nothing on most pages and a notice on some.
+		unserved, _ := missing([]page.Block{{Text: strings.Join(s.phrases, " ")}}, main)
+		m.signs[fmt.Sprint("carries words to 2^", bits.Len(uint(unserved)))] = true
+	}
+	return m
+}
+
+// Traits returns the page's sorted traits, given the scripts that it may run. Unless
+// those are complete, any element that looks like a mount is taken for one.
+func (m *Markup) Traits(known []*Script, complete bool) []string {
+	if len(m.active) == 0 {
+		return []string{traitPage}
+	}
+	scripts := append(scripts{m.inline}, known...)
+	if m.letters < shellLetters || m.address.Fragment != "" || m.hasSoughtGap(scripts) {
 		return []string{traitOpaque}
-	} else if letters < shortLetters {
+	}
+	traits := slices.Concat([]string{traitPage}, slices.Collect(maps.Keys(m.active)), slices.Collect(maps.Keys(m.signs)),
+		m.hookTraits(scripts), m.addressTraits(known))
+	if m.letters < shortLetters {
 		traits = append(traits, traitShort)
 	}
+	for mount := range m.mounts {
+		if !complete || scripts.mention(mount) {
+			traits = append(traits, "mount "+mount)
+		}
+	}
+	for i, trait := range traits {
+		if len(trait) > maxTraitBytes {
+			trait = trait[:maxTraitBytes/2] + page.Digest(trait)
+		}
+		traits[i] = strings.ToValidUTF8(trait, "")
+	}
 	slices.Sort(traits)
-	return slices.Compact(traits)
+	if traits = slices.Compact(traits); len(traits) > maxTraits {
+		return []string{traitOpaque}
+	}
+	return traits
 }
 
 // IsInert reports whether a page with these traits has nothing that could add to its text.
 func IsInert(traits []string) bool { return slices.Equal(traits, []string{traitPage}) }
 
-type scanner struct {
-	tokens *html.Tokenizer
-	base   *url.URL
-	// active holds what runs or loads, and mounts the places that it could fill.
-	active, mounts map[string]bool
-	inline         Names
-
-	// open is the start tag of the latest container that a script could pick out,
-	// until text is found in it, and depth counts the plain containers open within it.
-	open  []byte
-	depth int
-	// inCode is set in a listing, where highlighters leave empty spans and "..." is no placeholder.
-	inCode bool
-	// afterText is set within a line of text, and openAfterText is its value at open.
-	afterText, openAfterText bool
-}
-
-func (s *scanner) scan() {
-	for {
-		switch s.tokens.Next() {
-		case html.ErrorToken:
-			return
-		case html.StartTagToken, html.SelfClosingTagToken:
-			s.startTag()
-		case html.TextToken:
-			s.text(s.tokens.Raw())
-		case html.EndTagToken:
-			s.endTag()
+// hasSoughtGap reports whether a script looks for an empty element among the content.
+// That it stays empty on some pages says nothing of the rest. A script that
+// could not be read is taken to look for any with an id or data.
+func (m *Markup) hasSoughtGap(scripts scripts) bool {
+	unread := slices.ContainsFunc(m.Scripts, func(address string) bool {
+		return !slices.ContainsFunc(scripts, func(s *Script) bool { return s.address == address })
+	})
+	isSought := func(attribute html.Attribute) bool {
+		switch key := attribute.Key; key {
+		case "id":
+			return unread || scripts.match(attribute.Val, asID) != ""
+		case "class":
+			return slices.ContainsFunc(strings.Fields(attribute.Val), func(name string) bool { return scripts.match(name, asClass) != "" })
+		default:
+			return isData(key) && (unread || scripts.match(key, asQuoted) == key)
 		}
 	}
+	return slices.ContainsFunc(m.gaps, func(g gap) bool { return slices.ContainsFunc(g.Attr, isSought) })
 }
 
-func (s *scanner) endTag() {
-	name, _ := s.tokens.TagName()
-	tag := atom.Lookup(name)
-	s.inCode = s.inCode && tag != atom.Pre && tag != atom.Code
-	if len(s.open) > 0 && slices.Contains(containers, tag) {
-		if s.depth--; s.depth < 0 {
-			s.mount()
+// hookTraits are the ids and classes that scripts look for, and the data that they could act on.
+func (m *Markup) hookTraits(scripts scripts) (traits []string) {
+	for name, as := range m.hooks {
+		if sought := scripts.match(name, as); sought != "" {
+			traits = append(traits, "hook "+sought)
 		}
 	}
-}
-
-func (s *scanner) startTag() {
-	raw := s.tokens.Raw()
-	name, _ := s.tokens.TagName()
-	switch tag := atom.Lookup(name); {
-	case tag == atom.Script:
-		s.script(parseTag(raw))
-	case tag == atom.Iframe || tag == atom.Frame || tag == atom.Object || tag == atom.Embed:
-		s.active[tag.String()+" "+digits.ReplaceAllString(s.resolve(attribute(parseTag(raw), "src")), "")] = true
-	case tag == atom.Template, tag == atom.Body && attribute(parseTag(raw), "onload") != "":
-		s.active[describe(parseTag(raw), true)] = true
-	case tag == atom.Noscript || tag == atom.Style:
-		s.tokens.Next() // Their content is not the page's text.
-	case tag == 0 && bytes.Contains(name, []byte("-")):
-		s.mounts[string(name)] = true
-	case slices.Contains(containers, tag):
-		s.container(tag, raw)
-	}
-}
-
-func (s *scanner) container(tag atom.Atom, raw []byte) {
-	isList := tag == atom.Tbody || tag == atom.Ul || tag == atom.Ol
-	if s.inCode || !isList && !bytes.Contains(raw, []byte("=")) {
-		s.depth++
-	} else {
-		s.open, s.depth, s.openAfterText = append(s.open[:0], raw...), 0, s.afterText
-	}
-	s.afterText = s.afterText && tag == atom.Span
-	s.inCode = s.inCode || tag == atom.Pre || tag == atom.Code
-	if tag == atom.Div && (bytes.Contains(raw, []byte("id=")) || bytes.Contains(raw, []byte("data-"))) {
-		s.noteHook(parseTag(raw))
-	}
-}
-
-// noteHook keeps an element that seems to exist for scripts, not styles, whatever it holds.
-func (s *scanner) noteHook(tag html.Token) {
-	if named := attribute(tag, "class") == ""; named || slices.ContainsFunc(tag.Attr, isData) {
-		s.mounts[mountPrefix+describe(tag, named)] = true
-	}
-}
-
-func (s *scanner) script(tag html.Token) {
-	s.tokens.Next()
-	kind, source := strings.ToLower(attribute(tag, "type")), attribute(tag, "src")
-	switch {
-	case kind == "application/ld+json":
-	case source != "":
-		s.active["script "+s.resolve(source)] = true
-	case kind == "" || kind == "module" || strings.Contains(kind, "script"):
-		s.inline.Add(s.tokens.Raw())
-		s.active["inline "+page.Digest(string(literals.ReplaceAll(s.tokens.Raw(), nil)))] = true
-	default:
-		s.inline.Add(s.tokens.Raw())
-		s.mounts["data "+kind+" "+describe(tag, true)] = true
-	}
-}
-
-func (s *scanner) text(text []byte) {
-	// A span that holds a space is there for the space.
-	isSpacer := string(text) == " " && bytes.HasPrefix(s.open, []byte("<span class"))
-	if text = bytes.TrimSpace(text); len(text) == 0 && !isSpacer {
-		return
-	}
-	if !s.inCode && len(text) <= maxPlaceholderBytes && mayBePlaceholder(text) {
-		if placeholder.Match(text) {
-			s.mounts["placeholder "+string(text)] = true
+	for attribute := range m.data {
+		value := "…"
+		if attribute.Val == "" || attribute.Val == "true" || attribute.Val == "false" {
+			value = attribute.Val
+		} else if sought := scripts.match(attribute.Val, asWord); sought != "" {
+			value = sought
 		}
-		if len(s.open) > 0 && likelyPlaceholder.Match(text) {
-			s.mount()
+		traits = append(traits, "data "+attribute.Key+"="+value)
+	}
+	return traits
+}
+
+// addressTraits say which of the page's folders the scripts name, and which scripts name the page.
+func (m *Markup) addressTraits(scripts scripts) (traits []string) {
+	folders, file := path.Split(strings.TrimSuffix(strings.TrimSuffix(m.address.Path, "index.html"), "/"))
+	file, _, _ = strings.Cut(file, ".")
+	for _, script := range scripts {
+		if script.has(file, asPath) {
+			traits = append(traits, namedPrefix+script.address)
+		}
+		for _, folder := range namesIn(folders) {
+			if script.has(folder, asPath) {
+				traits = append(traits, "folder "+folder)
+			}
 		}
 	}
-	s.open, s.afterText = s.open[:0], true
-}
-
-// mayBePlaceholder spares most text the regular expression.
-func mayBePlaceholder(text []byte) bool {
-	return bytes.HasSuffix(text, []byte("...")) || bytes.HasSuffix(text, []byte("}}")) ||
-		bytes.HasSuffix(text, []byte("…")) || bytes.Contains(text, []byte("oading"))
-}
-
-// mount keeps the open element. An empty span with an id is a link's target, unless it stands in a sentence.
-func (s *scanner) mount() {
-	tag := parseTag(s.open)
-	isAnchor := tag.DataAtom == atom.Span && (!s.openAfterText || attribute(tag, "class") != "")
-	if selector := describe(tag, !isAnchor); selector != "span" && selector != "td" {
-		s.mounts[mountPrefix+"empty "+selector] = true
+	for parameter := range m.address.Query() {
+		traits = append(traits, "parameter "+parameter)
 	}
-	s.open = s.open[:0]
+	return traits
 }
 
-func (s *scanner) resolve(reference string) string {
-	if address, err := s.base.Parse(strings.TrimSpace(reference)); err == nil {
-		return strings.TrimPrefix(address.String(), s.base.Scheme+"://"+s.base.Host)
-	}
-	return reference
-}
+type scripts []*Script
 
-// describe writes an element as a selector, without the numbers that tell siblings apart.
-func describe(tag html.Token, withID bool) string {
-	selector := []string{tag.Data}
-	for _, attribute := range tag.Attr {
-		switch {
-		case attribute.Key == "id" && withID:
-			selector = append(selector, "#", attribute.Val)
-		case attribute.Key == "class":
-			selector = append(selector, ".", strings.Join(strings.Fields(attribute.Val), "."))
-		case attribute.Key == "onload":
-			selector = append(selector, "[onload=", attribute.Val, "]")
-		case isData(attribute) || attribute.Key == "shadowrootmode":
-			selector = append(selector, "[", attribute.Key, "]")
-		}
-	}
-	return digits.ReplaceAllString(strings.Join(selector, ""), "")
-}
-
-// isData reports whether an attribute is for scripts: data-*, or a framework's own, such as hx-get.
-func isData(attribute html.Attribute) bool {
-	return strings.Contains(attribute.Key, "-") && !strings.HasPrefix(attribute.Key, "aria-")
-}
-
-func parseTag(raw []byte) html.Token {
-	tokens := html.NewTokenizer(bytes.NewReader(raw))
-	tokens.Next()
-	return tokens.Token()
-}
-
-func attribute(tag html.Token, name string) string {
-	for _, attribute := range tag.Attr {
-		if attribute.Key == name {
-			return attribute.Val
+// match is Script.match for the first script that holds the name.
+func (all scripts) match(name string, wanted use) string {
+	name = withoutDigits(name)
+	for _, script := range all {
+		if found := script.match(name, wanted); found != "" {
+			return found
 		}
 	}
 	return ""
+}
+
+// mention reports whether a script could pick out a mount: by its id or a class, or else by its tag or data.
+func (all scripts) mention(mount string) bool {
+	start := strings.IndexAny(mount, "#.")
+	if start < 0 || strings.Contains(mount, "[") {
+		return true
+	}
+	for _, name := range namesIn(mount[start:]) {
+		if all.match(name, asQuoted) != "" {
+			return true
+		}
+	}
+	return false
 }
