@@ -356,6 +356,18 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/CrawlPageList" } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /v1/crawls/{id}/export:
+    get:
+      operationId: exportCrawl
+      tags: [Crawls]
+      summary: Download what became of every URL
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      responses:
+        "200":
+          description: All the URLs, however many, in the order of their discovery.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CrawlPageList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
   /v1/crawls/{id}/events:
     get:
       operationId: streamCrawlEvents

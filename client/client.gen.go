@@ -3753,6 +3753,11 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/crawls/{id}/events (the `StreamCrawlEvents` operationId).
 	StreamCrawlEvents(ctx context.Context, id ID, params *StreamCrawlEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ExportCrawl Download what became of every URL
+	//
+	// Corresponds with GET /v1/crawls/{id}/export (the `ExportCrawl` operationId).
+	ExportCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListCrawlPages List what became of each URL
 	//
 	// Corresponds with GET /v1/crawls/{id}/pages (the `ListCrawlPages` operationId).
@@ -4266,6 +4271,21 @@ func (c *Client) ResolveCrawlAction(ctx context.Context, id ID, actionID string,
 // Corresponds with GET /v1/crawls/{id}/events (the `StreamCrawlEvents` operationId).
 func (c *Client) StreamCrawlEvents(ctx context.Context, id ID, params *StreamCrawlEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewStreamCrawlEventsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ExportCrawl Download what became of every URL
+//
+// Corresponds with GET /v1/crawls/{id}/export (the `ExportCrawl` operationId).
+func (c *Client) ExportCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewExportCrawlRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -5299,6 +5319,40 @@ func NewStreamCrawlEventsRequest(server string, id ID, params *StreamCrawlEvents
 			req.Header.Set("Last-Event-ID", headerParam0)
 		}
 
+	}
+
+	return req, nil
+}
+
+// NewExportCrawlRequest constructs an http.Request for the ExportCrawl method
+func NewExportCrawlRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/crawls/" + pathParam0 + "/export"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
 	}
 
 	return req, nil
@@ -7016,6 +7070,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/crawls/{id}/events (the `StreamCrawlEvents` operationId).
 	StreamCrawlEventsWithResponse(ctx context.Context, id ID, params *StreamCrawlEventsParams, reqEditors ...RequestEditorFn) (*StreamCrawlEventsResponse, error)
 
+	// ExportCrawlWithResponse Download what became of every URL
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/crawls/{id}/export (the `ExportCrawl` operationId).
+	ExportCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ExportCrawlResponse, error)
+
 	// ListCrawlPagesWithResponse List what became of each URL
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -7947,6 +8008,54 @@ func (r StreamCrawlEventsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r StreamCrawlEventsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ExportCrawlResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CrawlPageList
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ExportCrawlResponse) GetJSON200() *CrawlPageList {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ExportCrawlResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ExportCrawlResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ExportCrawlResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ExportCrawlResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ExportCrawlResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9265,6 +9374,19 @@ func (c *ClientWithResponses) StreamCrawlEventsWithResponse(ctx context.Context,
 	return ParseStreamCrawlEventsResponse(rsp)
 }
 
+// ExportCrawlWithResponse Download what became of every URL
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/crawls/{id}/export (the `ExportCrawl` operationId).
+func (c *ClientWithResponses) ExportCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ExportCrawlResponse, error) {
+	rsp, err := c.ExportCrawl(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseExportCrawlResponse(rsp)
+}
+
 // ListCrawlPagesWithResponse List what became of each URL
 //
 // Returns a wrapper object for the known response body format(s).
@@ -10117,6 +10239,39 @@ func ParseStreamCrawlEventsResponse(rsp *http.Response) (*StreamCrawlEventsRespo
 	}
 
 	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseExportCrawlResponse parses an HTTP response from a ExportCrawlWithResponse call
+func ParseExportCrawlResponse(rsp *http.Response) (*ExportCrawlResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ExportCrawlResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CrawlPageList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
+	"iter"
 	"net/http"
 	"runtime"
 	"strings"
@@ -175,6 +176,31 @@ func (m *Manager) Pages(ctx context.Context, id string, filter PageFilter) (Page
 	return list, nil
 }
 
+// AllPages yields what became of every URL of a crawl, and holds only a batch of them at a time.
+func (m *Manager) AllPages(ctx context.Context, id string) iter.Seq2[Page, error] {
+	return func(yield func(Page, error) bool) {
+		for filter := (store.CrawlPageFilter{Limit: MaxListed}); ; {
+			rows, err := m.store.CrawlPages(ctx, id, filter)
+			if err != nil {
+				yield(Page{}, err)
+			}
+			if err != nil || len(rows) == 0 {
+				return
+			}
+			for _, row := range rows {
+				item, err := itemOf(row)
+				if err != nil {
+					yield(Page{}, err)
+				}
+				if err != nil || !yield(item.Page, nil) {
+					return
+				}
+				filter.After = row.Position
+			}
+		}
+	}
+}
+
 func listLimit(limit int) int {
 	if limit <= 0 {
 		return MaxListed
@@ -203,7 +229,7 @@ func (m *Manager) Cancel(ctx context.Context, id string) (Crawl, error) {
 func (c *change) finish(status Status) {
 	c.Status, c.FinishedAt = status, time.Now().UTC()
 	c.emit(c.run().Exported(runevent.Export{
-		ID: c.ID + "-pages", Title: "Results by URL", MIMEType: "application/json", Route: "/v1/crawls/" + c.ID + "/pages",
+		ID: c.ID + "-pages", Title: "Results by URL", MIMEType: "application/json", Route: "/v1/crawls/" + c.ID + "/export",
 	}))
 	c.emit(c.run().Status(runevent.Status(status), c.URL, cmp.Or(c.Error, c.Counts.String())))
 }

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"semantic-browser/internal/httpapi/route"
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/runevent"
+	"semantic-browser/internal/service"
 )
 
 func (s *server) StartCrawl(w http.ResponseWriter, r *http.Request) {
@@ -44,6 +46,31 @@ func (s *server) ListCrawlPages(w http.ResponseWriter, r *http.Request, id route
 	reply(w, r).json(s.Crawls.Pages(r.Context(), id, crawl.PageFilter{
 		State: crawl.State(valueOf(params.State)), Limit: valueOf(params.Limit), Offset: valueOf(params.Offset),
 	}))
+}
+
+// ExportCrawl streams its list, which may have a million items. One that fails part of the way is left unclosed.
+func (s *server) ExportCrawl(w http.ResponseWriter, r *http.Request, id route.ID) {
+	if _, err := s.Crawls.Get(r.Context(), id); err != nil {
+		fail(w, r, err)
+		return
+	}
+	reply(w, r).attachment(service.File{Name: id + "-pages.json", ContentType: "application/json", Data: []byte(`{"items":[`)}, nil)
+	total, separator := 0, ""
+	for result, err := range s.Crawls.AllPages(r.Context(), id) {
+		var text []byte
+		if err == nil {
+			text, err = encode(result)
+		}
+		if err == nil {
+			_, err = fmt.Fprintf(w, "%s%s", separator, text)
+		}
+		if err != nil {
+			noteError(r.Context(), err)
+			return
+		}
+		total, separator = total+1, ","
+	}
+	_, _ = fmt.Fprintf(w, `],"total":%d}`+"\n", total) // a caller that has gone cannot be told
 }
 
 func (s *server) GetCrawlView(w http.ResponseWriter, r *http.Request, id route.ID) {

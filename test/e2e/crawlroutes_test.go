@@ -6,8 +6,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"semantic-browser/client"
+	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/runevent/projection"
 	"semantic-browser/internal/sample"
 )
 
@@ -30,4 +34,22 @@ func TestCrawlRoutes(t *testing.T) {
 	api.refused("POST "+route+"/actions/none", object{"decision": "skip"}, http.StatusNotFound, "not_found")
 	api.refused("GET /v1/crawls/none/events", nil, http.StatusNotFound, "not_found")
 	api.refused("DELETE /v1/crawls/none", nil, http.StatusNotFound, "not_found")
+}
+
+func TestACrawlsExportHoldsMoreThanOneList(t *testing.T) {
+	t.Parallel()
+	api, site := start(t), crawltest.NewSite(t)
+	paths := crawltest.Numbered("/draft", crawl.MaxListed)
+	site.Page("/", paths...)
+	route := "/v1/crawls/" + ok[client.Crawl](api, "POST /v1/crawls", object{"url": site.URL, "render": "never", "exclude": []string{"/draft"}}).ID
+	api.send("GET "+route+"/events", nil) // it ends with the crawl
+
+	artifacts := ok[projection.View](api, "GET "+route+"/view", nil).Artifacts
+	require.Len(t, artifacts, 1)
+	exported := ok[client.CrawlPageList](api, "GET "+artifacts[0].ContentRef, nil)
+
+	assert.Equal(t, 1+len(paths), exported.Total)
+	require.Len(t, exported.Items, exported.Total)
+	assert.Equal(t, site.URL+paths[len(paths)-1], exported.Items[len(paths)].URL)
+	api.refused("GET /v1/crawls/none/export", nil, http.StatusNotFound, "not_found")
 }

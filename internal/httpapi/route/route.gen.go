@@ -402,6 +402,9 @@ type ServerInterface interface {
 	// StreamCrawlEvents Follow a crawl's events until it ends
 	// (GET /v1/crawls/{id}/events)
 	StreamCrawlEvents(w http.ResponseWriter, r *http.Request, id ID, params StreamCrawlEventsParams)
+	// ExportCrawl Download what became of every URL
+	// (GET /v1/crawls/{id}/export)
+	ExportCrawl(w http.ResponseWriter, r *http.Request, id ID)
 	// ListCrawlPages List what became of each URL
 	// (GET /v1/crawls/{id}/pages)
 	ListCrawlPages(w http.ResponseWriter, r *http.Request, id ID, params ListCrawlPagesParams)
@@ -560,6 +563,12 @@ func (_ Unimplemented) ResolveCrawlAction(w http.ResponseWriter, r *http.Request
 // StreamCrawlEvents Follow a crawl's events until it ends
 // (GET /v1/crawls/{id}/events)
 func (_ Unimplemented) StreamCrawlEvents(w http.ResponseWriter, r *http.Request, id ID, params StreamCrawlEventsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ExportCrawl Download what became of every URL
+// (GET /v1/crawls/{id}/export)
+func (_ Unimplemented) ExportCrawl(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1056,6 +1065,32 @@ func (siw *ServerInterfaceWrapper) StreamCrawlEvents(w http.ResponseWriter, r *h
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.StreamCrawlEvents(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ExportCrawl operation middleware
+func (siw *ServerInterfaceWrapper) ExportCrawl(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ExportCrawl(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2398,6 +2433,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/crawls/{id}/events", wrapper.StreamCrawlEvents)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/crawls/{id}/export", wrapper.ExportCrawl)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/crawls/{id}/pages", wrapper.ListCrawlPages)
