@@ -10,6 +10,7 @@ import (
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/runevent"
 )
 
@@ -31,6 +32,19 @@ func TestObeysRobots(t *testing.T) {
 	assert.Len(t, h.Requests("/private"), 1)
 	require.Len(t, h.Requests("/robots.txt"), 1)
 	assert.Contains(t, h.Requests("/robots.txt")[0].Header.Get("User-Agent"), "SemanticBrowser")
+}
+
+func TestACrawlThatMayIndexNothingSaysWhy(t *testing.T) {
+	h := newHarness(t)
+	h.Status("/", http.StatusMovedPermanently, "Location", "/home")
+	h.File("/home", crawltest.Article("home", `<meta name="robots" content="noindex">`))
+
+	result := h.crawl(crawl.Request{})
+
+	assert.Equal(t, crawl.StatusCompleted, result.Status)
+	assert.Equal(t, page.Diagnostics{
+		"nothing_indexed: every URL was skipped, such as " + h.URL + "/home (noindex: the page asks not to be indexed)",
+	}, result.Diagnostics)
 }
 
 func TestABrokenRobotsFileAllowsNothing(t *testing.T) {

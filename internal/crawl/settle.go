@@ -186,7 +186,26 @@ func (c *change) end() error {
 				return nil
 			}
 		}
+		if err := c.noteAllSkipped(); err != nil {
+			return err
+		}
 	}
 	c.finish(StatusCompleted)
+	return nil
+}
+
+// noteAllSkipped says why a crawl that met no fault has nothing to show.
+func (c *change) noteAllSkipped() error {
+	// The start's redirects come first, and explain nothing.
+	rows, err := c.tx.Pages(c.ctx, store.CrawlPageFilter{State: string(StateSkipped), Limit: maxHops + 1})
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	first := slices.IndexFunc(rows, func(row store.CrawlPage) bool { return !strings.HasPrefix(row.Reason, "redirect:") })
+	item, err := itemOf(rows[max(first, 0)])
+	if err != nil {
+		return err
+	}
+	c.Diagnostics.Add("nothing_indexed", "every URL was skipped, such as %.200s (%s)", item.URL, item.Reason)
 	return nil
 }
