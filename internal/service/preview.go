@@ -2,8 +2,10 @@ package service
 
 import (
 	"bytes"
+	"fmt"
 	"mime"
 	"net/http"
+	"net/url"
 	"path"
 	"strings"
 	"time"
@@ -31,7 +33,7 @@ func Preview(from *store.Store, host string) http.Handler {
 		content, err := from.ArtifactFile(r.Context(), id, name)
 		switch {
 		case page.CodeOf(err) == page.CodeNotFound:
-			http.NotFound(w, r)
+			serveMissing(w, r, from, id, name)
 		case err != nil:
 			http.Error(w, page.Public(err).Message, http.StatusInternalServerError)
 		default:
@@ -42,4 +44,18 @@ func Preview(from *store.Store, host string) http.Handler {
 			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 		}
 	})
+}
+
+// serveMissing sends a folder's name on to the folder, as static hosts do, and otherwise says what is not there.
+func serveMissing(w http.ResponseWriter, r *http.Request, from *store.Store, id, name string) {
+	if _, err := from.ArtifactFile(r.Context(), id, name+"/"+artifact.EntryPoint); err == nil {
+		folder := url.URL{Path: "/" + name + "/", RawQuery: r.URL.RawQuery}
+		http.Redirect(w, r, folder.String(), http.StatusMovedPermanently)
+		return
+	}
+	cause := fmt.Sprintf("the artifact has no file %q", name)
+	if _, err := from.ArtifactManifest(r.Context(), id); err != nil {
+		cause = page.Public(err).Message
+	}
+	http.Error(w, cause, http.StatusNotFound)
 }
