@@ -147,6 +147,7 @@ func TestParserRejects(t *testing.T) {
 		"has no path":                     open + "\n<goose_file>",
 		"is absolute":                     open + "\n" + file("/etc/passwd"),
 		`has ".."`:                        open + "\n" + file("a/&#46;./b"),
+		"not as a JSON string":            open + "\n" + `<goose_file path=\"a.js\">`,
 		"has a backslash":                 open + "\n" + file(`..\a`),
 		"has one of":                      open + "\n" + file("C:/a"),
 		"has an empty":                    open + "\n" + file("a/"),

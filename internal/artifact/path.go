@@ -60,6 +60,8 @@ func pathFault(file string) string {
 		return "is too long: shorten it"
 	case strings.HasPrefix(file, "/"):
 		return `is absolute: drop the leading "/"`
+	case strings.HasPrefix(file, `\"`):
+		return "has escaped quotes: send the reply as raw text, not as a JSON string"
 	case strings.Contains(file, `\`):
 		return "has a backslash: use forward slashes"
 	case strings.ContainsAny(file, reservedMarks):
