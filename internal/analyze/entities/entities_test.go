@@ -175,6 +175,11 @@ func TestFindJoinsNames(t *testing.T) {
 			"<p>Gordon Brown left. Brown rice is healthy. Brown said so.",
 			[]string{"Gordon Brown/PERSON: Gordon Brown, Brown"},
 		},
+		"ProductIsNotTheSurname": {
+			`<p>The library is written in Python. It runs on Linux with Python installed. Scripts in Python are short.
+			<p>He was reading the scripts of Monty Python.<p>Python’s interactive interpreter enables students to test language features while they’re programming.`,
+			[]string{"Python/PROD: Python, Python, Python, Python", "Linux/PROD: Linux", "Monty Python/PERSON: Monty Python"},
+		},
 		"AbbreviatedWord": {
 			"<p>The U.S. Department of Energy agreed. Later the U.S. Dept. of Energy paid.",
 			[]string{"U.S. Department of Energy/ORG: U.S. Department of Energy, U.S. Dept. of Energy"},

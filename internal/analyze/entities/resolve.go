@@ -141,9 +141,18 @@ func expandPeople(references []reference, titleKey string) {
 	for i := len(references) - 1; i >= 0; i-- { // a heading may come before the full name
 		note(&references[i])
 	}
+	// "Python" is no surname on a page about the language, although Monty Python is named there.
+	asPerson := map[string]int{}
+	for i := range references {
+		if r := &references[i]; r.confidence() >= likely && r.mayBePerson() {
+			asPerson[r.key]++
+		} else if r.confidence() >= likely {
+			asPerson[r.key]--
+		}
+	}
 	for i := range references {
 		r := &references[i]
-		if key, ok := meant[r.key]; ok && r.mayBePerson() {
+		if key, ok := meant[r.key]; ok && r.mayBePerson() && (asPerson[r.key] >= 0 || r.Type == page.EntityPerson && r.confidence() >= certain) {
 			r.key, r.Type = key, page.EntityPerson
 		}
 		note(r)
