@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -69,9 +70,12 @@ func detect(text string) string {
 
 func isAccented(char rune) bool { return char > unicode.MaxASCII && unicode.IsLetter(char) }
 
+// spanishInNames matches the article of "Los Angeles" and "Las Vegas", which any language writes.
+var spanishInNames = regexp.MustCompile(`L[oa]s (\p{Lu})`)
+
 func countCommonWords(text string) map[string]int {
 	counts := map[string]int{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(char rune) bool { return !unicode.IsLetter(char) }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(spanishInNames.ReplaceAllString(text, "$1")), func(char rune) bool { return !unicode.IsLetter(char) }) {
 		if code, isCommon := languageOfWord[word]; isCommon {
 			counts[code]++
 		}
