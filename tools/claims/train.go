@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/analyze/claims/linear"
 )
 
@@ -32,19 +33,20 @@ type trainer struct {
 
 // train fits each model on the train files, and prints its cross-validated scores.
 func (t trainer) train() error {
-	if err := t.trainAlone("hedge", hedgeFitting, t.data.hedgeItems); err != nil {
+	if _, err := t.trainAlone("hedge", hedgeFitting, t.data.hedgeItems); err != nil {
 		return err
 	}
-	if err := t.trainAlone("reported", reportedFitting, t.data.reportedItems); err != nil {
-		return err
-	}
-	return t.trainClaims()
-}
-
-func (t trainer) trainAlone(name string, f fitting, read func() ([]item, error)) error {
-	items, err := read()
+	reported, err := t.trainAlone("reported", reportedFitting, t.data.reportedItems)
 	if err != nil {
 		return err
+	}
+	return t.trainClaims(reported)
+}
+
+func (t trainer) trainAlone(name string, f fitting, read func() ([]item, error)) (linear.Model, error) {
+	items, err := read()
+	if err != nil {
+		return nil, err
 	}
 	scores := f.crossValidate(items)
 	at := func(threshold float32) tallies {
@@ -52,11 +54,12 @@ func (t trainer) trainAlone(name string, f fitting, read func() ([]item, error))
 	}
 	threshold := bestThreshold(func(threshold float32) float64 { return at(threshold)[items[0].set].f1() })
 	defer at(threshold).print()
-	return t.save(name, f.fit(examplesOf(items, noFold)), threshold)
+	model := f.fit(examplesOf(items, noFold))
+	return model, t.save(name, model, threshold)
 }
 
 // trainClaims tunes the two claim models for the decision that they make together.
-func (t trainer) trainClaims() error {
+func (t trainer) trainClaims(reported linear.Model) error {
 	debates, err := t.data.debateItems()
 	if err != nil {
 		return err
@@ -79,13 +82,21 @@ func (t trainer) trainClaims() error {
 	for _, it := range written {
 		worthy = append(worthy, checkworthy.Score(it.examples[0].features))
 	}
-	at := jointDecision(all, worthy, claimFitting.crossValidate(all))
+	expository := claimFitting.crossValidate(all)
+	at := jointDecision(all, worthy, expository)
 	expositoryFrom := float32(3)
 	for expositoryFrom > -3 && at(0, expositoryFrom)["wikipedia"].recall() < wikipediaRecall {
 		expositoryFrom -= 0.1
 	}
 	worthyFrom := bestThreshold(func(threshold float32) float64 { return at(threshold, expositoryFrom)["claimbuster"].f1() })
-	defer at(worthyFrom, expositoryFrom).print()
+	// The margins come after the thresholds, so that they add claims and take none away.
+	for i, it := range all {
+		if reported.Score(it.sentence.ReportedFeatures()) > 0 {
+			worthy[i] += judge.ReportedCheckworthyMargin
+			expository[i] += judge.ReportedExpositoryMargin
+		}
+	}
+	defer jointDecision(all, worthy, expository)(worthyFrom, expositoryFrom).print()
 	return errors.Join(
 		t.save("checkworthy", checkworthy, worthyFrom),
 		t.save("expository", claimFitting.fit(examplesOf(all, noFold)), expositoryFrom))

@@ -60,6 +60,13 @@ const (
 // plainMargin is how far below the expository model's threshold a plain sentence may score.
 const plainMargin = 2
 
+// A sentence that passes on somebody's word may score this far below each claim model's threshold,
+// as one can check that it was said. Wider margins let in the small talk of debates.
+const (
+	ReportedCheckworthyMargin = 0.5
+	ReportedExpositoryMargin  = 4
+)
+
 // Verdict is what a sentence's own words show.
 type Verdict struct {
 	Standing Standing
@@ -70,10 +77,10 @@ type Verdict struct {
 
 // Read judges a sentence.
 func (j *Judge) Read(s *Sentence) Verdict {
-	cues := j.cuesOf(s)
-	verdict := Verdict{Standing: j.standingOf(s), Stance: page.StanceAsserted, Hedge: cues.grade()}
+	cues, reported := j.cuesOf(s), j.reported.Score(s.ReportedFeatures()) > 0
+	verdict := Verdict{Standing: j.standingOf(s, reported), Stance: page.StanceAsserted, Hedge: cues.grade()}
 	switch {
-	case j.reported.Score(s.ReportedFeatures()) > 0:
+	case reported:
 		verdict.Stance, verdict.Speaker = page.StanceReported, s.Speaker()
 	case cues.doubts > 0:
 		verdict.Stance = page.StanceUncertain
@@ -81,7 +88,7 @@ func (j *Judge) Read(s *Sentence) Verdict {
 	return verdict
 }
 
-func (j *Judge) standingOf(s *Sentence) Standing {
+func (j *Judge) standingOf(s *Sentence, reported bool) Standing {
 	if !s.IsStatement() {
 		return NoStatement
 	}
@@ -91,6 +98,8 @@ func (j *Judge) standingOf(s *Sentence) Standing {
 	case expository > 0 && !s.Opines():
 		return Expository
 	case j.checkworthy.Score(features) > 0, s.Quotes():
+		return Checkable
+	case reported && (j.checkworthy.Score(features) > -ReportedCheckworthyMargin || expository > -ReportedExpositoryMargin && !s.Opines()):
 		return Checkable
 	case expository > -plainMargin && s.isImpersonal(), s.speaker != "":
 		return Plain

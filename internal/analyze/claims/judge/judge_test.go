@@ -29,6 +29,17 @@ func TestStanding(t *testing.T) {
 		}
 	})
 
+	t.Run("ReportsAreClaims", func(t *testing.T) {
+		for _, text := range []string{
+			"They thought the ferry was too slow.",
+			"She knew the roof could be mended later.",
+		} {
+			verdict := read(text)
+			assert.GreaterOrEqual(t, verdict.Standing, judge.Checkable, text)
+			assert.Equal(t, page.StanceReported, verdict.Stance, text)
+		}
+	})
+
 	t.Run("OpinionsAreNot", func(t *testing.T) {
 		for _, text := range []string{
 			"This is the most wonderful book about gardens.",
@@ -121,6 +132,10 @@ func TestSpeaker(t *testing.T) {
 			"The rebate claim must be submitted within 120 days.",
 			"The stones were sorted according to size.",
 			"She wrote three novels.",
+			"It is important to note that the ferry takes only cash.",
+			"Note that this is not a bug in Python.",
+			"However, note that the flag was removed in version 3.",
+			"It should be noted that many airlines require a visa.",
 		} {
 			assert.Equal(t, page.StanceAsserted, read(text).Stance, text)
 		}

@@ -20,14 +20,17 @@ var reportingKinds = kindsOf(map[string]string{
 		proposed proposes proposing predicted predicts estimated estimates estimate concluded concludes conclude observed observes
 		asked asks asking agreed agree agrees informed assured argue claim note explain announce assert asserting insist insisting warn
 		admit admitting acknowledging deny concede concedes contending declaring recommend recommends recommended urged urges advised
-		advises demanded disclosed reiterated affirmed emphasizes stresses remind reminds reminded shares shared joked quipped shouted posited`,
+		advises demanded disclosed reiterated affirmed emphasizes stresses remind reminds reminded shares shared joked quipped shouted posited
+		exclaimed answered maintain conclude confirm declares allege predict predicts observe replies responds stipulates
+		stipulated boasted lamented opined recounted recounts whispered`,
 	"find": `show shows showed shown showing suggest suggests suggested suggesting indicate indicates indicated indicating find finds found
 		reveal reveals revealed revealing demonstrate demonstrates demonstrated discovered determined proved proves prove implies imply hint hints establish
 		establishes signals`,
 	"think": `think thinks thought believe believes believed believing know knows knew feel feels felt hope hopes hoped fear fears feared
 		realize realized realised assume assumes assumed decided learned understand understood recognize recognized notice noticed
 		heard hear expects expected suspect suspected speculated wondered thinking knowing realizes realizing recognizes recognizing
-		understands learn learns expect suspects worried worry worries doubt doubts remember remembers remembered forget imagine`,
+		understands learn learns expect suspects worried worry worries doubt doubts remember remembers remembered forget imagine
+		concerned convinced confident afraid supposes wonders hoping fearing reckon reckons`,
 })
 
 var (
@@ -50,6 +53,9 @@ func (s *Sentence) ReportedFeatures() []string {
 	}
 	features = append(features, s.quotationFeatures()...)
 	for i := range min(len(s.Tokens), mostTokens) {
+		if s.isAside(i) {
+			continue
+		}
 		kind := s.reportingKind(i)
 		if kind == "" {
 			if s.leadsIntoQuotation(i) {
@@ -82,6 +88,13 @@ func (s *Sentence) ReportedFeatures() []string {
 	}
 	slices.Sort(features)
 	return slices.Compact(features)
+}
+
+// isAside recognises the author's "note that", "it is important to note that" and "it should be noted that".
+func (s *Sentence) isAside(verb int) bool {
+	before := s.word(verb - 1)
+	return reminders.Starts(s.Tokens[verb:]) && (before == "" || before == "please" || before == ";" || before == ":" || commandLeads[before]) ||
+		s.class(verb-1) == "to" && s.class(verb-2) == classOpinion || s.word(verb-1) == "be" && dutyWords[s.word(verb-2)]
 }
 
 // sourceKind tells "according to Lee" from "sorted according to size".
