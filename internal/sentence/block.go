@@ -20,6 +20,8 @@ type Sentence struct {
 	Reach page.Span
 	// Plain is Text with footnote marks turned to spaces, byte for byte.
 	Plain string
+	// Interrupted is set by At on each part of a sentence that runs around displayed code or a formula.
+	Interrupted bool
 }
 
 var anyNote = regexp.MustCompile(note)
@@ -43,7 +45,30 @@ func Of(block *page.Block) []Sentence {
 		}
 		span := page.Span{advance(bytes.Start), advance(bytes.End)}
 		reach := advance(bytes.End + len(strings.TrimRightFunc(block.Text[bytes.End:limit], unicode.IsSpace)))
-		sentences[i] = Sentence{bytes.In(block.Text), span, page.Span{span.Start(), reach}, bytes.In(plain)}
+		sentences[i] = Sentence{Text: bytes.In(block.Text), Span: span, Reach: page.Span{span.Start(), reach}, Plain: bytes.In(plain)}
+	}
+	return sentences
+}
+
+// At returns the sentences of one of a page's blocks, as Of does, and marks those that are interrupted.
+func At(blocks []page.Block, at int) []Sentence {
+	isDisplay := func(i int) bool {
+		return i >= 0 && i < len(blocks) && (blocks[i].Kind == page.KindCode || blocks[i].Role == page.RoleFormula)
+	}
+	block := &blocks[at]
+	sentences := Of(block)
+	if len(sentences) == 0 {
+		return sentences
+	}
+	if last := &sentences[len(sentences)-1]; isDisplay(at+1) && !Ends(last.Plain) {
+		last.Interrupted = true
+	}
+	// A name in small letters, as in "json is a module", is marked as code or is a link.
+	opens := func(span page.Span) bool { return span.Start() == block.Span.Start() }
+	opensWithName := slices.ContainsFunc(block.Marks, func(m page.Mark) bool { return opens(m.Span) }) ||
+		slices.ContainsFunc(block.Links, func(l page.Link) bool { return opens(l.Span) })
+	if word, _, _ := strings.Cut(block.Text, " "); isDisplay(at-1) && unicode.IsLower(first(word)) && word == strings.ToLower(word) && !opensWithName {
+		sentences[0].Interrupted = true
 	}
 	return sentences
 }

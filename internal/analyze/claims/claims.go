@@ -12,7 +12,7 @@ import (
 )
 
 // Model names the trained models in an analysis's provenance.
-const Model = "claims-linear-1"
+const Model = "claims-linear-2"
 
 // Input is one page.
 type Input struct {
@@ -104,10 +104,12 @@ func (f *finder) readProse(at int) []*found {
 	var statements []*found
 	block := &f.Blocks[at]
 	quotes := quotationAt(f.Blocks, at)
-	for _, s := range sentence.Of(block) {
+	sentences := sentence.At(f.Blocks, at)
+	doubleSpeechMarks(sentences)
+	for _, s := range sentences {
 		prose := judge.Parse(s.Plain)
 		verdict := quotes.attribute(prose, judge.Trained().Read(prose))
-		if f.skipsForeign(prose.Tokens) || verdict.Standing == judge.NoStatement || isCovered(block, s.Span) {
+		if f.skipsForeign(prose.Tokens) || verdict.Standing == judge.NoStatement || s.Interrupted || isCovered(block, s.Span) {
 			continue
 		}
 		statements = append(statements, &found{

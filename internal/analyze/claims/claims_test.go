@@ -114,6 +114,22 @@ func TestFind(t *testing.T) {
 		assert.Equal(t, []string{"", "Ana Ruiz", "Ana Ruiz"}, []string{r.claims[0].Speaker, r.claims[1].Speaker, r.claims[2].Speaker})
 	})
 
+	t.Run("SkipsASentenceThatCodeInterrupts", func(t *testing.T) {
+		r := find(t, `<p>The format was fixed in 1985. In base 2, 1/10 is the repeating fraction<pre>0.00011</pre>
+			<p>and 53 bits of it were stored in 1985.<pre>0.1</pre><p><code>repr</code> was changed in 2009.`, "en")
+		assert.Equal(t, []string{"The format was fixed in 1985.", "repr was changed in 2009."}, r.texts())
+	})
+
+	t.Run("FollowsASpeakerThroughSingleQuotes", func(t *testing.T) {
+		r := find(t, `<p>‘The delay will cost us 40 jobs,’ said Ann Reid. ‘Two boats left in 2023. The crews’ pay fell by 12%.’
+			The ‘new’ pier was built in 1927.</p>`, "en")
+		var speakers []string
+		for _, claim := range r.claims {
+			speakers = append(speakers, claim.Speaker)
+		}
+		assert.Equal(t, []string{"Ann Reid", "Ann Reid", "Ann Reid", ""}, speakers)
+	})
+
 	t.Run("GivesEmptyListsForAnEmptyPage", func(t *testing.T) {
 		r := find(t, "", "en")
 		assert.Equal(t, []page.Claim{}, r.claims)

@@ -2,13 +2,17 @@ package claims
 
 import (
 	"regexp"
+	"strings"
 
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/sentence"
 )
 
-var pronouns = sentence.Set(`he He she She`)
+var (
+	pronouns   = sentence.Set(`he He she She`)
+	speechEnds = sentence.Set(`, . ? !`)
+)
 
 // quotation follows a quotation that runs over several sentences of a block.
 type quotation struct {
@@ -66,4 +70,40 @@ func (q *quotation) attribute(s *judge.Sentence, verdict judge.Verdict) judge.Ve
 		q.speaker = ""
 	}
 	return verdict
+}
+
+// longestSpeech, in bytes, is beyond any sentence, and bounds the copying for each mark.
+const longestSpeech = 2000
+
+// doubleMarks keeps each mark's length in bytes, as Plain must.
+var doubleMarks = strings.NewReplacer("‘", "“", "’", "”", "'", `"`)
+
+// doubleSpeechMarks makes ‘It fell,’ said Lee read as it would with double marks.
+// Speech ends in punctuation, which tells it from a ‘term’ and from an apostrophe.
+func doubleSpeechMarks(sentences []sentence.Sentence) {
+	double := func(s *sentence.Sentence, mark sentence.Token) {
+		s.Plain = s.Plain[:mark.Start] + doubleMarks.Replace(mark.Text) + s.Plain[mark.End:]
+	}
+	var opened *sentence.Sentence
+	var opening sentence.Token
+	for n := range sentences {
+		s := &sentences[n]
+		if len(s.Plain) > longestSpeech || !strings.ContainsAny(s.Plain, "'‘’") || strings.ContainsAny(s.Plain, `"“”`) {
+			continue
+		}
+		tokens := sentence.Tokens(s.Plain)
+		for i, token := range tokens {
+			switch {
+			case token.Lower != "'":
+			case i == 0 || tokens[i-1].End < token.Start:
+				opened, opening = s, token
+			case opened != nil && speechEnds[tokens[i-1].Text]:
+				double(opened, opening)
+				double(s, token)
+				opened = nil
+			case !strings.HasSuffix(tokens[i-1].Lower, "s"): // "the crews’ pay" closes nothing
+				opened = nil
+			}
+		}
+	}
 }

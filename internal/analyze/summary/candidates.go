@@ -53,7 +53,7 @@ func candidatesOf(main []page.Block, title string, words *vocabulary) []*candida
 			continue
 		}
 		links := linkCursor{block.Links}
-		for n, found := range sentence.Of(block) {
+		for n, found := range sentence.At(main, i) {
 			order++
 			c := &candidate{Sentence: clip(found), block: block, order: order, section: section, opensBlock: n == 0}
 			tokens := sentence.Tokens(c.Plain)
@@ -96,7 +96,7 @@ func (c *candidate) grade(title string, linked float64) grade {
 	opening, _ := utf8.DecodeRuneInString(c.Text)
 	closed := sentence.Ends(c.Plain) && !strings.HasSuffix(c.Text, "...") && !strings.HasSuffix(c.Text, "…") ||
 		unicode.Is(unicode.Thai, opening) // Thai has no full stop.
-	if !closed || c.words > mostWords || sentence.Asks(c.Plain) || linked > mostlyLinks || c.cues.furniture ||
+	if !closed || c.Interrupted || c.words > mostWords || sentence.Asks(c.Plain) || linked > mostlyLinks || c.cues.furniture ||
 		c.cues.cutOff || c.Text == title || strings.ContainsRune(",;:)", opening) || isPatchwork(c.Text) {
 		return min(ceiling, gradeFragment)
 	}

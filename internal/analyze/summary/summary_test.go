@@ -65,6 +65,11 @@ func TestOf(t *testing.T) {
 			"<p>Large models have become costly to train in recent years. We propose sparse routing, which halves the cost of translation models.",
 			"We propose sparse routing, which halves the cost of translation models.",
 		},
+		"SkipsASentenceThatCodeInterrupts": {
+			"The stored number", "en",
+			"<p>Multiply it by ten<pre>1 * 10</pre><p>meaning that the stored number is equal to the decimal value.<p>Most machines round it to 53 bits.",
+			"Most machines round it to 53 bits.",
+		},
 		"Chinese": {
 			"港口大桥重新开放", "zh", "<p>编辑：李明<p>港口大桥经过两年维修后于周一重新开放。工程师更换了大桥的四千颗铆钉。",
 			"港口大桥经过两年维修后于周一重新开放。",
