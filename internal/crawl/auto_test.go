@@ -90,6 +90,18 @@ func TestAutoFindsTheOnePageThatASharedBundleFills(t *testing.T) {
 			bundle: `({plain() {}, log() {` + add + `}})[document.querySelector("[data-view]").dataset.view]()`,
 			usual:  `<p data-view="plain">More follows.</p>`, odd: `<p data-view="log">More follows.</p>`,
 		},
+		"ANumberedNameInTheBundle": {
+			bundle: `if (document.querySelector("[data-view]").dataset.view === "view7") ` + add,
+			usual:  `<p data-view="view1">More follows.</p>`, odd: `<p data-view="view7">More follows.</p>`,
+		},
+		"AVariableThatThePageSets": {
+			bundle: `({log() {` + add + `}})[window.view]?.()`,
+			usual:  `<script>window.view = "plain"</script>`, odd: `<script>window.view = "log"</script>`,
+		},
+		"ASwitchInItsOwnData": {
+			bundle: `if (JSON.parse(document.querySelector("main script").text).live) ` + add,
+			usual:  `<script type="application/json">{"live": false}</script>`, odd: `<script type="application/json">{"live": true}</script>`,
+		},
 		"ItsAddressInTheBundle": {bundle: `if (location.pathname === "/tides") ` + add},
 		"ItsAddressInSharedData": {
 			bundle: `fetch("/data.json").then(r => r.json()).then(pages => { if (pages.includes(location.pathname)) ` + add + `})`,

@@ -1,6 +1,7 @@
 package likeness_test
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -142,6 +143,20 @@ func TestOnlyWhatAScriptLooksForNeedsProof(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, trusted, model.Trusts(traitsWith(script, true, at, usual)), path)
 	}
+}
+
+func TestPagesWithValuesOfTheirOwnAreOfOneKind(t *testing.T) {
+	// A search index holds every page's name, and singles none out.
+	const script = `show(window.title, window.post); index = ["Tides1", "Tides2", "Tides3", "Tides4", "Tides5", "Tides6", "Tides7", "Tides8", "Tides9"]`
+	traitsOfPage := func(n int) []string {
+		return traitsWith(script, true, address, fmt.Sprintf(`<body class="entry-%d"><script>title = "Tides%[1]d"; post = "entry-%[1]d"</script>`, n))
+	}
+	var model likeness.Model
+	for n := 1; n <= 8; n++ {
+		assert.False(t, model.Trusts(traitsOfPage(n)))
+		model.Agree(traitsOfPage(n))
+	}
+	assert.True(t, model.Trusts(traitsOfPage(9)))
 }
 
 func TestAGapThatAScriptLooksForIsNeverProven(t *testing.T) {

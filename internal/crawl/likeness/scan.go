@@ -12,8 +12,12 @@ import (
 	"semantic-browser/internal/page"
 )
 
-// maxPlaceholderBytes fits "Loading, please wait…" in any language.
-const maxPlaceholderBytes = 60
+const (
+	// maxPlaceholderBytes fits "Loading, please wait…" in any language.
+	maxPlaceholderBytes = 60
+	// maxSettingsBytes holds a page's settings. A longer inline script is code, or content with keys of every kind.
+	maxSettingsBytes = 1 << 10
+)
 
 var (
 	// containers are the elements that scripts fill.
@@ -26,6 +30,8 @@ var (
 	likelyPlaceholder = regexp.MustCompile(`^(?i:loading)\W*$|^[\p{Lu}\p{Lo}][\pL, ]+(?:\.\.\.|…)$`)
 	// literals are what differs between two uses of one inline script.
 	literals = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d+|\s+`)
+	// setting is a name that is given a plain value, in a script or in JSON.
+	setting = regexp.MustCompile(`([\w-]+)["']?\s*[:=]\s*(?:"([^"]*)"|'([^']*)'|(true|false|null|\d+)\b)`)
 )
 
 // scanner fills a Markup from a page's tokens.
@@ -165,6 +171,11 @@ func (s *scanner) script(tag html.Token) {
 
 func (s *scanner) readInline(source []byte) {
 	s.inline.read(source)
+	if len(source) <= maxSettingsBytes {
+		for _, parts := range setting.FindAllStringSubmatch(string(source), -1) {
+			s.settings[html.Attribute{Key: withoutDigits(parts[1]), Val: parts[2] + parts[3] + parts[4]}] = true
+		}
+	}
 	for _, literal := range literals.FindAll(source, -1) {
 		if (literal[0] == '"' || literal[0] == '\'') && bytes.Contains(literal, []byte(" ")) {
 			s.phrases = append(s.phrases, string(literal))

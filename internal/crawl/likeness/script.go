@@ -19,8 +19,9 @@ const (
 	// asID and asClass are in a selector, or as the whole of a string that could name one.
 	asID
 	asClass
-	// asPath is as a part of an address.
+	// asPath is as a part of an address, and asSpelt anywhere. Only these keep a name's digits.
 	asPath
+	asSpelt
 )
 
 // maxSelectorBytes is longer than a list of a dozen selectors.
@@ -65,6 +66,7 @@ func (s *Script) readWords(line []byte) {
 			found |= asQuoted
 		}
 		s.add(withoutDigits(word), found)
+		s.add(word, asSpelt)
 		if endsInFolder(line[:start]) || pageFile.Match(line[start+len(word):]) {
 			s.add(word, asPath)
 		}

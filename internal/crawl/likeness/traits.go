@@ -29,6 +29,8 @@ const (
 	traitShort  = "short"
 	// namedPrefix starts the trait of a page whose own name is in a script.
 	namedPrefix = "named by "
+	// inlineAddress stands for that of a page's own scripts.
+	inlineAddress = "itself"
 
 	// A page with scripts and less main text than a sentence is a shell, and with less than a paragraph it is short.
 	shellLetters, shortLetters = 80, 400
@@ -47,10 +49,10 @@ type Markup struct {
 	// active holds what runs or loads, signs what is a trait beside any of those,
 	// and mounts the elements that are one if a script mentions them.
 	active, signs, mounts map[string]bool
-	// hooks holds its ids and classes, and data its attributes for scripts.
-	hooks map[string]use
-	data  map[html.Attribute]bool
-	gaps  []gap
+	// hooks holds its ids and classes, data its attributes for scripts, and settings what its inline scripts set.
+	hooks          map[string]use
+	data, settings map[html.Attribute]bool
+	gaps           []gap
 }
 
 // gap is an empty element among the content.
@@ -62,9 +64,9 @@ type gap struct {
 // Scan reads a page as it was served, given its main blocks.
 func Scan(source string, address *url.URL, main []page.Block) *Markup {
 	m := &Markup{
-		address: address, inline: ReadScript("itself", nil),
+		address: address, inline: ReadScript(inlineAddress, nil),
 		active: map[string]bool{}, signs: map[string]bool{}, mounts: map[string]bool{},
-		hooks: map[string]use{}, data: map[html.Attribute]bool{},
+		hooks: map[string]use{}, data: map[html.Attribute]bool{}, settings: map[html.Attribute]bool{},
 	}
 	s := scanner{Markup: m, tokens: html.NewTokenizer(strings.NewReader(source))}
 	s.scan()
@@ -91,7 +93,7 @@ func (m *Markup) Traits(known []*Script, complete bool) []string {
 		return []string{traitOpaque}
 	}
 	traits := slices.Concat([]string{traitPage}, slices.Collect(maps.Keys(m.active)), slices.Collect(maps.Keys(m.signs)),
-		m.hookTraits(scripts), m.addressTraits(known))
+		m.hookTraits(scripts), m.settingTraits(known), m.addressTraits(known))
 	if m.letters < shortLetters {
 		traits = append(traits, traitShort)
 	}
@@ -145,7 +147,7 @@ func (m *Markup) hookTraits(scripts scripts) (traits []string) {
 	}
 	for attribute := range m.data {
 		value := "…"
-		if attribute.Val == "" || attribute.Val == "true" || attribute.Val == "false" {
+		if isSwitch(attribute.Val) {
 			value = attribute.Val
 		} else if sought := scripts.match(attribute.Val, asWord); sought != "" {
 			value = sought
@@ -153,6 +155,29 @@ func (m *Markup) hookTraits(scripts scripts) (traits []string) {
 		traits = append(traits, "data "+attribute.Key+"="+value)
 	}
 	return traits
+}
+
+// settingTraits are the settings that scripts could read, and which scripts hold their values.
+func (m *Markup) settingTraits(scripts scripts) (traits []string) {
+	for setting := range m.settings {
+		switch {
+		case scripts.match(setting.Key, asWord) == "":
+		case isSwitch(setting.Val):
+			traits = append(traits, "setting "+setting.Key+"="+setting.Val)
+		default:
+			traits = append(traits, "setting "+setting.Key+"=…")
+			isHeld := func(script *Script) bool { return script.has(setting.Val, asSpelt) }
+			if withoutDigits(setting.Val) != "" && slices.ContainsFunc(scripts, isHeld) {
+				traits = append(traits, namedPrefix+"setting "+setting.Key)
+			}
+		}
+	}
+	return traits
+}
+
+// isSwitch reports whether a value only turns something on or off.
+func isSwitch(value string) bool {
+	return slices.Contains([]string{"", "true", "false", "null", "0"}, value)
 }
 
 // addressTraits say which of the page's folders the scripts name, and which scripts name the page.
@@ -177,11 +202,16 @@ func (m *Markup) addressTraits(scripts scripts) (traits []string) {
 
 type scripts []*Script
 
-// match is Script.match for the first script that holds the name.
+// match is Script.match for the first script that holds the name. The name keeps
+// its digits if a script that pages share spells them, and so singles it out.
 func (all scripts) match(name string, wanted use) string {
-	name = withoutDigits(name)
+	plain := withoutDigits(name)
+	singlesOut := func(script *Script) bool { return script.address != inlineAddress && script.has(name, asSpelt) }
 	for _, script := range all {
-		if found := script.match(name, wanted); found != "" {
+		found := script.match(plain, wanted)
+		if found != "" && plain != name && slices.ContainsFunc(all, singlesOut) {
+			return name
+		} else if found != "" {
 			return found
 		}
 	}
