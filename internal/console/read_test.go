@@ -195,3 +195,22 @@ func TestRead_Pages(t *testing.T) {
 		awaitHighlightInSight(tab)
 	})
 }
+
+func TestRead_ALongMenuLeavesTheTextInSight(t *testing.T) {
+	t.Parallel()
+	server, tab := apptest.Start(t), consoletest.NewTab(t)
+	menu := "<nav><ul>" + strings.Repeat(`<li><a href="/berths">Berths</a>`, 100) + `<li><a href="/slips">Slipways</a></ul></nav>`
+	site := consoletest.NewSite(t, map[string]string{
+		"/": strings.Replace(consoletest.Article("Harbour", filler+filler), "<main>", menu+"<main>", 1),
+	})
+	address := server.URL + "/#/read?snapshot=" + consoletest.Capture(t, server.URL, site.URL)
+
+	tab.Open(address)
+	tab.Until(`document.querySelector(".block:not(.boilerplate)")?.getBoundingClientRect().bottom < innerHeight`)
+
+	tab.Click("tab", "Quote")
+	tab.Type("textbox", "Quote to check", "Slipways")
+	tab.Click("button", "Check quote")
+	assert.Equal(t, "Slipways", highlighted(tab))
+	awaitHighlightInSight(tab)
+}

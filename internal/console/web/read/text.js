@@ -12,6 +12,8 @@ import { drawBlock } from "./block.js";
 
 /** A section is a screen or two. */
 const sectionBlocks = 40;
+/** More boilerplate than this before the main text would push that off the first screen. */
+const maxOpenLeadBlocks = 10;
 /** Drawing pauses this often, so that input is answered within a frame. */
 const sliceMs = 8;
 
@@ -33,8 +35,12 @@ export class PageText {
 
   /** @param {import("../lib/types.js").Analysis} analysis @param {AbortSignal} left */
   constructor(analysis, left) {
-    const sections = sectionsOf(analysis.blocks);
-    for (const section of sections) this.element.append(section.element);
+    const leadLength = foldedLeadLength(analysis.blocks);
+    const lead = sectionsOf(analysis.blocks.slice(0, leadLength));
+    const rest = sectionsOf(analysis.blocks.slice(leadLength));
+    const sections = [...lead, ...rest];
+    if (lead.length) this.element.append(folded(lead));
+    for (const section of rest) this.element.append(section.element);
     if (analysis.envelope.language !== "und") this.element.lang = analysis.envelope.language;
     this.#sections = new SpanIndex(sections);
     this.#decorations = decorationsOf(analysis).map((layer) => new SpanIndex(layer));
@@ -103,6 +109,21 @@ export class PageText {
     section.element.replaceChildren(...section.blocks.map((block) => drawBlock(block, ink)));
     this.#stale.delete(section);
   }
+}
+
+/** Counts the blocks before the title or the main text, if they are many. @param {Block[]} blocks */
+function foldedLeadLength(blocks) {
+  const length = blocks.findIndex(({ region, role }) => region !== "boilerplate" || role === "title");
+  return length > maxOpenLeadBlocks ? length : 0;
+}
+
+/** @param {Section[]} sections */
+function folded(sections) {
+  return h(
+    "div",
+    { class: "lead boilerplate", tabindex: 0, role: "group", "aria-label": "Boilerplate before the text" },
+    sections.map(({ element }) => element),
+  );
 }
 
 /** @param {Block[]} all @returns {Section[]} */
