@@ -18,7 +18,7 @@ func TestSearch(t *testing.T) {
 	server, tab := apptest.Start(t), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Ferries", filler+"<p>The ferry Neptune sails to the outer islands twice a day.</p>")})
 	consoletest.Capture(t, server.URL, sample.URL)
-	consoletest.Capture(t, server.URL, site.URL)
+	consoletest.Post[struct{}](t, server.URL+"/v1/browse", map[string]any{"url": site.URL, "index": struct{}{}, "labels": []string{""}})
 	tab.Open(server.URL)
 	tab.Click("link", "Search")
 
@@ -28,6 +28,7 @@ func TestSearch(t *testing.T) {
 	tab.Type("searchbox", "Search the index", "neptu")
 	tab.Await("[data-total='2']")
 	assert.Equal(t, []string{"Neptune", "Neptune"}, tab.Texts(hook("hit")+" mark"))
+	assert.Zero(t, consoletest.Eval[int](tab, `document.querySelectorAll("[data-field=label]").length`), "an empty label is no facet")
 
 	tab.Click("button", sample.Host+", 1 result")
 	tab.Await("[data-total='1']")

@@ -17,7 +17,8 @@ const maxValues = 8;
  * @param {(changes: import("../lib/route.js").Params) => void} change
  */
 export function facetList(field, counts, chosen, change) {
-  const values = counts.slice(0, maxValues);
+  // An empty label could be neither read nor chosen.
+  const values = counts.filter(({ value }) => value).slice(0, maxValues);
   // A filter stays listed when nothing matches it, or it could not be taken off.
   if (chosen && !values.some(({ value }) => value === chosen)) {
     values.push(counts.find(({ value }) => value === chosen) ?? { value: chosen, count: 0 });
