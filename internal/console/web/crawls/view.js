@@ -70,8 +70,8 @@ async function crawls(items, id, panel, left) {
         "a",
         { href: addressOf("crawls", { id: crawl.id }), "aria-current": crawl.id === id && "true", hook: "crawl-link" },
         h("strong", {}, withoutScheme(crawl.url)),
-        h("span", { class: "muted" }, `${count(crawl.counts.total, "page")} · ${dateTime(crawl.createdAt)}`),
-        statusBadge(crawl.status),
+        h("span", { class: "muted" }, dateTime(crawl.createdAt)),
+        h("span", { class: "row muted" }, statusBadge(crawl.status), count(crawl.counts.total, "page")),
       ),
     ),
   );
