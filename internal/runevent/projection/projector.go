@@ -90,6 +90,20 @@ func (p *Projector) updateNode(e runevent.Event, refs []string) {
 	node.Status, node.Detail, node.CompletedAt = e.Status, e.Detail, e.CompletedAt
 	node.Refs = gather(node.Refs, refs...)
 	node.SourceEventIDs = gather(node.SourceEventIDs, e.ID)
+	if e.Class == runevent.ClassRunStatus && e.Status == runevent.StatusCanceled {
+		p.cancelChildren(id, e)
+	}
+}
+
+// cancelChildren ends the work that a canceled run had in hand, of which no event will tell.
+func (p *Projector) cancelChildren(parent string, e runevent.Event) {
+	for _, slot := range p.graph.slots {
+		node := &slot.item
+		if node.ParentID == parent && (node.Status == runevent.StatusRunning || node.Status == runevent.StatusPending) {
+			slot.status, node.Status, node.CompletedAt = e.Status, e.Status, e.CreatedAt
+			node.SourceEventIDs = gather(node.SourceEventIDs, e.ID)
+		}
+	}
 }
 
 func nodeOf(e runevent.Event) (id, nodeType string) {

@@ -131,6 +131,17 @@ func TestWorkerThatDiedIsFreed(t *testing.T) {
 	assert.Equal(t, []string{"a pending 0 0", "b running p1 0 0"}, workers(v))
 }
 
+func TestCancelingARunEndsTheWorkInHand(t *testing.T) {
+	v := replay(stamped(
+		crawl.Status(runevent.StatusRunning, "https://docs.example/", ""),
+		crawl.PageDone(attempt(1, "a"), runevent.Result{Outcome: "added"}),
+		crawl.PageStarted(attempt(2, "a")),
+		crawl.PageFailed(attempt(3, "b"), runevent.StatusPending, "timeout"),
+		crawl.Status(runevent.StatusCanceled, "https://docs.example/", ""),
+	)...)
+	assert.Equal(t, []string{"task /c1 canceled", "tool c1/p1 completed", "tool c1/p2 canceled", "tool c1/p3 canceled"}, nodes(v))
+}
+
 func TestLongCrawlKeepsWhatMatters(t *testing.T) {
 	const pages, failures, walls = 10_000, 5, 150
 	events := []runevent.Event{crawl.Status(runevent.StatusRunning, "https://docs.example/", "")}
