@@ -35,7 +35,7 @@ func (w *walker) text(text string) {
 		}
 		if size, count := visibleRun(text); size > 0 {
 			w.beforeVisible()
-			w.out.text = append(w.out.text, text[:size]...)
+			w.out.text = append(withRoom(w.out.text, size), text[:size]...)
 			w.out.position += count
 			text = text[size:]
 			continue
@@ -114,9 +114,18 @@ func (w *walker) endBlock() {
 		return cmp.Or(a.Span.Start()-b.Span.Start(), b.Span.End()-a.Span.End())
 	})
 	block.origin.Inner = w.commonAncestor(block.origin.Inner, block.lastElement)
-	w.doc.Blocks = append(w.doc.Blocks, block.Block)
-	w.doc.Origins = append(w.doc.Origins, block.origin)
-	w.extents = append(w.extents, extent{block.startByte, len(w.out.text)})
+	w.doc.Blocks = append(withRoom(w.doc.Blocks, 1), block.Block)
+	w.doc.Origins = append(withRoom(w.doc.Origins, 1), block.origin)
+	w.extents = append(withRoom(w.extents, 1), extent{block.startByte, len(w.out.text)})
+}
+
+// withRoom doubles a list that cannot take so many more items. Growing by
+// append's quarters would allocate five times a long list's size.
+func withRoom[T any](list []T, more int) []T {
+	if len(list)+more <= cap(list) {
+		return list
+	}
+	return append(make([]T, 0, 2*len(list)+more), list...)
 }
 
 func isOneFormula(block *page.Block) bool {

@@ -122,7 +122,7 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 		w.harvestAll(node)
 		return false
 	}
-	w.doc.Elements = append(w.doc.Elements, Element{Node: node, Parent: w.at.element})
+	w.doc.Elements = append(withRoom(w.doc.Elements, 1), Element{Node: node, Parent: w.at.element})
 	w.at.element = int32(len(w.doc.Elements) - 1)
 	w.at.collapsed = w.at.collapsed || sight == collapsed
 	w.at.keepsSpace = w.at.keepsSpace || e.keepsSpace

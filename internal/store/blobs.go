@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -34,6 +33,14 @@ var (
 	decompressor, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxDecodedBytes))
 )
 
+// compressed takes each write as a zstd frame, which spares a copy of the plain text.
+type compressed []byte
+
+func (c *compressed) Write(text []byte) (int, error) {
+	*c = compressor.EncodeAll(text, *c)
+	return len(text), nil
+}
+
 // upload is an artifact that is in the bucket, but not yet in the catalogue.
 type upload struct {
 	key   string
@@ -42,13 +49,12 @@ type upload struct {
 
 // upload writes value as compressed JSON under a new key.
 func (s *Store) upload(ctx context.Context, kind string, value any) (upload, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+	var data compressed
+	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return upload{}, err
 	}
-	data := compressor.EncodeAll(text.Bytes(), nil)
 	name := strings.ToLower(rand.Text())
 	// The first two characters fan the files out over 1,024 folders.
 	key := fmt.Sprintf("%s/%s.%s.json.zst", name[:2], name, kind)
