@@ -33,6 +33,9 @@ var switches = []string{
 	// A process for the network would add a twentieth to a page's CPU in messages.
 	"disable-gpu", "enable-features=NetworkServiceInProcess2",
 
+	// A context ends before it could use compiled code again.
+	"v8-cache-options=none",
+
 	"disable-background-networking", "disable-breakpad", "disable-crash-reporter", "disable-component-update", "disable-default-apps",
 	"disable-extensions", "disable-component-extensions-with-background-pages", "disable-sync", "disable-field-trial-config",
 	"disable-client-side-phishing-detection", "metrics-recording-only", "no-pings",
@@ -46,6 +49,7 @@ var disabledFeatures = []string{
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
 	// These hand work between threads, which costs more CPU than it saves time.
 	"BackgroundResourceFetch", "ThreadedPreloadScanner", "ThreadedBodyLoader", "InlineScriptStreaming", "RenderDocument",
+	"NetworkServiceDedicatedThread",
 	// The caller chose the scheme.
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PaintHolding", "Prerender2",
