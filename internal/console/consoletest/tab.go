@@ -3,6 +3,7 @@ package consoletest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -80,21 +81,36 @@ func (tab *Tab) Open(url string) {
 	tab.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
 }
 
+// aim returns the centre of an element, and leaves window.aiming set until a click lands on it.
+// A live page may move the element meanwhile, so a click that lands elsewhere is swallowed.
+const aim = `function () {
+	this.scrollIntoView({block: "center"});
+	const {x, y, width, height} = this.getClientRects()[0];
+	const centre = [x + width / 2, y + height / 2];
+	if (!this.contains(document.elementFromPoint(...centre))) throw new Error("it is covered");
+	window.aiming?.abort();
+	window.aiming = new AbortController();
+	addEventListener("click", (event) => {
+		if (this.contains(event.target)) return window.aiming = null;
+		event.preventDefault();
+		event.stopPropagation();
+	}, {capture: true, once: true, signal: window.aiming.signal});
+	return centre;
+}`
+
 // Click presses the mouse on the first element with a role and an accessible name.
 func (tab *Tab) Click(role, name string) {
 	tab.t.Helper()
 	tab.eventually(fmt.Sprintf("click on the %s %q", role, name), func() error {
-		centre, err := callOn[[]float64](tab, role, name, `function () {
-			this.scrollIntoView({block: "center"});
-			const {x, y, width, height} = this.getClientRects()[0];
-			const centre = [x + width / 2, y + height / 2];
-			if (!this.contains(document.elementFromPoint(...centre))) throw new Error("it is covered");
-			return centre;
-		}`)
+		centre, err := callOn[[]float64](tab, role, name, aim)
 		if err != nil {
 			return err
 		}
-		return chromedp.Do(tab.ctx, chromedp.MouseClickXY(centre[0], centre[1]))
+		tab.Do(chromedp.MouseClickXY(centre[0], centre[1]))
+		if Eval[bool](tab, "!!window.aiming") {
+			return errors.New("it moved")
+		}
+		return nil
 	})
 }
 
