@@ -20,6 +20,9 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    modernize:
+      # The first flags loops that write to their items; the second, a test's short strings.
+      disable: [slicesbackward, stringsbuilder]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -16,9 +16,9 @@ export CGO_ENABLED = 0
 export GOFLAGS += -trimpath
 
 BUILD = go build -ldflags '-s -w -X semantic-browser/internal/app.Version=$(VERSION)'
-LINT_VERSION = v2.15.0
+LINT_VERSION = 2.12.2
 CODEGEN_VERSION = v2.9.0
-LINT = $(CACHE)/tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+LINT = $(CACHE)/tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 CODEGEN = $(CACHE)/tools/oapi-codegen-$(CODEGEN_VERSION)/oapi-codegen
 PYTHON_LINT = $(CACHE)/tools/python-lint/bin
 
@@ -70,8 +70,13 @@ lint-python: $(PYTHON_LINT)/ruff
 		$(PYTHON_LINT)/mypy --strict --ignore-missing-imports --exclude '/test_' $$folder || exit; \
 	done
 
+# conda-forge's build spares three CPU-minutes of compiling.
 $(LINT):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+ifneq ($(shell command -v micromamba),)
+	micromamba create --quiet --yes --prefix $(dir $(@D)) --override-channels --channel conda-forge golangci-lint=$(LINT_VERSION)
+else
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
 
 $(CODEGEN):
 	GOBIN=$(@D) go install github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@$(CODEGEN_VERSION)
