@@ -29,6 +29,10 @@ type exitError struct {
 }
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		keepHeadroom()
+		go releaseAtRest()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean end; a second one kills.
 	context.AfterFunc(ctx, stop)
