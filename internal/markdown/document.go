@@ -20,6 +20,8 @@ type Document struct {
 	origins []int32
 	// starts holds the offset of each block.
 	starts []blockStart
+	// linkBytes counts the addresses of all links, written or not.
+	linkBytes int
 }
 
 type blockStart struct {

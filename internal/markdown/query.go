@@ -26,11 +26,17 @@ func readPassages(blocks []page.Block, options Options) (Part, error) {
 	// No passage is shorter than one character.
 	count := sort.Search(min(len(rest), options.MaxChars), func(i int) bool { return len(render(i+1).text) > options.MaxChars })
 	if count > 0 {
-		return partOf(render(count).text, options.Offset+count, len(ranked)), nil
+		fitting := render(count)
+		return fitting.part(0, len(fitting.text)).before(options.Offset+count, len(ranked)), nil
 	}
 	// Not even the best one fits, so it goes without its headings, and is cut.
 	best := renderPassages(blocks, nil, rest[:1], options)
-	return partOf(best.text[:best.cut(0, options.MaxChars)], options.Offset+1, len(ranked)), nil
+	end := best.cut(0, options.MaxChars)
+	part := best.part(0, end)
+	if end < len(best.text) {
+		part.Diagnostics.Add("passage_cut", "the passage has %d characters, and no later part has the rest; raise maxChars", len(best.text))
+	}
+	return part.before(options.Offset+1, len(ranked)), nil
 }
 
 // renderPassages writes passages in page order, each under its headings.

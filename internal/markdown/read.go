@@ -35,6 +35,8 @@ type Part struct {
 	Truncated bool
 	// Next is the Offset of the following part, or zero.
 	Next int
+	// Diagnostics say what no later part will bring.
+	Diagnostics page.Diagnostics
 }
 
 // Read returns one part of the main blocks. Without a query the parts,
@@ -52,14 +54,23 @@ func Read(blocks []page.Block, options Options) (Part, error) {
 		return Part{}, err
 	}
 	end := whole.cut(options.Offset, options.MaxChars)
-	return partOf(whole.text[options.Offset:end], end, len(whole.text)), nil
+	return whole.part(options.Offset, end).before(end, len(whole.text)), nil
 }
 
-func partOf(text []rune, next, total int) Part {
-	if next == total {
-		return Part{Markdown: string(text)}
+func (d *Document) part(start, end int) Part {
+	part := Part{Markdown: string(d.text[start:end])}
+	if d.linkBytes > maxLinkBytes {
+		part.Diagnostics.Add("links_dropped", "the page's links have over %d MiB of addresses, and the later ones keep only their text", maxLinkBytes>>20)
 	}
-	return Part{Markdown: string(text), Truncated: true, Next: next}
+	return part
+}
+
+// before says where the following part starts, unless this one is the last.
+func (p Part) before(next, total int) Part {
+	if next < total {
+		p.Truncated, p.Next = true, next
+	}
+	return p
 }
 
 func checkOffset(offset, total int) error {

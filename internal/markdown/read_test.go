@@ -83,9 +83,20 @@ func TestRead_KeepsAHeadlineThatIsNotMain(t *testing.T) {
 func TestRender_OneLongAddressCannotFillMemory(t *testing.T) {
 	text := strings.Repeat("a\n", 10_000)
 	link := page.Link{URL: "https://example.com/" + strings.Repeat("a", 16_000), Span: page.Span{0, len(text)}}
-	source := markdown.Render([]page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{}).String()
-	assert.Less(t, len(source), 9<<20)
-	assert.Equal(t, 10_000, strings.Count(source, "\n"))
+	part, err := markdown.Read([]page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{MaxChars: 9 << 20})
+	require.NoError(t, err)
+	assert.False(t, part.Truncated)
+	assert.Equal(t, 10_000, strings.Count(part.Markdown, "\n"))
+	assert.True(t, part.Diagnostics.Has("links_dropped"))
+}
+
+func TestRead_SaysThatAPassageWasCut(t *testing.T) {
+	blocks := []page.Block{{Kind: page.KindParagraph, Text: "Ferries stay in port until the storm has passed."}}
+	for maxChars, cut := range map[int]bool{20: true, 100: false} {
+		part, err := markdown.Read(blocks, markdown.Options{Query: "ferries", MaxChars: maxChars})
+		require.NoError(t, err)
+		assert.Equal(t, cut, part.Diagnostics.Has("passage_cut"), maxChars)
+	}
 }
 
 func TestRead_Cuts(t *testing.T) {

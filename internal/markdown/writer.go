@@ -36,9 +36,8 @@ type writer struct {
 	// indent starts every line of the current block but its first.
 	indent string
 
-	links     []page.Link
-	linkBytes int
-	place     place
+	links []page.Link
+	place place
 	// blockMarker is blockMarkerIn of the current line.
 	blockMarker int
 }

@@ -108,6 +108,7 @@ func (r readSource) reply(part markdown.Part, at cursor) ReadReply {
 		Status: envelope.Status, FetchedAt: envelope.Source.FetchedAt, FetchedBy: r.fetchedBy, Reused: r.reused,
 		Markdown: part.Markdown, Truncated: part.Truncated, Diagnostics: append(page.Diagnostics{}, envelope.Diagnostics...),
 	}
+	reply.Diagnostics.Merge(part.Diagnostics)
 	if r.reused {
 		reply.Diagnostics.Add("snapshot_reused", "this is the snapshot stored at %s, as maxAgeMs allows", reply.FetchedAt.Format(time.RFC3339))
 	}
