@@ -76,8 +76,16 @@ func (c *change) save(item *item) error { return c.tx.SavePage(c.ctx, item.row()
 
 // eachItem visits the pages in a state, or in any if it is empty. The visitor may move them.
 func (c *change) eachItem(state State, visit func(*item) error) error {
+	return eachItem(c.ctx, c.tx.Pages, state, visit)
+}
+
+// rowReader reads one crawl's pages, within a transaction or outside any.
+type rowReader func(context.Context, store.CrawlPageFilter) ([]store.CrawlPage, error)
+
+// eachItem holds only a batch of pages at a time.
+func eachItem(ctx context.Context, read rowReader, state State, visit func(*item) error) error {
 	for filter := (store.CrawlPageFilter{State: string(state), Limit: store.MaxCrawlBatch}); ; {
-		rows, err := c.tx.Pages(c.ctx, filter)
+		rows, err := read(ctx, filter)
 		if err != nil || len(rows) == 0 {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
-	"iter"
 	"net/http"
 	"runtime"
 	"strings"
@@ -176,29 +175,12 @@ func (m *Manager) Pages(ctx context.Context, id string, filter PageFilter) (Page
 	return list, nil
 }
 
-// AllPages yields what became of every URL of a crawl, and holds only a batch of them at a time.
-func (m *Manager) AllPages(ctx context.Context, id string) iter.Seq2[Page, error] {
-	return func(yield func(Page, error) bool) {
-		for filter := (store.CrawlPageFilter{Limit: MaxListed}); ; {
-			rows, err := m.store.CrawlPages(ctx, id, filter)
-			if err != nil {
-				yield(Page{}, err)
-			}
-			if err != nil || len(rows) == 0 {
-				return
-			}
-			for _, row := range rows {
-				item, err := itemOf(row)
-				if err != nil {
-					yield(Page{}, err)
-				}
-				if err != nil || !yield(item.Page, nil) {
-					return
-				}
-				filter.After = row.Position
-			}
-		}
+// EachPage visits what became of every URL of a crawl, until the visitor fails.
+func (m *Manager) EachPage(ctx context.Context, id string, visit func(Page) error) error {
+	read := func(ctx context.Context, filter store.CrawlPageFilter) ([]store.CrawlPage, error) {
+		return m.store.CrawlPages(ctx, id, filter)
 	}
+	return eachItem(ctx, read, "", func(item *item) error { return visit(item.Page) })
 }
 
 func listLimit(limit int) int {

@@ -56,19 +56,17 @@ func (s *server) ExportCrawl(w http.ResponseWriter, r *http.Request, id route.ID
 	}
 	reply(w, r).attachment(service.File{Name: id + "-pages.json", ContentType: "application/json", Data: []byte(`{"items":[`)}, nil)
 	total, separator := 0, ""
-	for result, err := range s.Crawls.AllPages(r.Context(), id) {
-		var text []byte
-		if err == nil {
-			text, err = encode(result)
-		}
+	err := s.Crawls.EachPage(r.Context(), id, func(result crawl.Page) error {
+		text, err := encode(result)
 		if err == nil {
 			_, err = fmt.Fprintf(w, "%s%s", separator, text)
 		}
-		if err != nil {
-			noteError(r.Context(), err)
-			return
-		}
 		total, separator = total+1, ","
+		return err
+	})
+	if err != nil {
+		noteError(r.Context(), err)
+		return
 	}
 	_, _ = fmt.Fprintf(w, `],"total":%d}`+"\n", total) // a caller that has gone cannot be told
 }
