@@ -48,7 +48,7 @@ func ToHTML(ctx context.Context, source Source) (Converted, error) {
 		converted.HTML = text()
 		return converted, nil
 	case typeXHTML:
-		converted.HTML = closeEmptyElements(text())
+		converted.HTML = fromXHTML(text())
 		return converted, nil
 	case typePDF:
 		content, err = fromPDF(ctx, source.Data, &converted.Diagnostics)
@@ -91,10 +91,23 @@ func (c content) html(mediaType string) string {
 		page.AttrDocument, html.EscapeString(mediaType), head, c.body)
 }
 
-var emptyElement = regexp.MustCompile(`<([A-Za-z][\w:-]*)((?:\s[^<>]*)?)/>`)
+// xmlSyntax matches an empty element, a CDATA section, or a run in which neither counts.
+// An unclosed run matches to the end, or each one would be a scan of the whole.
+var xmlSyntax = regexp.MustCompile(`(?s)<([A-Za-z][\w:-]*)((?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*)?)/>` +
+	`|<!\[CDATA\[(.*?)(?:\]\]>|$)|<!--.*?(?:-->|$)|<script[\s>].*?(?:</script|$)|<style[\s>].*?(?:</style|$)`)
 
-// closeEmptyElements spells out XML's <script/>, which an HTML parser leaves
-// open to swallow the page. It ignores the end tags of void elements, but for </br>.
-func closeEmptyElements(xhtml string) string {
-	return strings.ReplaceAll(emptyElement.ReplaceAllString(xhtml, "<$1$2></$1>"), "</br>", "")
+// fromXHTML spells out what an HTML parser misreads: <script/>, which it leaves
+// open to swallow the page, and CDATA, which it takes for a comment.
+func fromXHTML(xhtml string) string {
+	spelled := xmlSyntax.ReplaceAllStringFunc(xhtml, func(markup string) string {
+		switch match := xmlSyntax.FindStringSubmatch(markup); {
+		case match[1] != "":
+			return "<" + match[1] + match[2] + "></" + match[1] + ">"
+		case match[3] != "":
+			return textEscaper.Replace(match[3])
+		}
+		return markup
+	})
+	// The parser ignores the end tags of void elements, but for this one.
+	return strings.ReplaceAll(spelled, "</br>", "")
 }

@@ -1,6 +1,7 @@
 package document_test
 
 import (
+	"html"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -72,11 +73,19 @@ func TestToHTMLConverts(t *testing.T) {
 		{"TextUnwrapped", "text/plain", wrapped, "<p>" + strings.ReplaceAll(wrapped, "\n", " ") + "</p>"},
 		{"TextKeepsShortLines", "text/plain", "eggs\nflour", "<p>eggs<br>flour</p>"},
 		{"TextKeepsColumns", "text/plain", "a    1\nb    2", "<pre>a    1\nb    2</pre>"},
+		{"TextKeepsNesting", "text/plain", "if a:\n  b()\nc()", "<pre>if a:\n  b()\nc()</pre>"},
+		{"TextWithHangingIndent", "text/plain", strings.ReplaceAll(wrapped, "\n", "\n  "), "<p>" + strings.ReplaceAll(wrapped, "\n", " ") + "</p>"},
 		{"TextInLatin2", "text/plain; charset=latin2", "\xb1", "<p>ą</p>"},
 		{"Markdown", "text/markdown", "# Tides\n\n*a*", "<h1 id=\"tides\">Tides</h1>\n<p><em>a</em></p>"},
 		{"MarkdownKeepsHTML", "text/markdown", "<details>a</details>", "<details>a</details>"},
+		{"MarkdownTypeParameters", "text/markdown", "List<String>, Fn<A>, <b>a</b><BR>b", "<p>List&lt;String&gt;, Fn&lt;A&gt;, <b>a</b><BR>b</p>"},
+		{"MarkdownNamesATag", "text/markdown", "A <script> tag:\n\n<script>\na\n</script>", "<p>A &lt;script&gt; tag:</p>\n<script>\na\n</script>"},
+		{"MarkdownTagClosedLater", "text/markdown", "A <details>b\n\n</details>", "<p>A <details>b</p>\n</details>"},
 		{"JSONIndented", "application/json", `{"a":"<é\u00e9\\u00e9\n"}`, "<pre><code class=\"language-json\">{\n  \"a\": \"&lt;éé\\\\u00e9\\n\"\n}</code></pre>"},
 		{"XHTMLEmptyElements", "application/xhtml+xml", `<body><script src="a"/>a<br/>b`, `<script src="a"></script>a<br>b`},
+		{"XHTMLBracketInAttribute", "application/xhtml+xml", `<body><b title="a > b"/>c`, `<b title="a > b"></b>c`},
+		{"XHTMLCharacterData", "application/xhtml+xml", `<body><pre><![CDATA[a && <b/>]]></pre>`, `<pre>a &amp;&amp; &lt;b/&gt;</pre>`},
+		{"XHTMLStyleStays", "application/xhtml+xml", `<body><style>/*<![CDATA[*/a>b{}/*]]>*/</style>`, `<style>/*<![CDATA[*/a>b{}/*]]>*/</style>`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			assert.Equal(t, test.want, bodyOf(mustConvert(t, test.contentType, test.data)))
@@ -90,6 +99,25 @@ func TestToHTMLReadsFilesAsPeopleSaveThem(t *testing.T) {
 		assert.Equal(t, mustConvert(t, contentType, clean), mustConvert(t, contentType, "\ufeff"+strings.ReplaceAll(clean, "\n", "\r\n")))
 	}
 	assert.Contains(t, mustConvert(t, "text/markdown", clean).HTML, "<title>Tides &amp; moons</title>")
+}
+
+func TestToHTMLReadsFrontMatter(t *testing.T) {
+	for _, test := range []struct{ name, matter, title, author string }{
+		{"TOML", "+++\ntitle = \"Tides\"\nauthor = [\"Lee, Ann\", \"Bo\"]\n[menu]\ntitle = \"Home\"\n+++", "Tides", "Lee, Ann; Bo"},
+		{"Comments", "---\n\n# draft\ntitle: C# at #1 # why\nauthor: Ann\n---", "C# at #1", "Ann"},
+		{"Folded", "---\ntitle: >-\n  High\n  tides\nauthor:\n- Ann\n- 'O''Neil'\n...", "High tides", "Ann; O'Neil"},
+		{"EndsInAQuote", "---\ntitle: The \"best\"\nauthor: [Ann Lee, Bo]\n---", `The "best"`, "Ann Lee; Bo"},
+		{"Records", "---\ntitle: \"Say \\\"hi\\\"\"\nauthor:\n  - name: Ann\n    url: /ann\n---", `Say "hi"`, "Ann"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			converted := mustConvert(t, "text/markdown", test.matter+"\nText.")
+			assert.Contains(t, converted.HTML, "<title>"+html.EscapeString(test.title)+"</title>")
+			assert.Contains(t, converted.HTML, `content="`+html.EscapeString(test.author)+`"`)
+			assert.Equal(t, "<p>Text.</p>", bodyOf(converted))
+		})
+	}
+	assert.Contains(t, mustConvert(t, "text/markdown", "---\n\n# Slide\n\nText.\n\n---\n").HTML, "Slide", "rules are not front matter")
+	assert.Contains(t, mustConvert(t, "text/markdown", "---\n\n# Slide\n\nNote: mind this.\n\n---\n").HTML, "mind this")
 }
 
 func TestToHTMLDegradesOpenly(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
 
 	"semantic-browser/internal/page"
 )
@@ -26,22 +27,14 @@ var (
 	// HTML in Markdown is kept: it holds content, and is no less trusted than any page.
 	markdown = goldmark.New(
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Footnote),
-		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID(), parser.WithASTTransformers(util.Prioritized(strayTags{}, 0))),
 		goldmark.WithRendererOptions(html.WithUnsafe()),
 	)
-	frontMatter      = regexp.MustCompile(`(?s)^---[ \t]*\n([\w-]+:.*?\n)---[ \t]*(?:\n|$)`)
-	frontMatterField = regexp.MustCompile(`(?m)^(title|author):[ \t]*["']?(.*?)["']?[ \t]*$`)
 	containerMarkers = regexp.MustCompile(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t]))+`)
 )
 
 func fromMarkdown(text string, diagnostics *page.Diagnostics) (content, error) {
-	fields := map[string]string{}
-	if match := frontMatter.FindStringSubmatch(text); match != nil {
-		text = text[len(match[0]):]
-		for _, field := range frontMatterField.FindAllStringSubmatch(match[1], -1) {
-			fields[field[1]] = field[2]
-		}
-	}
+	found, text := cutFrontMatter(text)
 	if isTooDense(text) || paddedCells(text) > maxPaddedCells {
 		diagnostics.Add("markdown_as_text", "the Markdown is too deeply nested or too dense with markup, and was read as plain text")
 		return fromText(text), nil
@@ -50,7 +43,8 @@ func fromMarkdown(text string, diagnostics *page.Diagnostics) (content, error) {
 	if err := markdown.Convert([]byte(text), &body); err != nil {
 		return content{}, fmt.Errorf("convert Markdown: %w", err)
 	}
-	return content{title: fields["title"], author: fields["author"], body: body.String()}, nil
+	found.body = body.String()
+	return found, nil
 }
 
 func isTooDense(text string) bool {
