@@ -66,9 +66,6 @@ func (c *credentials) addTo(request *http.Request) {
 	// Request.AddCookie would drop the quotes from a value that holds JSON.
 	pairs := request.Header.Values("Cookie")
 	for _, cookie := range c.jarFor(request.URL).Cookies(request.URL) {
-		if cookie.Quoted {
-			cookie.Value = `"` + cookie.Value + `"`
-		}
 		pairs = append(pairs, cookie.Name+"="+cookie.Value)
 	}
 	if len(pairs) > 0 {
@@ -81,4 +78,19 @@ func (c *credentials) jarFor(address *url.URL) http.CookieJar {
 		return c.own
 	}
 	return c.foreign
+}
+
+// keep stores a response's cookies. Response.Cookies drops those whose values
+// hold JSON or non-ASCII text, which browsers send back, so it sees only the attributes.
+func (c *credentials) keep(address *url.URL, response *http.Response) {
+	for _, line := range response.Header.Values("Set-Cookie") {
+		pair, attributes, _ := strings.Cut(line, ";")
+		name, value, named := strings.Cut(pair, "=")
+		cookie, err := http.ParseSetCookie("name=value;" + attributes)
+		if err != nil || !named || !httpguts.ValidHeaderFieldValue(pair) {
+			continue
+		}
+		cookie.Name, cookie.Value = strings.TrimSpace(name), strings.TrimSpace(value)
+		c.jarFor(address).SetCookies(address, []*http.Cookie{cookie})
+	}
 }

@@ -112,6 +112,29 @@ func TestCredentialsGoToTheTargetsSiteOnly(t *testing.T) {
 	assert.NotContains(t, fmt.Sprint(snapshot), "hunter2")
 }
 
+func TestCaptureReturnsCookiesAsTheSiteSetThem(t *testing.T) {
+	var returned string
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if returned = r.Header.Get("Cookie"); r.URL.Path == "/" {
+			w.Header()["Set-Cookie"] = []string{`consent={"ads":false}; Path=/`, "cart[1]=Zoë", `q="a b"`, "old=1; Max-Age=0", "far=1; Path=/far"}
+			http.Redirect(w, r, "/next", http.StatusFound)
+		}
+	})
+
+	mustCapture(t, page.Visit{URL: site})
+
+	assert.Equal(t, `consent={"ads":false}; cart[1]=Zoë; q="a b"`, returned)
+}
+
+func TestCaptureFollowsAnAddressWithAStrayPercent(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/a", reply(302, "", "Location", "/50%-off/"))
+	mux.Handle("/50%25-off/{$}", reply(200, `<meta http-equiv=refresh content="0; url=100%.html">`))
+	site := serve(t, mux.ServeHTTP)
+
+	assert.Equal(t, site+"/50%25-off/100%25.html", mustCapture(t, page.Visit{URL: site + "/a"}).URL())
+}
+
 func TestCaptureFails(t *testing.T) {
 	silent := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 	for _, test := range []struct {

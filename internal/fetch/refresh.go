@@ -35,7 +35,7 @@ func refreshTarget(base *url.URL, header, markup string) *url.URL {
 	if err != nil || seconds > maxRefreshSeconds {
 		return nil
 	}
-	target, err := base.Parse(match[2])
+	target, err := resolve(base, match[2])
 	if err != nil {
 		return nil
 	}

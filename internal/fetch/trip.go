@@ -75,7 +75,7 @@ func (t *trip) follow(ctx context.Context) (*http.Response, error) {
 			_, _ = io.Copy(io.Discard, response.Body)
 		}
 		response.Body.Close()
-		next, err := t.url.Parse(location)
+		next, err := resolve(t.url, location)
 		if err != nil {
 			return nil, page.Errorf(page.CodeTargetUnreachable, "%s redirects to a malformed address; tell the site's owner", t.url.Host)
 		}
@@ -86,6 +86,14 @@ func (t *trip) follow(ctx context.Context) (*http.Response, error) {
 			return nil, err
 		}
 	}
+}
+
+// resolve also takes a stray % or control character in the reference, as browsers do.
+func resolve(base *url.URL, reference string) (*url.URL, error) {
+	if resolved, err := base.Parse(reference); err == nil {
+		return resolved, nil
+	}
+	return base.Parse(page.PublicURL(reference))
 }
 
 func (t *trip) moveTo(next *url.URL, status int) error {
@@ -126,7 +134,7 @@ func (t *trip) send(ctx context.Context) (*http.Response, error) {
 		return nil, err
 	}
 	response.Request = request
-	t.credentials.jarFor(t.url).SetCookies(t.url, response.Cookies())
+	t.credentials.keep(t.url, response)
 	return response, nil
 }
 
