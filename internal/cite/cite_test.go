@@ -57,6 +57,7 @@ func TestCheck_Normalized(t *testing.T) {
 	for name, test := range map[string]pair{
 		"WhiteSpace":        {"The tide&nbsp;turns , at 5&thinsp;km.", "The  tide\nturns, at 5km"},
 		"QuoteMarks":        {"She said “it’s late” and «non».", `said 'it's late' and "non"`},
+		"HebrewQuoteMarks":  {"צה״ל שילם לג׳ון", `צה"ל שילם לג'ון`},
 		"Wrapped":           {"The tide turns at noon.", "“tide turns”"},
 		"Dashes":            {"Tides—twice—in 1990–95, to −5.", "Tides -- twice - in 1990-95, to -5"},
 		"Case":              {"Die Straße, ΟΔΟΣ.", "DIE STRASSE, οδος"},

@@ -27,8 +27,8 @@ type char struct {
 var lookalikes = func() map[rune]rune {
 	table := map[rune]rune{}
 	for plain, group := range map[rune]string{
-		'\'':   "‘’‚‛′‵‹›ʼʻ´＇",
-		'"':    "“”„‟″‶«»〝〞〟「」『』＂",
+		'\'':   "‘’‚‛′‵‹›ʼʻ´＇׳",
+		'"':    "“”„‟″‶«»〝〞〟「」『』＂״",
 		hyphen: "‐‑−⁻₋﹣－֊",
 		enDash: "‒–",
 		emDash: "—―⸺⸻﹘",
