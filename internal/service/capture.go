@@ -14,8 +14,8 @@ import (
 	"semantic-browser/internal/segment"
 )
 
-// shellChars is the text below which a page with scripts is taken for an empty
-// shell: a menu and a "loading" notice fit, and an article does not.
+// shellChars is the text below which a page with scripts or frames is taken for an
+// empty shell: a menu and a "loading" notice fit, and an article does not.
 const shellChars = 1000
 
 // capture loads a page, and returns its complete snapshot and its unclassified blocks.
@@ -54,8 +54,8 @@ func (s *Service) capture(ctx context.Context, visit page.Visit, render page.Ren
 
 // looksUnrendered reports whether a browser would probably see more than plain HTTP did.
 func looksUnrendered(snapshot *page.Snapshot, doc *segment.Document) bool {
-	return snapshot.Diagnostics.Has(page.DiagnosticBotChallenge) ||
-		len(doc.Text) < shellChars && strings.Contains(strings.ToLower(snapshot.Rendered.HTML), "<script")
+	loadsMore := snapshot.Diagnostics.Has("frames_skipped") || strings.Contains(strings.ToLower(snapshot.Rendered.HTML), "<script")
+	return snapshot.Diagnostics.Has(page.DiagnosticBotChallenge) || len(doc.Text) < shellChars && loadsMore
 }
 
 // complete gives a fresh snapshot its ids, text and meta tags.
@@ -115,9 +115,11 @@ func reuseKey(visit page.Visit, render page.Render) string {
 	return page.Digest(string(options), string(render))
 }
 
-// reuseKeyOf is reuseKey, unless the site asked for another try.
+// reuseKeyOf is reuseKey, unless the page did not arrive and another try may bring it.
 func reuseKeyOf(snapshot *page.Snapshot, visit page.Visit, render page.Render) string {
-	if status := snapshot.Page.Status; status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+	status, diagnostics := snapshot.Page.Status, snapshot.Diagnostics
+	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout ||
+		diagnostics.Has(page.DiagnosticBotChallenge) || diagnostics.Has(page.DiagnosticPageIncomplete) {
 		return ""
 	}
 	return reuseKey(visit, render)

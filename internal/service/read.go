@@ -67,13 +67,9 @@ const maxReuseAge = 100 * 365 * 24 * time.Hour
 func (s *Service) Read(ctx context.Context, request ReadRequest) (ReadReply, error) {
 	at := cursor{SnapshotID: request.SnapshotID, Query: request.Query, BlockIDs: request.BlockIDs, DropLinks: request.DropLinks}
 	if request.Cursor != "" {
-		at = cursor{}
-		text, err := base64.RawURLEncoding.DecodeString(request.Cursor)
-		if err != nil || json.Unmarshal(text, &at) != nil || at.SnapshotID == "" {
-			return ReadReply{}, invalid("cursor is malformed; pass the nextCursor of an earlier reply as it is")
-		}
-		if request.SnapshotID != "" && request.SnapshotID != at.SnapshotID {
-			return ReadReply{}, invalid("cursor belongs to another snapshot; leave snapshotId out")
+		var err error
+		if at, err = cursorOf(request); err != nil {
+			return ReadReply{}, err
 		}
 	} else if countGiven(request.URL != "" || request.HTML != nil, request.SnapshotID != "") != 1 {
 		return ReadReply{}, invalid("give one of url, snapshotId and html, or a cursor")
@@ -92,6 +88,20 @@ func (s *Service) Read(ctx context.Context, request ReadRequest) (ReadReply, err
 		return ReadReply{}, err
 	}
 	return source.reply(part, at), nil
+}
+
+// cursorOf decodes a request's cursor. The request may repeat the cursor's options, but not change them.
+func cursorOf(request ReadRequest) (at cursor, err error) {
+	text, err := base64.RawURLEncoding.DecodeString(request.Cursor)
+	switch {
+	case err != nil || json.Unmarshal(text, &at) != nil || at.SnapshotID == "":
+		return at, invalid("cursor is malformed; pass the nextCursor of an earlier reply as it is")
+	case request.SnapshotID != "" && request.SnapshotID != at.SnapshotID:
+		return at, invalid("cursor belongs to another snapshot; leave snapshotId out")
+	case request.Query != "" && request.Query != at.Query, request.BlockIDs && !at.BlockIDs, request.DropLinks && !at.DropLinks:
+		return at, invalid("cursor continues a reading with another query, blockIds or dropLinks; to change them, give snapshotId in place of cursor")
+	}
+	return at, nil
 }
 
 // readSource is the analysed snapshot that a request names.
