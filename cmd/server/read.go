@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"mime"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -109,9 +108,7 @@ func readFile(name string) (document.Source, error) {
 	if err == nil && len(data) > page.MaxBytes {
 		err = fmt.Errorf("%s is over the limit of %d bytes", name, page.MaxBytes)
 	}
-	// The table of types claims UTF-8 for every text file, so only the type itself counts.
-	mediaType := document.MediaType(mime.TypeByExtension(filepath.Ext(name)))
-	return document.Source{Data: data, ContentType: mediaType, URL: filepath.Base(name)}, err
+	return document.File(filepath.Base(name), data), err
 }
 
 func (r reader) print(ctx context.Context, from *service.Service) error {

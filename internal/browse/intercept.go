@@ -118,7 +118,7 @@ func (s *session) routeDocument(ctx context.Context, paused *fetch.EventRequestP
 	if isShown(status, header) {
 		return s.pass(paused, nil)
 	}
-	file, err := s.readFile(ctx, paused, header.Get("Content-Type"))
+	file, err := s.readFile(ctx, paused, header)
 	if err == nil && isHTML(file.ContentType) && file.HTML != "" {
 		header.Set("Content-Type", file.ContentType)
 		s.recordResponse(paused, header)
@@ -186,7 +186,8 @@ func (s *session) recordResponse(paused *fetch.EventRequestPaused, header http.H
 	}
 }
 
-func (s *session) readFile(ctx context.Context, paused *fetch.EventRequestPaused, contentType string) (document.Converted, error) {
+func (s *session) readFile(ctx context.Context, paused *fetch.EventRequestPaused, header http.Header) (document.Converted, error) {
+	contentType := header.Get("Content-Type")
 	empty := document.Converted{ContentType: document.MediaType(contentType)}
 	if hasNoBody(int(paused.ResponseStatusCode)) {
 		return empty, nil
@@ -198,7 +199,7 @@ func (s *session) readFile(ctx context.Context, paused *fetch.EventRequestPaused
 	if err != nil {
 		return empty, err
 	}
-	file, err := document.ToHTML(ctx, document.Source{Data: data, ContentType: contentType, URL: paused.Request.URL})
+	file, err := document.ToHTML(ctx, document.Response(paused.Request.URL, header, data))
 	if err != nil {
 		return empty, err
 	}

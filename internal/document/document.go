@@ -18,6 +18,8 @@ type Source struct {
 	Data        []byte
 	ContentType string
 	URL         string
+	// Name is the name of a saved or attached file. Its extension counts before the URL's.
+	Name string
 }
 
 // Converted is a Source as HTML in UTF-8.

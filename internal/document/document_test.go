@@ -2,6 +2,7 @@ package document_test
 
 import (
 	"html"
+	"net/http"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -46,6 +47,24 @@ func TestToHTMLChoosesType(t *testing.T) {
 			assert.Equal(t, !strings.Contains(test.want, "html"), strings.Contains(converted.HTML, page.AttrDocument+`="`+test.want+`"`))
 		})
 	}
+}
+
+func TestToHTMLChoosesTypeByName(t *testing.T) {
+	const saved = "<html><p>a"
+	attached := http.Header{"Content-Type": {"application/octet-stream"}, "Content-Disposition": {`attachment; filename="a.md"`}}
+	for want, sources := range map[string][]document.Source{
+		"text/html":     {document.File("index.php", []byte(saved)), document.File("example.org", []byte(saved)), document.File("A.HTM", []byte("a"))},
+		"text/plain":    {document.File("build.log", []byte("a")), document.File("a.txt", []byte(saved))},
+		"text/markdown": {document.File("C# at 100%.md", []byte("a")), document.Response("http://a.test/get?id=1", attached, []byte("a"))},
+	} {
+		for _, source := range sources {
+			converted, err := document.ToHTML(t.Context(), source)
+			require.NoError(t, err, source.Name)
+			assert.Equal(t, want, converted.ContentType, source.Name)
+		}
+	}
+	_, err := document.ToHTML(t.Context(), document.File("page.mhtml", []byte("From: <Saved by Blink>")))
+	assert.Equal(t, page.CodeUnsupportedContent, page.CodeOf(err))
 }
 
 func TestToHTMLRefuses(t *testing.T) {

@@ -2,7 +2,9 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"mime"
 	"net/http"
 	"net/url"
 	"path"
@@ -37,8 +39,28 @@ var (
 		"", "*/*", "unknown/unknown", "application/unknown", "application/octet-stream",
 		"binary/octet-stream", "application/download", "application/x-download", "application/force-download",
 	}
-	extensions = map[string]string{".md": typeMarkdown, ".markdown": typeMarkdown, ".json": typeJSON}
+	extensions = map[string]string{".md": typeMarkdown, ".markdown": typeMarkdown, ".mdx": typeMarkdown, ".json": typeJSON}
+	// fileTypes also names the formats that would pass for plain text, and be garbled as that.
+	fileTypes = map[string]string{
+		".html": typeHTML, ".htm": typeHTML, ".xhtml": typeXHTML, ".txt": typeText, ".pdf": typePDF,
+		".mhtml": "multipart/related", ".mht": "multipart/related", ".eml": "message/rfc822", ".rtf": "application/rtf",
+		".csv": "text/csv", ".tsv": "text/tab-separated-values", ".svg": "image/svg+xml",
+	}
 )
+
+// File is the Source of a saved file. An unknown extension leaves the type to
+// the content: the system's table differs between machines, and a saved page
+// may end in .php or .org.
+func File(name string, data []byte) Source {
+	extension := strings.ToLower(path.Ext(name))
+	return Source{Data: data, ContentType: cmp.Or(fileTypes[extension], extensions[extension]), Name: name}
+}
+
+// Response is the Source of a reply's body.
+func Response(address string, header http.Header, data []byte) Source {
+	_, disposition, _ := mime.ParseMediaType(header.Get("Content-Disposition")) // A malformed header names nothing.
+	return Source{Data: data, ContentType: header.Get("Content-Type"), URL: address, Name: disposition["filename"]}
+}
 
 // CheckType fails with unsupported_content if nothing of this content type can
 // be read, which saves downloading it.
@@ -77,7 +99,7 @@ func typeOf(source Source) string {
 	if bytes.HasPrefix(source.Data, []byte("%PDF-")) {
 		return typePDF
 	}
-	byExtension := extensions[extensionOf(source.URL)]
+	byExtension := cmp.Or(extensions[strings.ToLower(path.Ext(source.Name))], extensions[extensionOf(source.URL)])
 	if slices.Contains(genericTypes, mediaType) {
 		mediaType = sniff(source.Data)
 		if mediaType == typeHTML && byExtension == typeMarkdown { // Markdown may open with a tag.
