@@ -128,7 +128,7 @@ func parseLayout(output io.Reader) pdfLayout {
 		layout pdfLayout
 		block  pdfBlock
 		line   pdfLine
-		words  []string
+		words  []pdfLine
 	)
 	tokens := html.NewTokenizer(output)
 	nextText := func() string {
@@ -139,7 +139,9 @@ func parseLayout(output io.Reader) pdfLayout {
 		name, _ := tokens.TagName()
 		switch tag, opens := string(name), kind != html.EndTagToken; {
 		case opens && tag == "word":
-			words = append(words, nextText())
+			word := lineAt(attributes(tokens))
+			word.text = nextText()
+			words = append(words, word)
 		case opens && tag == "line":
 			line, words = lineAt(attributes(tokens)), words[:0]
 		case opens && tag == "page":
@@ -151,12 +153,12 @@ func parseLayout(output io.Reader) pdfLayout {
 				layout.author = strings.ToValidUTF8(meta["content"], "\ufffd")
 			}
 		case tag == "line":
-			if line.text = strings.TrimSpace(ligatures.Replace(strings.Join(words, " "))); line.text != "" {
+			if line.text = strings.TrimSpace(ligatures.Replace(joinWords(words))); line.text != "" {
 				block = append(block, line)
 			}
 		case tag == "block" && len(block) > 0 && len(layout.pages) > 0:
 			last := &layout.pages[len(layout.pages)-1]
-			*last, block = append(*last, block), nil
+			*last, block = append(*last, inReadingOrder(block)), nil
 		}
 	}
 	return layout

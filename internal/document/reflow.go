@@ -38,7 +38,7 @@ func paragraphsOf(blocks pdfPage) [][]pdfLine {
 	var paragraphs [][]pdfLine
 	var previous pdfLine
 	for _, block := range blocks {
-		margin := 0.0
+		margin := math.Inf(-1)
 		for _, line := range block {
 			margin = max(margin, line.right)
 		}
@@ -54,7 +54,7 @@ func paragraphsOf(blocks pdfPage) [][]pdfLine {
 }
 
 func continues(previous, line pdfLine, sameBlock bool, margin float64) bool {
-	closed := strings.ContainsRune(".!?:。！？", lastRune(strings.TrimRight(previous.text, `"”’)`)))
+	closed := strings.ContainsRune(".!?:。！？؟", lastRune(strings.TrimRight(previous.text, `"”’)`)))
 	runsOn := !closed && unicode.IsLower(firstRune(line.text))
 	resized := max(previous.height, line.height) > headingScale*min(previous.height, line.height)
 	listed := line.text[0] != '[' && entryStart.MatchString(line.text)
