@@ -105,6 +105,31 @@ func TestAMaintenancePageDoesNotEmptyTheIndex(t *testing.T) {
 	assert.False(t, h.isIndexed("/gone"))
 }
 
+func TestPagesLeftBehindByAMovedStartAreAskedFor(t *testing.T) {
+	h := newHarness(t)
+	h.Status("/latest/", http.StatusFound, "Location", "/v1/")
+	h.Page("/v1/", "moved", "gone", "archived", "locked", "excluded", "/blog/post")
+	for _, path := range []string{"/v1/moved", "/v1/gone", "/v1/archived", "/v1/locked", "/v1/excluded", "/blog/post", "/v2/moved"} {
+		h.Page(path)
+	}
+	require.Equal(t, 7, h.crawl(crawl.Request{URL: "/latest/", Include: []string{"/"}}).Counts.Added)
+	h.Status("/latest/", http.StatusFound, "Location", "/v2/")
+	h.Page("/v2/", "moved")
+	h.Status("/v1/", http.StatusFound, "Location", "/v2/")
+	h.Status("/v1/moved", http.StatusMovedPermanently, "Location", "/v2/moved")
+	h.Handle("/v1/gone", nil)
+	h.Status("/v1/locked", http.StatusForbidden)
+
+	result := h.crawl(crawl.Request{URL: "/latest/", Exclude: []string{"excluded"}, Prune: true})
+
+	assert.Equal(t, map[string]string{
+		"/latest/": "skipped redirect", "/v2/": "added", "/v2/moved": "added",
+		"/v1/moved": "removed redirect", "/v1/gone": "removed http_status",
+		"/v1/": "skipped unlinked", "/v1/archived": "skipped unlinked", "/v1/locked": "failed http_status",
+	}, result.states)
+	assert.Equal(t, 2, result.Pruned)
+}
+
 func TestANarrowerCrawlLeavesTheRestAlone(t *testing.T) {
 	h := crawled(t, "/a", "/b")
 	h.Page("/", "/a")

@@ -97,6 +97,7 @@ func (v *visit) remember(c *change, kept *known) error {
 	if kept == nil {
 		return nil
 	}
+	kept.Root = c.Root
 	data := encode(kept)
 	if v.known != nil && data == encode(v.known) {
 		return nil
@@ -114,7 +115,7 @@ func (v *visit) report(c *change, item *item, result outcome) error {
 		state, reason = StateChanged, reasonContent
 	}
 	item.Trusted, item.Fingerprint, item.AliasOf = v.trusted, result.fingerprint, ""
-	item.Doubtful = state == StateFailed && (result.transient || v.known != nil || item.Depth == 0)
+	item.Doubtful = state == StateFailed && !item.LeftBehind && (result.transient || v.known != nil || item.Depth == 0)
 	if result.kept != nil {
 		item.SnapshotID, item.Title = result.kept.SnapshotID, runevent.Clip(result.kept.Title, maxTitleLetters)
 	}

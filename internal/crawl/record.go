@@ -93,6 +93,8 @@ type item struct {
 	Hops   int `json:"hops,omitempty"`
 	// Unlinked marks a page of an earlier crawl that is fetched only to see whether it is gone.
 	Unlinked bool `json:"unlinked,omitempty"`
+	// LeftBehind marks such a page that lies where the start used to lead.
+	LeftBehind bool `json:"leftBehind,omitempty"`
 
 	// Failures counts the attempts that ended badly, and Unfinished those in a row that never ended.
 	Failures   int `json:"failures,omitempty"`
@@ -130,6 +132,8 @@ type known struct {
 	SnapshotID string `json:"snapshotId"`
 	Title      string `json:"title,omitempty"`
 	Settings   string `json:"settings"`
+	// Root is that of the crawl that last kept the page.
+	Root string `json:"root,omitempty"`
 
 	// Source is a digest of the page as served, and Fingerprint of its content.
 	Source       string `json:"source,omitempty"`

@@ -112,6 +112,7 @@ func (c *change) reviewAlias(item *item) error {
 
 // reviewVanished lists the pages of earlier crawls that nothing led to this time.
 // If they outnumber the rest, the site may be down for maintenance, so each is asked for first.
+// So are those in a folder that the start no longer leads to, since it may lead there again.
 func (c *change) reviewVanished() error {
 	within, err := boundsOf(c.Root, c.Request)
 	if err != nil {
@@ -123,7 +124,14 @@ func (c *change) reviewVanished() error {
 	}
 	var vanished []*item
 	for _, address := range addresses {
-		if item := newItem(address, 1); within.Judge(item.address()) == scope.Inside {
+		item := newItem(address, 1)
+		verdict := within.Judge(item.address())
+		if verdict == scope.Outside {
+			if item.LeftBehind, err = c.wasInside(item); err != nil {
+				return err
+			}
+		}
+		if verdict == scope.Inside || item.LeftBehind {
 			vanished = append(vanished, item)
 		}
 	}
@@ -131,7 +139,7 @@ func (c *change) reviewVanished() error {
 	for chunk := range slices.Chunk(vanished, store.MaxCrawlBatch) {
 		rows := make([]store.CrawlPage, len(chunk))
 		for i, item := range chunk {
-			if item.Unlinked = true; !suspicious {
+			if item.Unlinked = true; !suspicious && !item.LeftBehind {
 				item.State, item.Reason = StateRemoved, "unlinked: no page or sitemap leads to it any more"
 			}
 			rows[i] = c.count(item)
@@ -141,6 +149,20 @@ func (c *change) reviewVanished() error {
 		}
 	}
 	return nil
+}
+
+// wasInside reports whether the crawl's patterns would admit a known page, under the root that it was kept in.
+func (c *change) wasInside(item *item) (bool, error) {
+	data, err := c.tx.KnownPage(c.ctx, item.PageID)
+	if err != nil {
+		return false, err
+	}
+	known, err := decode[known](data)
+	if err != nil || known.Root == "" || known.Root == c.Root {
+		return false, err
+	}
+	former, err := boundsOf(known.Root, c.Request)
+	return err == nil && former.Judge(item.address()) == scope.Inside, err
 }
 
 // prune takes the removed pages out of the index, and then forgets them.

@@ -179,6 +179,9 @@ func (v *visit) refusal(snapshot *page.Snapshot) *outcome {
 	case status >= http.StatusMultipleChoices && (status != http.StatusNotModified || !v.mayRevalidate()):
 		return &outcome{state: StateFailed, reason: answer, transient: isTransient(status)}
 	case v.item.Unlinked:
+		if moved := v.redirection(snapshot); v.item.LeftBehind && moved != nil && moved.state == StateRemoved {
+			return &outcome{state: StateRemoved, reason: moved.reason}
+		}
 		return &outcome{state: StateSkipped, reason: "unlinked: nothing links to it any more, but it still answers, so it stays"}
 	}
 	return v.redirection(snapshot)
@@ -226,7 +229,7 @@ func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
 // recallLinks adds the links that the page had in the last crawl. Those of a page
 // that was not seen whole must not seem to have vanished.
 func (v *visit) recallLinks() {
-	if v.known != nil {
+	if v.known != nil && !v.item.Unlinked {
 		v.links = withoutAnchors(slices.Concat(v.links, v.known.Links))
 	}
 }

@@ -7,7 +7,16 @@ type KnownPage struct{ PageID, URL, Twin, Data string }
 
 // KnownPage returns the Data of a site's page, or "".
 func (s *Store) KnownPage(ctx context.Context, site, pageID string) (string, error) {
-	return firstText(ctx, s.reader, `SELECT data FROM crawl_known_pages WHERE site = $1 AND page_id = $2`, site, pageID)
+	return knownPage(ctx, s.reader, site, pageID)
+}
+
+// KnownPage is Store.KnownPage for the crawl's site.
+func (t *CrawlTx) KnownPage(ctx context.Context, pageID string) (string, error) {
+	return knownPage(ctx, t.tx, t.Crawl.Site, pageID)
+}
+
+func knownPage(ctx context.Context, db querier, site, pageID string) (string, error) {
+	return firstText(ctx, db, `SELECT data FROM crawl_known_pages WHERE site = $1 AND page_id = $2`, site, pageID)
 }
 
 // KnownTwin returns the URL of a site's page with a Twin, or "".
