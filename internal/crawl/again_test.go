@@ -143,7 +143,11 @@ func TestPagesBehindOneThatIsAwayAreNotPruned(t *testing.T) {
 		damage func(*harness)
 	}{
 		"TemporaryRedirect": {page.RenderNever, func(h *harness) { h.Status("/hub", http.StatusFound, "Location", "/a") }},
-		"ErrorThatSendsOn":  {page.RenderNever, func(h *harness) { h.Status("/hub", http.StatusServiceUnavailable, "Refresh", "0; url=/a") }},
+		"RedirectThatRobotsForbid": {page.RenderNever, func(h *harness) {
+			h.File("/robots.txt", "User-agent: *\nDisallow: /login")
+			h.Status("/hub", http.StatusFound, "Location", "/login")
+		}},
+		"ErrorThatSendsOn": {page.RenderNever, func(h *harness) { h.Status("/hub", http.StatusServiceUnavailable, "Refresh", "0; url=/a") }},
 		"CutShort": {page.RenderAlways, func(h *harness) {
 			h.Handle("/hub", func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Length", "100000")
@@ -169,6 +173,17 @@ func TestPagesBehindOneThatIsAwayAreNotPruned(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAPageThatMovedBehindRobotsIsRemoved(t *testing.T) {
+	h := crawled(t, "/a")
+	h.File("/robots.txt", "User-agent: *\nDisallow: /archive")
+	h.Status("/a", http.StatusMovedPermanently, "Location", "/archive/a")
+
+	result := h.crawl(crawl.Request{Prune: true})
+
+	assert.Equal(t, "robots: it leads to "+h.URL+"/archive/a, which robots.txt disallows", result.pages["/a"].Reason)
+	assert.False(t, h.isIndexed("/a"))
 }
 
 func TestAReopenedCrawlLeavesWhatALaterOneAdded(t *testing.T) {

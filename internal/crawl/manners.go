@@ -169,7 +169,15 @@ func (r *run) client() *fetch.Client {
 type redirectGuard struct {
 	run        *run
 	redirected bool
+	// temporary is set once any hop was.
+	temporary bool
 }
+
+// barredError is errDisallowed for the address that a page redirects to.
+type barredError struct{ temporary bool }
+
+func (barredError) Error() string { return errDisallowed.Error() }
+func (barredError) Unwrap() error { return errDisallowed }
 
 func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error) {
 	if g.redirected {
@@ -177,7 +185,9 @@ func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error)
 		request = request.Clone(request.Context())
 		request.Header.Del("If-None-Match")
 		request.Header.Del("If-Modified-Since")
-		if err := g.run.checkRobots(request.Context(), request.URL); err != nil {
+		if err := g.run.checkRobots(request.Context(), request.URL); errors.Is(err, errDisallowed) {
+			return nil, page.Errorf(page.CodeForbidden, "it leads to %s, which robots.txt disallows", request.URL).Because(barredError{g.temporary})
+		} else if err != nil {
 			return nil, err
 		}
 		if err := g.run.takeTurn(request.Context(), request.URL); err != nil {
@@ -185,7 +195,11 @@ func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error)
 		}
 	}
 	g.redirected = true
-	return g.run.manager.transport.RoundTrip(request)
+	response, err := g.run.manager.transport.RoundTrip(request)
+	if err == nil && isTemporary(page.Redirect{Status: response.StatusCode}) {
+		g.temporary = true
+	}
+	return response, err
 }
 
 // download fetches a file that is not a page.

@@ -103,9 +103,7 @@ func (v *visit) attempt(ctx context.Context) (outcome, error) {
 	if err := v.recall(ctx); err != nil {
 		return outcome{}, err
 	}
-	if err := v.checkRobots(ctx, v.address); errors.Is(err, errDisallowed) {
-		return v.leave(v.explain(err).reason), nil
-	} else if err != nil {
+	if err := v.checkRobots(ctx, v.address); err != nil {
 		return outcome{}, err
 	}
 	if v.root == "" && v.request.Render == page.RenderAuto && v.model.Agreed == nil {
@@ -153,13 +151,24 @@ func (v *visit) explain(err error) outcome {
 	case errors.Is(err, errPaused), v.manager.stall.note(err):
 		return outcome{state: StatePending, reason: reason}
 	case errors.Is(err, errDisallowed):
-		return outcome{state: StateSkipped, reason: reasonf("robots", "%s", failure.Message)}
+		return v.disallowed(err)
 	case failure.Code == page.CodeUnsupportedContent && v.known == nil:
 		return outcome{state: StateSkipped, reason: reason}
 	case failure.Code == page.CodeInternal:
 		v.manager.logger.Error("crawled page failed", zap.String("crawl", v.id), zap.String("page", v.item.PageID), zap.Error(err))
 	}
 	return outcome{state: StateFailed, reason: reason, transient: slices.Contains(transientCodes, failure.Code)}
+}
+
+// disallowed is the outcome of a page that robots.txt forbids, or that redirects to one, as to a login.
+func (v *visit) disallowed(err error) outcome {
+	result := v.leave(reasonf("robots", "%s", page.Public(err).Message))
+	barred, redirects := errors.AsType[barredError](err)
+	if barred.temporary || redirects && v.item.Unlinked && !v.item.LeftBehind {
+		result.state = StateSkipped // It may be back, as after maintenance.
+		v.recallLinks()
+	}
+	return result
 }
 
 // refusal returns the outcome of a reply that is not the page, or nil.
