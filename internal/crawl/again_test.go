@@ -3,7 +3,9 @@ package crawl_test
 import (
 	"io"
 	"net/http"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -53,6 +55,28 @@ func TestASecondCrawlReportsWhatChanged(t *testing.T) {
 		assert.Equal(t, want, h.isIndexed(path), path)
 	}
 	assert.Zero(t, h.crawl(crawl.Request{}).Counts.Removed)
+}
+
+func TestANewRobotsHeaderCountsAlthoughTheETagStays(t *testing.T) {
+	h := newHarness(t)
+	serve := func(path, directive string, links ...string) {
+		h.Handle(path, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("ETag", `"same"`)
+			w.Header().Set("X-Robots-Tag", directive)
+			http.ServeContent(w, r, path, time.Time{}, strings.NewReader(crawltest.Article(path, "", links...)))
+		})
+	}
+	h.Page("/", "/hidden", "/opened")
+	h.Page("/behind")
+	serve("/hidden", "all")
+	serve("/opened", "nofollow", "/behind")
+	require.Equal(t, 3, h.crawl(crawl.Request{}).Counts.Added)
+	serve("/hidden", "noindex")
+	serve("/opened", "all", "/behind")
+
+	assert.Equal(t, map[string]string{
+		"/": "unchanged same_source", "/hidden": "removed noindex", "/opened": "unchanged same_content", "/behind": "added",
+	}, h.crawl(crawl.Request{}).states)
 }
 
 func TestAnUnchangedPageIsIndexedAgainIfTheIndexLacksIt(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/crawl/robots"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"
 )
@@ -30,7 +31,10 @@ func (v *visit) read(ctx context.Context) (outcome, error) {
 	if v.request.Render == page.RenderAlways && !v.item.Unlinked {
 		return v.readRendered(ctx)
 	}
-	served, err := v.fetch(ctx)
+	served, err := v.fetch(ctx, v.mayRevalidate())
+	if err == nil && served.snapshot.Page.Status == http.StatusNotModified && hasDirectives(served.snapshot.Page) {
+		served, err = v.fetch(ctx, false)
+	}
 	if err != nil {
 		return outcome{}, err
 	}
@@ -79,11 +83,11 @@ func (v *visit) isAsKnown(served *reading) bool {
 		(response.Status == http.StatusNotModified || response.Status == http.StatusOK && served.source == v.known.Source)
 }
 
-func (v *visit) fetch(ctx context.Context) (*reading, error) {
+func (v *visit) fetch(ctx context.Context, conditional bool) (*reading, error) {
 	request := page.Visit{URL: v.item.URL, Headers: map[string]string{}}
 	// Redirects wait for their turns within the load's time.
 	request.Wait.MaxWaitMs = int((loadTimeout + 2*v.delayFor(v.address)).Milliseconds())
-	if v.mayRevalidate() {
+	if conditional {
 		if v.known.ETag != "" {
 			request.Headers["If-None-Match"] = v.known.ETag
 		}
@@ -162,9 +166,18 @@ func withoutAnchors(links []string) []string {
 	return pages
 }
 
+// hasDirectives reports whether a reply's headers ask anything of us. A server's
+// settings add and remove those without changing the page's validators.
+func hasDirectives(response page.Response) bool {
+	return robots.ParseDirectives(product, response.Headers["x-robots-tag"]) != robots.Directives{}
+}
+
 // validators returns a reply's ETag and Last-Modified. The date has whole
 // seconds, so one too close to the request could hide an edit that followed it.
 func validators(response page.Response) (etag, lastModified string) {
+	if hasDirectives(response) {
+		return "", ""
+	}
 	lastModified = response.Headers["last-modified"]
 	if modified, err := http.ParseTime(lastModified); err == nil && response.FetchedAt.Sub(modified) < 2*time.Second {
 		return "", "" // Many servers derive the ETag from that date.
