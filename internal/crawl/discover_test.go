@@ -102,6 +102,32 @@ func TestDoublesAreIndexedOnceAndNothingIsLost(t *testing.T) {
 	})
 }
 
+func TestACrawlMayStartAtASitemapOfAnyName(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/a")
+	h.File("/Pages.XML", h.Sitemap("/a"))
+	h.File("/sitemap.txt", "\uFEFF"+h.URL+"/a\r\n")
+	h.File("/index.php", h.Sitemap("/a"))
+	h.Page("/sitemap.html", "/a")
+
+	for _, start := range []string{"/Pages.XML", "/sitemap.txt", "/index.php?feed=sitemap", "/sitemap.html"} {
+		result := h.crawl(crawl.Request{URL: start})
+		assert.Equal(t, "added", result.states["/a"], start)
+		assert.Empty(t, result.Diagnostics, start)
+	}
+}
+
+func TestAStartSitemapSaysWhatTheScopeLeavesOut(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/docs/a")
+	h.File("/maps/all.xml", "<sitemapindex><sitemap><loc>docs.xml</loc></sitemap></sitemapindex>")
+	h.File("/maps/docs.xml", h.Sitemap("/docs/a"))
+
+	assert.Contains(t, h.crawl(crawl.Request{URL: "/maps/all.xml"}).Diagnostics,
+		"out_of_scope: the sitemap lists pages outside "+h.URL+"/maps/, such as "+h.URL+"/docs/a; give an include pattern to crawl them")
+	assert.Equal(t, "added", h.crawl(crawl.Request{URL: "/maps/all.xml", Include: []string{"/"}}).states["/docs/a"])
+}
+
 func TestLinkTrapsEnd(t *testing.T) {
 	h := newHarness(t)
 	h.Page("/", "/calendar?month=1", "/shop?session=1")

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/crawl/sitemap"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
@@ -20,12 +22,16 @@ const (
 	maxSitemaps = 1000
 	// sitemapsTimeout leaves the job time to say that it ran out.
 	sitemapsTimeout = jobTimeout - time.Minute
+
+	codeOutOfScope = "out_of_scope"
 )
 
 // sitemapFile is a sitemap to read. One that was guessed may well not exist.
 type sitemapFile struct {
 	*url.URL
 	guessed bool
+	// isStart marks the one that the crawl starts at, and those that it lists.
+	isStart bool
 }
 
 func (c *change) startSitemaps() {
@@ -57,7 +63,12 @@ func (r *run) readSitemaps(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		files = append(files, resolveSitemaps(file.URL, found.Sitemaps[:min(len(found.Sitemaps), maxSitemaps)])...)
+		for _, listed := range resolveSitemaps(file.URL, found.Sitemaps[:min(len(found.Sitemaps), maxSitemaps)]) {
+			files = append(files, sitemapFile{URL: listed.URL, isStart: file.isStart})
+		}
+		if err := r.reportOutside(ctx, within, file, found.Pages); err != nil {
+			return err
+		}
 		if full, err = r.admitListed(ctx, within, file.URL, found.Pages); err != nil {
 			return err
 		}
@@ -81,10 +92,7 @@ func (r *run) firstSitemaps(ctx context.Context, root *url.URL) []sitemapFile {
 	if err != nil {
 		return nil // The start page has failed for the same cause.
 	}
-	files := resolveSitemaps(root, rules.Sitemaps)
-	if start, _, _ := strings.Cut(r.request.URL, "?"); strings.HasSuffix(strings.TrimSuffix(start, ".gz"), ".xml") {
-		files = append(files, resolveSitemaps(root, []string{r.request.URL})...)
-	}
+	files := append(startAsSitemap(r.request.URL), resolveSitemaps(root, rules.Sitemaps)...)
 	guesses := []string{"sitemap.xml", "/sitemap.xml"}
 	for _, file := range resolveSitemaps(root, guesses) {
 		if isTop := file.Path == "/sitemap.xml"; rules.Allows(file.URL) && (!isTop || len(rules.Sitemaps) == 0) {
@@ -92,6 +100,20 @@ func (r *run) firstSitemaps(ctx context.Context, root *url.URL) []sitemapFile {
 		}
 	}
 	return files
+}
+
+// startAsSitemap returns the start if its name suggests a sitemap, as sitemap.txt and ?feed=sitemap do.
+func startAsSitemap(start string) []sitemapFile {
+	address, err := url.Parse(start)
+	if err != nil {
+		return nil
+	}
+	name := strings.ToLower(path.Base(address.Path))
+	isXML := strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".xml")
+	if !isXML && !strings.Contains(name+strings.ToLower(address.RawQuery), "sitemap") {
+		return nil
+	}
+	return []sitemapFile{{URL: address, guessed: !isXML, isStart: true}}
 }
 
 func resolveSitemaps(base *url.URL, references []string) []sitemapFile {
@@ -155,6 +177,27 @@ func (r *run) admitListed(ctx context.Context, within bounds, base *url.URL, pag
 		}
 	}
 	return full, err
+}
+
+// reportOutside tells a caller who named a sitemap that the crawl leaves out some of its pages.
+func (r *run) reportOutside(ctx context.Context, within bounds, file sitemapFile, pages []string) error {
+	if !file.isStart || len(r.request.Include) > 0 {
+		return nil
+	}
+	first := slices.IndexFunc(pages, func(link string) bool {
+		address, ok := within.resolve(link)
+		return ok && within.Judge(address) == scope.Outside
+	})
+	if first < 0 {
+		return nil
+	}
+	return r.change(ctx, func(c *change) error {
+		if c.Status == StatusRunning && !c.Diagnostics.Has(codeOutOfScope) {
+			c.Diagnostics.Add(codeOutOfScope, "the sitemap lists pages outside %.200s, such as %.200s; give an include pattern to crawl them",
+				within.root, page.PublicURL(pages[first]))
+		}
+		return nil
+	})
 }
 
 func (r *run) reportSitemap(ctx context.Context, file sitemapFile, fault error) error {
