@@ -12,6 +12,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
@@ -30,6 +31,8 @@ const (
 	pollInterval = 200 * time.Millisecond
 	// finishedJobRetention is short because the crawl's own rows tell its story.
 	finishedJobRetention = time.Minute
+	// repeatInterval keeps a lasting fault in sight, without a line for every worker and poll.
+	repeatInterval = time.Minute
 )
 
 var errInterrupted = errors.New("the work was interrupted")
@@ -63,8 +66,15 @@ func (m *Manager) newRiver(driver riverdriver.Driver[*sql.Tx]) (*river.Client[*s
 		FetchCooldown:               fetchCooldown,
 		FetchPollInterval:           pollInterval,
 		CompletedJobRetentionPeriod: finishedJobRetention,
-		Logger:                      slog.New(slog.NewTextHandler(warningWriter{m.logger}, &slog.HandlerOptions{Level: slog.LevelWarn})),
+		Logger:                      slog.New(slog.NewTextHandler(warningWriter{m.retryLogger}, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	})
+}
+
+// withoutRepeats logs each message once in repeatInterval, whatever its fields.
+func withoutRepeats(logger *zap.Logger) *zap.Logger {
+	return logger.WithOptions(zap.WrapCore(func(core zapcore.Core) zapcore.Core {
+		return zapcore.NewSamplerWithOptions(core, repeatInterval, 1, 0)
+	}))
 }
 
 // warningWriter passes River's log lines on.
@@ -106,7 +116,7 @@ func (w *worker) Work(ctx context.Context, job *river.Job[job]) error {
 		return river.JobSnooze(0)
 	case err != nil:
 		w.manager.stall.note(err)
-		w.manager.logger.Error("crawl step failed, and will be tried again",
+		w.manager.retryLogger.Error("crawl step failed, and will be tried again",
 			zap.String("crawl", job.Args.Crawl), zap.String("step", string(job.Args.Step)), zap.Error(err))
 		return river.JobSnooze(maxSnooze)
 	case rest > 0:

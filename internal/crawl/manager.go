@@ -47,6 +47,8 @@ type Manager struct {
 	userAgent       string
 	hostConcurrency int
 	logger          *zap.Logger
+	// retryLogger is for faults of work that is tried again, which recur until they are mended.
+	retryLogger *zap.Logger
 
 	replica, queue string
 	river          *river.Client[*sql.Tx]
@@ -72,6 +74,7 @@ func New(ctx context.Context, config Config) (*Manager, error) {
 		workerNames:     make(chan string, workers),
 		cores:           semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
 	}
+	m.retryLogger = withoutRepeats(m.logger)
 	for i := range workers {
 		m.workerNames <- fmt.Sprintf("%s-%02d", m.replica, i+1)
 	}

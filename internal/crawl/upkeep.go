@@ -45,7 +45,7 @@ func (m *Manager) Run(ctx context.Context) error {
 		}
 		if err != nil && ctx.Err() == nil {
 			m.stall.note(err)
-			m.logger.Error("crawl upkeep failed", zap.Error(err))
+			m.retryLogger.Error("crawl upkeep failed", zap.Error(err))
 		}
 	}
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
@@ -65,7 +65,7 @@ func (m *Manager) startWorkers(ctx context.Context) (*river.Client[*sql.Tx], err
 		if err = client.Start(context.WithoutCancel(ctx)); err == nil {
 			return client, nil
 		}
-		m.logger.Error("the job queue cannot start, so crawls wait", zap.Error(err))
+		m.retryLogger.Error("the job queue cannot start, so crawls wait", zap.Error(err))
 		m.stall.note(m.probeDisk(ctx))
 		if sleep(ctx, maxSnooze) != nil {
 			return nil, nil

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -110,7 +111,9 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 	documents := index.DocumentsOf(analysis)
 	defer s.indexer.remember(saved.AnalysisKey, documents)()
 	if err := concerning(target.collections, s.indexer.sync(ctx, target.backend)); err != nil {
-		s.log.Warn("indexing postponed", zap.String("pageId", result.PageID), zap.Error(err))
+		if !errors.Is(err, context.Canceled) { // A caller that left is no fault of the index.
+			s.log.Warn("indexing postponed", zap.String("pageId", result.PageID), zap.Error(err))
+		}
 		result.Error = page.Public(err)
 		return result, nil
 	}
