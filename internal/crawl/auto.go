@@ -86,7 +86,7 @@ func (v *visit) compare(ctx context.Context, served, rendered *reading, samePage
 	served.links = append(served.links, added...)
 	rendered.links = served.links
 
-	if !samePage || !likeness.Same(served.doc.Blocks, rendered.doc.Blocks) {
+	if !samePage || served.directives() != rendered.directives() || !likeness.Same(served.doc.Blocks, rendered.doc.Blocks) {
 		return rendered, v.change(ctx, func(c *change) error { return c.differ(served.traits) })
 	}
 	if v.model.Distrusts(served.traits) || !v.isConclusive(rendered.snapshot, added) {

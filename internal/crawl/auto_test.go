@@ -191,3 +191,12 @@ func TestAlwaysRendersEveryPage(t *testing.T) {
 		assert.Contains(t, request.Header.Get("User-Agent"), "SemanticBrowser")
 	}
 }
+
+func TestAutoObeysANoindexThatAScriptSets(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/", "/draft")
+	h.File("/draft", crawltest.Article("draft",
+		`<script>document.head.append(Object.assign(document.createElement("meta"), {name: "robots", content: "noindex"}))</script>`))
+
+	assert.Equal(t, map[string]string{"/": "added", "/draft": "skipped noindex"}, h.crawl(crawl.Request{Render: page.RenderAuto}).states)
+}

@@ -28,10 +28,14 @@ func (v *visit) keepKnown(served *reading) outcome {
 	return outcome{state: StateUnchanged, reason: "same_source: the site served what it did before", kept: &kept, fingerprint: kept.Fingerprint}
 }
 
+func (r *reading) directives() robots.Directives {
+	return robots.ParseDirectives(product, r.doc.Meta["robots"], r.doc.Meta[strings.ToLower(product)], r.snapshot.Page.Headers["x-robots-tag"])
+}
+
 // keep stores and indexes a page, unless it asks not to be, is another's double, or is there already.
 func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	snapshot := r.snapshot
-	asks := robots.ParseDirectives(product, r.doc.Meta["robots"], r.doc.Meta[strings.ToLower(product)], snapshot.Page.Headers["x-robots-tag"])
+	asks := r.directives()
 	v.status, v.fetchedBy = snapshot.Page.Status, snapshot.Page.FetchedBy
 	if !asks.NoFollow {
 		v.links = r.links
