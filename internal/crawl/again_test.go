@@ -199,6 +199,28 @@ func TestPagesBehindOneThatIsAwayAreNotPruned(t *testing.T) {
 	}
 }
 
+func TestAScriptThatFailsForNowCostsNoContent(t *testing.T) {
+	for _, render := range []page.Render{page.RenderAuto, page.RenderAlways} {
+		t.Run(string(render), func(t *testing.T) {
+			h := newHarness(t)
+			h.File("/", crawltest.Article("home", `<script src="/menu.js"></script>`, "/app"))
+			h.File("/menu.js", `document.querySelector("nav").insertAdjacentHTML("beforeend", '<a href="/leaf">More</a>')`)
+			h.File("/app", `<!DOCTYPE html><title>App</title><div id="root">Loading</div><script src="/app.js"></script>`)
+			h.File("/app.js", `root.innerHTML = "<p>Otters hold hands while they sleep in the kelp.</p>"`)
+			h.Page("/leaf")
+			require.Equal(t, 3, h.crawl(crawl.Request{Render: render}).Counts.Added)
+			h.Status("/menu.js", http.StatusServiceUnavailable)
+			h.Status("/app.js", http.StatusServiceUnavailable)
+
+			result := h.crawl(crawl.Request{Render: render, Prune: true})
+
+			assert.Subset(t, result.states, map[string]string{"/": "unchanged same_content", "/app": "failed target_unreachable"})
+			assert.Equal(t, crawl.StateUnchanged, result.pages["/leaf"].State)
+			assert.Contains(t, h.snapshot("/app").Rendered.Text, "Otters")
+		})
+	}
+}
+
 func TestAPageThatMovedBehindRobotsIsRemoved(t *testing.T) {
 	h := crawled(t, "/a")
 	h.File("/robots.txt", "User-agent: *\nDisallow: /archive")

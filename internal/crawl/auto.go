@@ -84,12 +84,12 @@ func (v *visit) compare(ctx context.Context, served, rendered *reading, samePage
 	// A menu that scripts build, or take away, still leads somewhere.
 	added := slices.DeleteFunc(slices.Clone(rendered.links), isAmong(served.links))
 	served.links = append(served.links, added...)
-	rendered.links = served.links
+	rendered.links, served.missed = served.links, rendered.missed
 
 	if !samePage || served.directives() != rendered.directives() || !likeness.Same(served.doc.Blocks, rendered.doc.Blocks) {
 		return rendered, v.change(ctx, func(c *change) error { return c.differ(served.traits) })
 	}
-	if v.model.Distrusts(served.traits) || !v.isConclusive(rendered.snapshot, added) {
+	if v.model.Distrusts(served.traits) || rendered.missed != "" || !v.isConclusive(rendered.snapshot, added) {
 		return served, nil
 	}
 	served.static = true

@@ -40,17 +40,18 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	if !asks.NoFollow {
 		v.links = r.links
 	}
-	if snapshot.Diagnostics.Has(page.DiagnosticWaitTimeout) || snapshot.Diagnostics.Has(page.DiagnosticPageIncomplete) {
+	if r.missed != "" || snapshot.Diagnostics.Has(page.DiagnosticWaitTimeout) || snapshot.Diagnostics.Has(page.DiagnosticPageIncomplete) {
 		v.recallLinks()
 	}
+	kept := v.describe(r)
 	switch {
+	case r.missed != "" && v.lacksMostText(kept): // Before noindex, which an app's error view may set.
+		return outcome{}, page.Errorf(page.CodeTargetUnreachable, "most of its text is missing, and %.200s did not load; check the site", page.PublicURL(r.missed))
 	case asks.NoIndex:
 		return v.leave("noindex: the page asks not to be indexed"), nil
 	case v.isExcludedStart():
 		return outcome{state: StateSkipped, reason: reasonExcluded}, nil
 	}
-
-	kept := v.describe(r)
 	if alias, err := v.alias(ctx, r, kept); err != nil {
 		return outcome{}, err
 	} else if alias != nil {
@@ -78,6 +79,11 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	return result, nil
 }
 
+// lacksMostText tells a shell that was never filled from a page that merely has a broken widget.
+func (v *visit) lacksMostText(kept *known) bool {
+	return kept.TextBytes == 0 || v.known != nil && kept.TextBytes < v.known.TextBytes/2
+}
+
 // isExcludedStart reports whether this is a start page that is read only for its links.
 func (v *visit) isExcludedStart() bool {
 	if v.item.Depth > 0 {
@@ -91,6 +97,9 @@ func (v *visit) describe(r *reading) *known {
 	kept := &known{
 		URL: v.item.URL, Settings: v.request.settings(),
 		Source: r.source, Fingerprint: fingerprint(r.doc), Static: r.static, Traits: r.traits, Links: v.links,
+	}
+	for _, block := range mainBlocks(r.doc) {
+		kept.TextBytes += len(block.Text)
 	}
 	if r.source != "" {
 		kept.ETag, kept.LastModified = validators(r.snapshot.Page)

@@ -24,6 +24,8 @@ type reading struct {
 	markup *likeness.Markup
 	traits []string
 	static bool
+	// missed is the address of a script, or of data, that the browser could not get for now.
+	missed string
 }
 
 // read loads the page by the cheapest way that loses nothing, and keeps it.
@@ -112,7 +114,19 @@ func (v *visit) render(ctx context.Context) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(rendered.snapshot.Network.Requests, v.isMissed); i >= 0 {
+		rendered.missed = rendered.snapshot.Network.Requests[i].URL
+	}
 	return rendered, v.parse(ctx, rendered)
+}
+
+// isMissed reports a fault that may pass. Data that got no reply does not count,
+// as pages cancel their own requests, and nor does a script on a host that is never reached.
+func (v *visit) isMissed(request page.Request) bool {
+	if request.Error != "" {
+		return request.Type == "Script" && v.isOnSite(request.URL)
+	}
+	return (request.Type == "Script" || isData(request)) && isTransient(request.Status)
 }
 
 func (v *visit) load(ctx context.Context, capture func() (*page.Snapshot, error)) (*reading, error) {

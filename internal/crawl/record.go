@@ -140,6 +140,8 @@ type known struct {
 	Fingerprint  string `json:"fingerprint"`
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"lastModified,omitempty"`
+	// TextBytes is the size of its main text.
+	TextBytes int `json:"textBytes,omitempty"`
 	// Static says that the source decided the content, so the same source means the same content.
 	Static bool     `json:"static,omitempty"`
 	Traits []string `json:"traits,omitempty"`
