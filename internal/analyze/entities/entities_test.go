@@ -124,6 +124,20 @@ func TestFindUsesThePage(t *testing.T) {
 	})
 }
 
+func TestFindTellsBrandsFromPeople(t *testing.T) {
+	for html, want := range map[string]page.EntityType{
+		"<p>Swift impressed me. Swift never lets me down.<p>We use Swift daily, and most Swift developers agree.": page.EntityProduct,
+		"<p>Swift impressed me. Swift never lets me down.<p>Swift said that she would tour again.":                page.EntityPerson,
+		"<p>Udemy teaches well. I tried Udemy last year.<p>Udemy is cheaper than a school.":                       page.EntityOrganization,
+		"<p>Katie teaches well. I tried Katie last year.<p>Katie is cheaper than a school.":                       page.EntityPerson,
+		"<p>I asked Haylou T19 for more bass.":                                                                    page.EntityProduct,
+	} {
+		found, _ := find(t, "en", html)
+		require.Len(t, found, 1, html)
+		assert.Equal(t, want, found[0].Type, html)
+	}
+}
+
 func TestFindJoinsNames(t *testing.T) {
 	checkPages(t, map[string]pageCase{
 		"Surname": {

@@ -228,7 +228,10 @@ func (c *cluster) kind() page.EntityType {
 	for _, r := range c.mentions {
 		votes[slices.Index(tagger.Types[:], r.Type)] += 1 + max(r.score(r.Type), 0)
 	}
-	return tagger.Types[slices.Index(votes[:], slices.Max(votes[:]))]
+	if kind := tagger.Types[slices.Index(votes[:], slices.Max(votes[:]))]; kind != page.EntityPerson {
+		return kind
+	}
+	return c.personOrBrand()
 }
 
 // name is the first spelling of the full name, for choice from running text.
