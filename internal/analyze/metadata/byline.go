@@ -118,7 +118,7 @@ const (
 	nameWord   = `\p{Lu}[\p{L}'’.-]*`
 	personName = nameWord + `(?: (?:(?:de|da|del|van|von|der|la|bin|al) )*` + nameWord + `){1,3}`
 	nameList   = personName + `(?:(?:,| and| &| und| et| y) ` + personName + `)*`
-	authorCues = `(?:written |posted |reported )?by|von|par|por|door|auth?or(?:s|in)?|auteur ?`
+	authorCues = `(?:(?:written|posted|reported|published|updated) )?by|von|par|por|door|auth?or(?:s|in)?|auteur ?`
 )
 
 var (

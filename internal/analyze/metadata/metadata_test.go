@@ -56,6 +56,7 @@ func TestAuthor(t *testing.T) {
 		"Paper":          {`<meta name=citation_author content="Lee, Ann"><meta name=citation_author content="Wu, Bo">`, "Lee, Ann; Wu, Bo"},
 		"Link":           {`<h1>T</h1><p>Words: <a rel=author href=/ann>Ann Lee</a>, 2024`, "Ann Lee"},
 		"Byline":         {"<h1>T</h1><p>By Ann Lee and Bo van Wu March 3, 2024", "Ann Lee and Bo van Wu"},
+		"Updated":        {`<meta name=author content="Updated by Ann Lee">`, "Ann Lee"},
 		"German":         {"<h1>T</h1><p>3.4.2024 | von Jürgen Groß", "Jürgen Groß"},
 		"NotASentence":   {"<h1>T</h1><p>By New Year the work was done.", ""},
 		"NotTheReviewer": {linked(`{"@type": "Product", "review": {"@type": "Review", "author": "Bo Wu"}}`), ""},
