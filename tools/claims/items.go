@@ -2,6 +2,7 @@ package main
 
 import (
 	_ "embed"
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,11 +10,14 @@ import (
 	"semantic-browser/internal/sentence"
 )
 
-// webExamples were written and labelled by a language model, for what no
+// The web examples were written and labelled by a language model, for what no
 // public set covers: manuals, shops, advertising and small talk.
-//
-//go:embed web.tsv
-var webExamples string
+var (
+	//go:embed web.tsv
+	webClaims string
+	//go:embed web-reported.tsv
+	webReports string
+)
 
 // webWeight lets the few web examples count beside thousands of others.
 const webWeight = 6
@@ -76,11 +80,21 @@ func (f folder) writtenItems() ([]item, error) {
 			}
 		}
 	}
-	for line := range strings.Lines(webExamples) {
-		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
+	for text, label := range labelled(webClaims) {
 		items = append(items, claimItem(text, "web", label == "CLAIM", webWeight))
 	}
 	return items, nil
+}
+
+// labelled yields the text and the label of each line.
+func labelled(lines string) iter.Seq2[string, string] {
+	return func(yield func(text, label string) bool) {
+		for line := range strings.Lines(lines) {
+			if label, text, _ := strings.Cut(strings.TrimSpace(line), "\t"); !yield(text, label) {
+				return
+			}
+		}
+	}
 }
 
 func (f folder) hedgeItems() ([]item, error) {
@@ -100,14 +114,21 @@ func (f folder) hedgeItems() ([]item, error) {
 
 func (f folder) reportedItems() ([]item, error) {
 	records, err := f.read("claims/gum-attribution-train")
-	items := make([]item, len(records))
-	for n, r := range records {
-		s := judge.Parse(r.Text)
-		items[n] = item{sentence: s, positive: r.isPositive(), set: "gum-attribution"}
-		// Only a statement can be a claim, so a question or a photo credit is a miss and teaches nothing.
-		if s.IsStatement() {
-			items[n].examples = []example{{s.ReportedFeatures(), r.isPositive(), 1}}
-		}
+	var items []item
+	for _, r := range records {
+		items = append(items, reportedItem(r.Text, "gum-attribution", r.isPositive()))
+	}
+	for text, label := range labelled(webReports) {
+		items = append(items, reportedItem(text, "web", label == "REPORTED"))
 	}
 	return items, err
+}
+
+func reportedItem(text, set string, positive bool) item {
+	it := item{sentence: judge.Parse(text), positive: positive, set: set}
+	// Only a statement can be a claim, so a question or a photo credit is a miss and teaches nothing.
+	if it.sentence.IsStatement() {
+		it.examples = []example{{it.sentence.ReportedFeatures(), positive, 1}}
+	}
+	return it
 }

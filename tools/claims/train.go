@@ -20,7 +20,7 @@ var (
 		trust: map[string]float64{"t": 3, "first": 0.6, "tt": 0.4, "ww": 0.4, "cc": 0.4, "ccc": 0.3},
 	}
 	hedgeFitting    = fitting{fewestUses: 3, decay: 4}
-	reportedFitting = fitting{fewestUses: 2, decay: 8}
+	reportedFitting = fitting{fewestUses: 2, decay: 16}
 )
 
 // wikipediaRecall is the share of an encyclopedia's statements that must come out as claims, each on its own.
@@ -52,7 +52,7 @@ func (t trainer) trainAlone(name string, f fitting, read func() ([]item, error))
 	at := func(threshold float32) tallies {
 		return tallyOf(items, func(i int) bool { return scores[i] > threshold })
 	}
-	threshold := bestThreshold(func(threshold float32) float64 { return at(threshold)[items[0].set].f1() })
+	threshold := bestThreshold(func(threshold float32) float64 { return at(threshold).pooled().f1() })
 	defer at(threshold).print()
 	model := f.fit(examplesOf(items, noFold))
 	return model, t.save(name, model, threshold)

@@ -71,6 +71,13 @@ func tallyOf(items []item, decide func(i int) bool) tallies {
 	return sets
 }
 
+func (t tallies) pooled() (all tally) {
+	for _, set := range t {
+		all = tally{all.hits + set.hits, all.falseAlarms + set.falseAlarms, all.misses + set.misses, all.rejections + set.rejections}
+	}
+	return all
+}
+
 func (t tallies) print() {
 	for _, set := range slices.Sorted(maps.Keys(t)) {
 		fmt.Printf("  %-16s %s\n", set, t[set])

@@ -12,7 +12,7 @@ import (
 )
 
 // Model names the trained models in an analysis's provenance.
-const Model = "claims-linear-2"
+const Model = "claims-linear-3"
 
 // Input is one page.
 type Input struct {

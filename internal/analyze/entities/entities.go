@@ -11,7 +11,7 @@ import (
 )
 
 // Model names the tagger in an analysis's provenance.
-const Model = "entities-en-2"
+const Model = "entities-en-3"
 
 // Diagnostic codes.
 const (

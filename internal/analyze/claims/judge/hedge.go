@@ -52,7 +52,7 @@ func kindsOf(lists map[string]string) map[string]string {
 func (s *Sentence) CueFeatures(i int) []string {
 	word := s.word(i)
 	kind, possible := cueKinds[word]
-	if !possible {
+	if !possible || s.concedes(i) {
 		return nil
 	}
 	const reach = 4
@@ -82,6 +82,15 @@ func (s *Sentence) CueFeatures(i int) []string {
 		features = append(features, strings.TrimSpace("w "+word+" "+context), strings.TrimSpace("k "+kind+" "+context))
 	}
 	return features
+}
+
+// concedes recognises "Whether you walk or ride, …", which doubts nothing.
+func (s *Sentence) concedes(i int) bool {
+	if i > 0 || s.word(i) != "whether" {
+		return false
+	}
+	or := slices.Index(s.classes, "or")
+	return or > 0 && slices.Contains(s.classes[or:], ",")
 }
 
 // cues counts a sentence's signals of uncertainty.

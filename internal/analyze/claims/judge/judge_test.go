@@ -107,6 +107,9 @@ func TestSpeaker(t *testing.T) {
 			"The court last week ruled that the tax was void.":                        "The court",
 			"A study by Oxford University found that the drug halved the risk.":       "A study by Oxford University",
 			"The World Health Organization (WHO) warned that noise harms sleep.":      "The World Health Organization",
+			"Scientists believe that there's an ocean under the ice.":                 "Scientists",
+			"The rock holds traces of brine, scientists reported Wednesday.":          "scientists",
+			"Ana Ruiz, the head of Acme, said many firms still treat water as free.":  "Ana Ruiz",
 			"Critics claim the toll is too high.":                                     "Critics",
 			"Police believe the fire was deliberate.":                                 "Police",
 			`Ana Ruiz remarked to the paper, "We will keep it."`:                      "Ana Ruiz",
@@ -136,6 +139,12 @@ func TestSpeaker(t *testing.T) {
 			"Note that this is not a bug in Python.",
 			"However, note that the flag was removed in version 3.",
 			"It should be noted that many airlines require a visa.",
+			"That said, the second edition was printed in Ghent.",
+			"The hub has four ports, status lights, mount points, and a fan.",
+			"The gauge tells you how much gas is left.",
+			"The menu emphasizes local fish while avoiding farmed salmon.",
+			`Extra "smarts" always add failure points.`,
+			"Whether you walk or cycle, the path takes under an hour.",
 		} {
 			assert.Equal(t, page.StanceAsserted, read(text).Stance, text)
 		}

@@ -36,6 +36,7 @@ var reportingKinds = kindsOf(map[string]string{
 var (
 	sourceLeads = sentence.NewPhrases(`according to, in the words of, as reported by, as stated by, as noted by, as explained by,
 		as claimed by, as described by, as estimated by, as pointed out by, as shown by`)
+	asides = sentence.NewPhrases(`needless to say, fair to say, safe to say, is to say`)
 	// clauseOpeners can start what is reported.
 	clauseOpeners = setOf(`he she they it we i you there this his her their its it's he's she's they're we're there's`)
 	// sourceNouns name those whom reports quote, so the word after one is a verb.
@@ -70,6 +71,9 @@ func (s *Sentence) ReportedFeatures() []string {
 		if subject == "self" {
 			continue // "We found that …" is the author's own word.
 		}
+		if kind != "say" && (content == "other" || content == "preposition") {
+			continue // "The diet emphasizes plants" passes nothing on.
+		}
 		if s.isNoun(i) {
 			if content != "that" {
 				continue // Only as in "the claim that …" does a noun report.
@@ -90,17 +94,26 @@ func (s *Sentence) ReportedFeatures() []string {
 	return slices.Compact(features)
 }
 
-// isAside recognises the author's "note that", "it is important to note that" and "it should be noted that".
+// isAside recognises a reporting verb by which the author only addresses the reader.
 func (s *Sentence) isAside(verb int) bool {
-	before := s.word(verb - 1)
-	return reminders.Starts(s.Tokens[verb:]) && (before == "" || before == "please" || before == ";" || before == ":" || commandLeads[before]) ||
-		s.class(verb-1) == "to" && s.class(verb-2) == classOpinion || s.word(verb-1) == "be" && dutyWords[s.word(verb-2)]
+	switch before := s.word(verb - 1); {
+	case asides.Starts(s.Tokens[max(0, verb-2):]), before == "worth":
+		return true
+	case s.word(verb) == "said" && (before == "having" || (before == "that" || before == "being") && s.class(verb+1) == ","):
+		return true
+	case s.reportingKind(verb) != "" && s.word(verb+1) == "you" && questionWords[s.word(verb+2)]:
+		return s.subjectKind(verb) != "person" // "The sensor tells you when …"
+	case s.class(verb-1) == "to" && s.class(verb-2) == classOpinion, before == "be" && dutyWords[s.word(verb-2)]:
+		return true // "It is important to note that", "it should be noted that"
+	default:
+		return reminders.Starts(s.Tokens[verb:]) && (before == "" || before == "please" || before == ";" || before == ":" || commandLeads[before])
+	}
 }
 
 // sourceKind tells "according to Lee" from "sorted according to size".
 func (s *Sentence) sourceKind(lead int) string {
 	switch source := lead + sourceLeads.Prefix(s.Tokens[lead:]); {
-	case lead == 0 || !s.Tokens[lead-1].IsWord() || functionWords[s.class(lead-1)]:
+	case lead == 0 || !s.Tokens[lead-1].IsWord() || functionWords[s.class(lead-1)] && s.word(lead-1) != "it" && s.word(lead-1) != "them":
 		return "aside"
 	case s.class(source) == className:
 		return "name"
@@ -202,7 +215,8 @@ func (s *Sentence) contentKind(verb int) string {
 	switch {
 	case next == `"`, next == ":", next == "," && s.class(verb+2) == `"`:
 		return "quote"
-	case next == "that" && (s.class(verb+2) == "" || !s.Tokens[verb+2].IsWord() && s.class(verb+3) == "" || auxiliaries[s.class(verb+2)]):
+	case next == "that" && (s.class(verb+2) == "" || !s.Tokens[verb+2].IsWord() && s.class(verb+3) == "" ||
+		auxiliaries[s.class(verb+2)] && !clauseOpeners[s.class(verb+2)]):
 		return "other" // "He said that.", "a claim that is false"
 	case next == "that", next == "out" && s.class(verb+2) == "that":
 		return "that"
@@ -233,7 +247,7 @@ func (s *Sentence) contentKind(verb int) string {
 
 // followsItsContent recognises "…, she said." and `"…," said the mayor`.
 func (s *Sentence) followsItsContent(verb int) bool {
-	if s.class(verb-1) == `"` {
+	if s.closesSpeech(verb - 1) {
 		return true
 	}
 	if s.class(verb-1) == "," && !strings.HasSuffix(s.word(verb), "ing") {
@@ -245,15 +259,24 @@ func (s *Sentence) followsItsContent(verb int) bool {
 	opened := start > 0 && (s.classes[start-1] == "," || s.classes[start-1] == `"`)
 	next := s.class(verb + 1)
 	// "Sales fell, Acme said in a statement."
-	isPlaced := s.reportingKind(verb) == "say" && (prepositions[next] || dateWords[s.word(verb+1)]) && s.clauseFollows(0) && !s.clauseFollows(verb+1)
-	return opened && (s.classes[start-1] == `"` || next == "." || next == "," || next == "" || isPlaced)
+	speaks := s.reportingKind(verb) == "say" || s.reportingKind(verb) == "speak" && sourceNouns[s.word(verb-1)]
+	isPlaced := speaks && (prepositions[next] || dateWords[s.word(verb+1)]) && s.clauseFollows(0) && !s.clauseFollows(verb+1)
+	// "Hover effects, button states, and …" is a list.
+	isSource := speaks || s.subjectKind(verb) == "person" || determiners[s.class(start)]
+	return opened && (s.closesSpeech(start-1) || isSource && (next == "." || next == "," || next == "") || isPlaced)
+}
+
+// closesSpeech tells the end of `"It fell," Lee added` from that of a "term".
+func (s *Sentence) closesSpeech(i int) bool {
+	const longestTerm = 3
+	return s.class(i) == `"` && (i > 0 && !s.Tokens[i-1].IsWord() || !slices.Contains(s.classes[max(0, i-1-longestTerm):i], `"`))
 }
 
 func (s *Sentence) clauseFollows(i int) bool {
 	const reach = 8
 	for end := min(len(s.Tokens), i+reach); i < end; i++ {
 		switch class := s.classes[i]; {
-		case auxiliaries[class], class == classPast:
+		case auxiliaries[class], class == classPast, s.isFinite(i) && (isMostlyVerb(s.word(i)) || isMostlyVerb(baseOf(s.word(i)))):
 			return true
 		case class == ",", class == "and", class == "which", class == "who", class == "to":
 			return false

@@ -67,7 +67,7 @@ func (s *Sentence) speakerOf(verb int) string {
 	switch {
 	case !says && (content == "other" || content == "preposition" || s.isNoun(verb)),
 		!says && unmarked && (subject != "person" && s.classes[verb] != classPast || s.class(end) == classYear),
-		content == "question", strings.HasSuffix(s.word(verb), "ing"), s.isDenied(verb):
+		content == "question", strings.HasSuffix(s.word(verb), "ing"), s.isDenied(verb), s.isAside(verb):
 		return ""
 	case subject == "person", subject == "thing":
 		end = s.beforeDate(end)
@@ -147,7 +147,7 @@ func (s *Sentence) phraseEnd(start int) int {
 }
 
 func (s *Sentence) phrase(start, end int) string {
-	if start < 0 || end >= len(s.Tokens) || !s.Tokens[end].IsWord() || !s.canHeadPhrase(end) {
+	if start < 0 || end >= len(s.Tokens) || !s.Tokens[start].IsWord() || !s.Tokens[end].IsWord() || !s.canHeadPhrase(end) {
 		return ""
 	}
 	if s.class(end+1) == "." && end+2 < len(s.Tokens) && s.Tokens[end+2].Lower != `"` {
