@@ -18,13 +18,19 @@ func isField(node *html.Node) bool {
 	return node.DataAtom == atom.Input || node.DataAtom == atom.Select || node.DataAtom == atom.Textarea
 }
 
+// widgetRoles are those of the fields that component libraries build from other elements.
+var widgetRoles = []string{"checkbox", "switch", "radio", "combobox", "textbox", "searchbox", "slider", "spinbutton"}
+
 // readControl records a field or a gauge, and reports whether the element is one.
 func (r *reader) readControl(node *html.Node, role string, at place) bool {
 	switch {
 	case isField(node):
 		r.readField(node, role, at)
-	case role == "checkbox" || role == "switch":
-		r.add(at.part, Fact{Group: OfField, Label: cmp.Or(r.fieldLabel(node, at), r.text(node), role), Value: isTrue(node, "aria-checked")})
+	case slices.Contains(widgetRoles, role):
+		// A widget that wraps a native field leaves the telling to it.
+		if r.find(node, isField) == nil {
+			r.readWidget(node, role, at)
+		}
 	case role == "progressbar" || role == "meter":
 		r.readGauge(node, cmp.Or(r.fieldLabel(node, at), role), at.part)
 	case node.DataAtom == atom.Output:
@@ -63,6 +69,31 @@ func (r *reader) readField(node *html.Node, role string, at place) {
 	r.add(at.part, fact)
 }
 
+func (r *reader) readWidget(node *html.Node, role string, at place) {
+	label, text := r.fieldLabel(node, at), r.text(node)
+	fact := Fact{Group: OfField, Label: cmp.Or(label, role)}
+	switch {
+	case role == "checkbox" || role == "switch":
+		fact.Label, fact.Value = cmp.Or(label, text, role), isTrue(node, "aria-checked")
+		if strings.EqualFold(segment.Attr(node, "aria-checked"), "mixed") {
+			fact.Value = "mixed"
+		}
+	case role == "radio":
+		if !isTrue(node, "aria-checked") {
+			return
+		}
+		fact.Label, fact.Value = cmp.Or(at.legend, role), cmp.Or(label, text)
+	case isSecretField(node, label):
+	case role == "slider" || role == "spinbutton":
+		fact.Value = squeeze(cmp.Or(segment.Attr(node, "aria-valuetext"), segment.Attr(node, "aria-valuenow"), text))
+	case text != "" && (role == "searchbox" || at.part.Role == "search"):
+		// As in a native search box, what is being typed is withheld.
+	default:
+		fact.Value = text
+	}
+	r.add(at.part, fact)
+}
+
 func (r *reader) fieldLabel(node *html.Node, at place) string {
 	isSelf := func(other *html.Node) bool { return other == node }
 	return trimLabel(cmp.Or(
@@ -88,13 +119,17 @@ func chosenOptions(node *html.Node) string {
 			first = option
 		}
 		if has(option, "selected") {
-			chosen = append(chosen, ownText(option))
+			chosen = append(chosen, optionText(option))
 		}
 	}
 	if chosen == nil && first != nil && !has(node, "multiple") && !has(node, "size") {
-		return ownText(first)
+		return optionText(first)
 	}
 	return strings.Join(chosen, ", ")
+}
+
+func optionText(option *html.Node) string {
+	return cmp.Or(squeeze(segment.Attr(option, "label")), ownText(option))
 }
 
 // ownText is the content of an element that holds nothing but text.

@@ -4,6 +4,8 @@
 package outline
 
 import (
+	"cmp"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -137,7 +139,7 @@ func (r *reader) visit(node *html.Node, at place) {
 	}
 	switch node.DataAtom {
 	case atom.Fieldset:
-		at.legend = r.text(firstChild(node, atom.Legend))
+		at.legend = cmp.Or(r.text(firstChild(node, atom.Legend)), r.name(node))
 	case atom.Label:
 		at.label = node
 	case atom.Article, atom.Aside, atom.Main, atom.Nav, atom.Section:
@@ -154,6 +156,9 @@ func (r *reader) visit(node *html.Node, at place) {
 func (r *reader) read(node *html.Node, at place) place {
 	role := r.roleOf(node, at)
 	at = r.open(r.partOf(node, role), at)
+	if role == "radiogroup" || role == "group" {
+		at.legend = cmp.Or(r.name(node), at.legend)
+	}
 	at.part.Busy = at.part.Busy || isTrue(node, "aria-busy")
 	r.readCurrent(node, at.part)
 	if !r.readControl(node, role, at) && !at.inRow {
