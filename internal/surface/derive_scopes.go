@@ -132,7 +132,7 @@ func (b *builder) newID(role string) string {
 func (b *builder) addRows(parts []*outline.Part) (selection []Target) {
 	type offer struct {
 		part *outline.Part
-		row  outline.Row
+		row  *outline.Row
 		turn int
 	}
 	var offers []offer
@@ -164,7 +164,7 @@ func (b *builder) addRows(parts []*outline.Part) (selection []Target) {
 	return selection
 }
 
-func (b *builder) rowScope(listID string, row outline.Row) (Scope, bool) {
+func (b *builder) rowScope(listID string, row *outline.Row) (Scope, bool) {
 	scope := Scope{
 		ID: listID + ":" + strconv.Itoa(row.Position), ParentID: listID,
 		Kind: string(outline.Region), Label: presentable(row.Label, maxLabel),

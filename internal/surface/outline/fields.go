@@ -32,13 +32,29 @@ func (r *reader) readControl(node *html.Node, role string, at place) bool {
 			r.readWidget(node, role, at)
 		}
 	case role == "progressbar" || role == "meter":
-		r.readGauge(node, cmp.Or(r.fieldLabel(node, at), role), at.part)
+		r.readGauge(node, cmp.Or(r.fieldLabel(node, at), role), at)
 	case node.DataAtom == atom.Output:
-		r.add(at.part, labelled(OfValue, cmp.Or(r.fieldLabel(node, at), "output"), r.text(node)))
+		r.addControl(at, labelled(OfValue, cmp.Or(r.fieldLabel(node, at), "output"), r.text(node)))
 	default:
 		return false
 	}
 	return true
+}
+
+// addControl gives a control's value to its row, if it has one, since every row's controls tend to be named alike.
+func (r *reader) addControl(at place, fact Fact) {
+	if _, isText := fact.Value.(string); isText && suspect.SecretName(at.column) {
+		fact.Value = nil
+	}
+	switch {
+	case at.row == nil:
+		r.add(at.part, fact)
+	case len(at.row.Facts) == maxFacts:
+		r.Truncated = true
+	default:
+		r.work += factWork
+		at.row.Facts = append(at.row.Facts, fact)
+	}
 }
 
 func (r *reader) readField(node *html.Node, role string, at place) {
@@ -66,7 +82,7 @@ func (r *reader) readField(node *html.Node, role string, at place) {
 	default:
 		fact.Value = squeeze(segment.Attr(node, "value"))
 	}
-	r.add(at.part, fact)
+	r.addControl(at, fact)
 }
 
 func (r *reader) readWidget(node *html.Node, role string, at place) {
@@ -91,14 +107,15 @@ func (r *reader) readWidget(node *html.Node, role string, at place) {
 	default:
 		fact.Value = text
 	}
-	r.add(at.part, fact)
+	r.addControl(at, fact)
 }
 
 func (r *reader) fieldLabel(node *html.Node, at place) string {
+	r.work += len(at.column)
 	isSelf := func(other *html.Node) bool { return other == node }
 	return trimLabel(cmp.Or(
 		r.textWithout(r.labelFor[segment.Attr(node, "id")], isSelf), r.textWithout(at.label, isSelf), r.name(node),
-		squeeze(segment.Attr(node, "placeholder")), squeeze(segment.Attr(node, "title")),
+		squeeze(segment.Attr(node, "placeholder")), squeeze(segment.Attr(node, "title")), squeeze(at.column),
 	))
 }
 
@@ -141,7 +158,7 @@ func ownText(node *html.Node) string {
 }
 
 // readGauge records a gauge as a percentage of its range. A progress bar with no value is a spinner.
-func (r *reader) readGauge(node *html.Node, label string, part *Part) {
+func (r *reader) readGauge(node *html.Node, label string, at place) {
 	prefix, top := "", 1.0
 	valueKey := "value"
 	if node.DataAtom != atom.Progress && node.DataAtom != atom.Meter {
@@ -150,11 +167,11 @@ func (r *reader) readGauge(node *html.Node, label string, part *Part) {
 	value, low, high := number(node, valueKey, math.NaN()), number(node, prefix+"min", 0), number(node, prefix+"max", top)
 	switch percent := 100 * (value - low) / (high - low); {
 	case segment.Attr(node, "aria-valuetext") != "":
-		r.add(part, labelled(OfValue, label, squeeze(segment.Attr(node, "aria-valuetext"))))
+		r.addControl(at, labelled(OfValue, label, squeeze(segment.Attr(node, "aria-valuetext"))))
 	case math.IsNaN(value):
-		part.Busy = true
+		at.part.Busy = true
 	case percent >= 0 && percent <= 100:
-		r.add(part, Fact{Group: OfValue, Label: label, Value: math.Round(10*percent) / 10, Unit: "%"})
+		r.addControl(at, Fact{Group: OfValue, Label: label, Value: math.Round(10*percent) / 10, Unit: "%"})
 	}
 }
 

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"golang.org/x/net/html"
@@ -20,7 +21,7 @@ func (r *reader) list(node *html.Node, role string) *Part {
 		if selected := isTrue(item, "aria-selected"); part.wants(i, selected) {
 			label := r.itemLabel(item)
 			labelled = labelled || label != ""
-			part.Rows = append(part.Rows, Row{Position: i + 1, Label: label, Selected: selected})
+			part.Rows = append(part.Rows, &Row{Position: i + 1, Label: label, Selected: selected})
 		}
 	}
 	if part.Total = len(items); len(items) > 0 {
@@ -28,6 +29,9 @@ func (r *reader) list(node *html.Node, role string) *Part {
 	}
 	if !labelled && part.Label == "" && !isTrue(node, "aria-busy") {
 		return nil
+	}
+	for _, row := range part.Rows {
+		r.rowOf[items[row.Position-1]] = row
 	}
 	return part
 }
@@ -79,18 +83,36 @@ func (r *reader) table(node *html.Node, table *page.Table) *Part {
 	headerRows := max(len(table.HeaderRows), min(len(table.Columns), 1))
 	part.Total = declaredTotal(node, "aria-rowcount", headerRows, len(table.Rows))
 
-	// The grid drops empty rows. Where it has, a selection could land on the wrong row, so none is given.
+	// The grid drops empty rows. Where it has, a selection could land on the wrong row, so none is given,
+	// and fields stay with the table.
 	elements := r.rowsOf(node, nil)
 	aligned := len(elements) == headerRows+len(table.Rows)
 	for i, cells := range table.Rows {
+		// The fields of a row that is left out go with it.
+		row := &Row{}
 		if selected := aligned && isTrue(elements[headerRows+i], "aria-selected"); part.wants(i, selected) {
-			row := tableRow(table.Columns, cells)
+			*row = tableRow(table.Columns, cells)
 			row.Position, row.Selected = i+1, selected
 			part.Rows = append(part.Rows, row)
 			r.work += factWork * len(row.Facts)
 		}
+		if aligned {
+			r.rowOf[elements[headerRows+i]] = row
+			r.nameCells(elements[headerRows+i], table.Columns)
+		}
 	}
 	return part
+}
+
+// nameCells notes each cell's column, unless merged cells leave that in doubt.
+func (r *reader) nameCells(row *html.Node, columns []string) {
+	cells := slices.DeleteFunc(slices.Collect(row.ChildNodes()), func(node *html.Node) bool { return !r.shows(node) })
+	if len(cells) != len(columns) {
+		return
+	}
+	for i, cell := range cells {
+		r.columnOf[cell] = columns[i]
+	}
 }
 
 func (r *reader) rowsOf(parent *html.Node, rows []*html.Node) []*html.Node {

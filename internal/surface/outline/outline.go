@@ -60,7 +60,7 @@ type Part struct {
 	Busy   bool
 	Facts  []Fact
 	// Rows are a list's first and selected rows, of Total, which is Unknown if the page says so.
-	Rows  []Row
+	Rows  []*Row
 	Total int
 
 	headings int
@@ -103,7 +103,7 @@ const (
 // Of outlines a document.
 func Of(doc *segment.Document) Outline {
 	top := &Part{Kind: Page, Role: "page", Label: doc.Meta["title"]}
-	r := reader{Outline: Outline{Parts: []*Part{top}}}
+	r := reader{Outline: Outline{Parts: []*Part{top}}, rowOf: map[*html.Node]*Row{}, columnOf: map[*html.Node]string{}}
 	if len(doc.Elements) > 0 {
 		r.screen = newScreen(doc)
 		r.visit(doc.Elements[0].Node, place{part: top})
@@ -114,6 +114,9 @@ func Of(doc *segment.Document) Outline {
 type reader struct {
 	screen
 	Outline
+	// rowOf and columnOf place the elements of the lists and tables that were read.
+	rowOf    map[*html.Node]*Row
+	columnOf map[*html.Node]string
 }
 
 // place is what an element inherits from those around it.
@@ -122,6 +125,9 @@ type place struct {
 	// legend names the enclosing group of fields, and label the enclosing <label>.
 	legend string
 	label  *html.Node
+	// row is the enclosing row of part, and column names the enclosing cell.
+	row    *Row
+	column string
 	// sectioned says that a header or footer here is not the page's own.
 	sectioned bool
 	// inRow says that the text here is told already, by a row or a labelled value.
@@ -155,6 +161,10 @@ func (r *reader) visit(node *html.Node, at place) {
 // read takes in one element, and returns the place within it.
 func (r *reader) read(node *html.Node, at place) place {
 	role := r.roleOf(node, at)
+	if row := r.rowOf[node]; row != nil {
+		at.row = row
+	}
+	at.column = cmp.Or(r.columnOf[node], at.column)
 	at = r.open(r.partOf(node, role), at)
 	if role == "radiogroup" || role == "group" {
 		at.legend = cmp.Or(r.name(node), at.legend)
@@ -183,7 +193,7 @@ func (r *reader) open(part *Part, at place) place {
 	}
 	r.Parts = append(r.Parts, part)
 	at.part, at.inRow = part, part.Kind == List
-	at.sectioned = true
+	at.row, at.sectioned = nil, true
 	return at
 }
 
