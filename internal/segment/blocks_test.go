@@ -103,6 +103,22 @@ func TestHead(t *testing.T) {
 	require.True(t, doc.Diagnostics.Has("frames_skipped"))
 }
 
+func TestEmbeddedContentIsReportedAsSkipped(t *testing.T) {
+	for markup, want := range map[string]bool{
+		`<iframe srcdoc="<p>Fares"></iframe>`:                      true,
+		`<object data=fares.html></object>`:                        true,
+		`<object><p>Fares</p></object>`:                            true,
+		`<embed src=fares.svg type="image/svg+xml">`:               true,
+		`<iframe></iframe><object> </object><embed>`:               false,
+		`<object hidden data=fares.html></object>`:                 false,
+		`<embed src=a type=audio/ogg><embed src=b type=IMAGE/png>`: false,
+	} {
+		doc := parse(t, "<p>Times</p>"+markup)
+		require.Equal(t, "Times", doc.Text, markup)
+		require.Equal(t, want, doc.Diagnostics.Has("frames_skipped"), markup)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var unclosed strings.Builder
 	for i := range 400 {

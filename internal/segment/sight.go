@@ -35,11 +35,11 @@ func (w *walker) sight(e *element) sight {
 func (w *walker) showsNoText(e *element) bool {
 	switch e.DataAtom {
 	case atom.Head, atom.Title, atom.Meta, atom.Link, atom.Base, atom.Script, atom.Style, atom.Template,
-		atom.Svg, atom.Canvas, atom.Audio, atom.Video, atom.Object, atom.Embed, atom.Map, atom.Noembed, atom.Noframes,
+		atom.Svg, atom.Canvas, atom.Audio, atom.Video, atom.Map, atom.Noembed, atom.Noframes,
 		atom.Select, atom.Datalist, atom.Textarea, atom.Rt, atom.Rp:
 		return true
-	case atom.Iframe, atom.Frame:
-		if !w.composed && w.sightByMarkup(e) != unseen && strings.Trim(Attr(e.Node, "src"), " ") != "" {
+	case atom.Iframe, atom.Frame, atom.Object, atom.Embed:
+		if !w.composed && w.sightByMarkup(e) != unseen && mayEmbedText(e.Node) {
 			w.framesSkipped++
 		}
 		return true
@@ -54,6 +54,18 @@ func (w *walker) showsNoText(e *element) bool {
 		return w.scripting
 	}
 	return e.hints&(hintPermalink|hintLineNumbers|hintCopyButton) != 0 && isDecoration(e)
+}
+
+// mayEmbedText reports whether a browser could show text in a frame, object or embed.
+func mayEmbedText(node *html.Node) bool {
+	has := func(key string) bool { return strings.TrimSpace(Attr(node, key)) != "" }
+	if node.DataAtom == atom.Iframe || node.DataAtom == atom.Frame {
+		return has("src") || has("srcdoc")
+	}
+	kind, format, _ := strings.Cut(strings.ToLower(Attr(node, "type")), "/")
+	isMedia := kind == "audio" || kind == "video" || kind == "image" && format != "svg+xml"
+	_, lacksFallback := ShortText(node, 0)
+	return !lacksFallback || !isMedia && (has("src") || has("data"))
 }
 
 // isDecoration guards against a page that gives a conventional class another meaning.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 // shellChars is the text below which a page with scripts or frames is taken for an
 // empty shell: a menu and a "loading" notice fit, and an article does not.
 const shellChars = 1000
+
+// runsScript matches a script, or a handler that runs without the reader's doing.
+var runsScript = regexp.MustCompile(`(?i)<script|[\s"'/]on(?:load|error|pageshow)\s*=`)
 
 // capture loads a page, and returns its complete snapshot and its unclassified blocks.
 func (s *Service) capture(ctx context.Context, visit page.Visit, render page.Render) (*page.Snapshot, *segment.Document, error) {
@@ -54,8 +58,8 @@ func (s *Service) capture(ctx context.Context, visit page.Visit, render page.Ren
 
 // looksUnrendered reports whether a browser would probably see more than plain HTTP did.
 func looksUnrendered(snapshot *page.Snapshot, doc *segment.Document) bool {
-	loadsMore := snapshot.Diagnostics.Has("frames_skipped") || strings.Contains(strings.ToLower(snapshot.Rendered.HTML), "<script")
-	return snapshot.Diagnostics.Has(page.DiagnosticBotChallenge) || len(doc.Text) < shellChars && loadsMore
+	return snapshot.Diagnostics.Has(page.DiagnosticBotChallenge) ||
+		len(doc.Text) < shellChars && (snapshot.Diagnostics.Has("frames_skipped") || runsScript.MatchString(snapshot.Rendered.HTML))
 }
 
 // complete gives a fresh snapshot its ids, text and meta tags.

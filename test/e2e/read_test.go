@@ -28,6 +28,16 @@ func TestRead(t *testing.T) {
 		assert.Contains(t, read(object{"url": site.putRaw("/app", scriptedPage), "render": "auto"}).Markdown, "Bay of Fundy")
 		assert.Equal(t, "http", *read(object{"url": site.put("/static", "Plain."), "render": "auto"}).FetchedBy)
 	})
+	t.Run("AutoRendersWhatHasNoScriptTag", func(t *testing.T) {
+		site.put("/new", "The tide turns.")
+		for path, markup := range map[string]string{
+			"/onload": `<body onload="location = '/new'">Moved`,
+			"/srcdoc": `<iframe srcdoc="The tide turns."></iframe>`,
+			"/object": `<object data="/new"></object>`,
+		} {
+			assert.Contains(t, read(object{"url": site.putRaw(path, "<!DOCTYPE html>"+markup), "render": "auto"}).Markdown, "The tide turns.", path)
+		}
+	})
 	t.Run("PartsAddUp", func(t *testing.T) {
 		var paragraphs []string
 		for i := range 30 {

@@ -62,6 +62,12 @@ func TestAPageDiffersInKind(t *testing.T) {
 	}
 }
 
+func TestALoadHandlerVouchesOnlyForItsLike(t *testing.T) {
+	model := trusting(`<body onload="track('a')">`)
+	assert.True(t, model.Trusts(traitsOf(`<body onload="track('b')">`)))
+	assert.False(t, model.Trusts(traitsOf(`<body onload="location = '/new'">`)))
+}
+
 func TestAShellIsNeverTrusted(t *testing.T) {
 	shell := likeness.Scan(`<script src="/app.js"></script>`, address, nil).Traits(nil, true)
 	var model likeness.Model

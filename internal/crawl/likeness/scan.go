@@ -89,8 +89,10 @@ func (s *scanner) startTag() {
 		return
 	case tag == atom.Iframe || tag == atom.Frame || tag == atom.Object || tag == atom.Embed:
 		s.active[tag.String()+" "+withoutDigits(s.resolve(attribute(parseTag(raw), "src")))] = true
-	case tag == atom.Template, tag == atom.Body && attribute(parseTag(raw), "onload") != "":
+	case tag == atom.Template:
 		s.active[describe(parseTag(raw), true)] = true
+	case tag == atom.Body:
+		s.loadHandlers(parseTag(raw))
 	case tag == atom.Noscript || tag == atom.Style:
 		s.tokens.Next() // Their content is not the page's text.
 		return
@@ -161,12 +163,25 @@ func (s *scanner) script(tag html.Token) {
 			s.Scripts = append(s.Scripts, address.String())
 		}
 	case kind == "" || kind == "module" || strings.Contains(kind, "script"):
-		s.readInline(s.tokens.Raw())
-		s.active["inline "+page.Digest(string(literals.ReplaceAll(s.tokens.Raw(), nil)))] = true
+		s.inlineCode(s.tokens.Raw())
 	default:
 		s.readInline(s.tokens.Raw())
 		s.signs["data "+kind+" "+describe(tag, true)] = true
 	}
+}
+
+// loadHandlers are inline scripts too: one that is harmless says nothing of another.
+func (s *scanner) loadHandlers(body html.Token) {
+	for _, event := range []string{"onload", "onpageshow"} {
+		if code := attribute(body, event); code != "" {
+			s.inlineCode([]byte(code))
+		}
+	}
+}
+
+func (s *scanner) inlineCode(source []byte) {
+	s.readInline(source)
+	s.active["inline "+page.Digest(string(literals.ReplaceAll(source, nil)))] = true
 }
 
 func (s *scanner) readInline(source []byte) {
