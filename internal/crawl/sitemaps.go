@@ -104,7 +104,7 @@ func (r *run) firstSitemaps(ctx context.Context, root *url.URL) []sitemapFile {
 
 // startAsSitemap returns the start if its name suggests a sitemap, as sitemap.txt and ?feed=sitemap do.
 func startAsSitemap(start string) []sitemapFile {
-	address, err := url.Parse(start)
+	address, err := page.ParseURL(start)
 	if err != nil {
 		return nil
 	}
@@ -119,7 +119,7 @@ func startAsSitemap(start string) []sitemapFile {
 func resolveSitemaps(base *url.URL, references []string) []sitemapFile {
 	var files []sitemapFile
 	for _, reference := range references {
-		if address, err := base.Parse(reference); err == nil {
+		if address, err := base.Parse(page.EscapeStrayPercents(reference)); err == nil {
 			files = append(files, sitemapFile{URL: address})
 		}
 	}
@@ -161,7 +161,7 @@ func (r *run) readSitemap(ctx context.Context, source sitemapFile) (sitemap.Site
 func (r *run) admitListed(ctx context.Context, within bounds, base *url.URL, pages []string) (full bool, err error) {
 	for chunk := range slices.Chunk(pages, store.MaxCrawlBatch) {
 		for i, reference := range chunk {
-			if address, err := base.Parse(reference); err == nil {
+			if address, err := base.Parse(page.EscapeStrayPercents(reference)); err == nil {
 				chunk[i] = address.String()
 			}
 		}

@@ -137,7 +137,7 @@ func containsAny(text string, parts ...string) bool {
 }
 
 func extensionOf(address string) string {
-	parsed, err := url.Parse(address)
+	parsed, err := url.Parse(page.EscapeStrayPercents(address))
 	if err != nil {
 		return ""
 	}

@@ -64,7 +64,7 @@ func metaRefresh(base *url.URL, markup string) (string, *url.URL) {
 				return attribute(tag, "content"), base
 			}
 		case atom.Base:
-			if rebased, err := base.Parse(attribute(tag, "href")); err == nil {
+			if rebased, err := resolve(base, attribute(tag, "href")); err == nil {
 				base = rebased
 			}
 		case atom.Body, atom.Div, atom.P:

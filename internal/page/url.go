@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -24,7 +25,7 @@ func ParseURL(address string) (*url.URL, error) {
 	if len(address) > MaxURLLength {
 		return nil, Errorf(CodeInvalidRequest, "url is %d bytes long; the limit is %d", len(address), MaxURLLength)
 	}
-	parsed, err := url.Parse(strings.TrimSpace(address))
+	parsed, err := url.Parse(EscapeStrayPercents(strings.TrimSpace(address)))
 	switch {
 	case err != nil:
 		// The parser's message quotes the address, which may hold a password.
@@ -35,6 +36,25 @@ func ParseURL(address string) (*url.URL, error) {
 		return nil, Errorf(CodeInvalidRequest, "url has no host; give one such as https://example.com/page")
 	}
 	return parsed, nil
+}
+
+// referenceParts matches any text. Its groups are the scheme and credentials, host, path, query and fragment.
+var referenceParts = regexp.MustCompile(`(?s)^(?:((?:[A-Za-z][A-Za-z0-9+.-]*:)?//(?:[^/?#]*@)?)([^/?#]*))?([^?#]*)([^#]*)(.*)$`)
+
+// percentSign matches a percent sign, with the digits that make it an escape.
+var percentSign = regexp.MustCompile(`%(?:[[:xdigit:]]{2})?`)
+
+// EscapeStrayPercents escapes each percent sign of an absolute or relative URL
+// that browsers let pass and net/url refuses. Both refuse one in the host, and take one in the query.
+func EscapeStrayPercents(reference string) string {
+	if _, err := url.PathUnescape(reference); err == nil {
+		return reference
+	}
+	escape := func(text string) string {
+		return percentSign.ReplaceAllStringFunc(text, func(sign string) string { return "%" + cmp.Or(sign[1:], "25") })
+	}
+	parts := referenceParts.FindStringSubmatch(reference)
+	return escape(parts[1]) + parts[2] + escape(parts[3]) + parts[4] + escape(parts[5])
 }
 
 // NormalizeURL returns the one spelling of an address: host in lower-case

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/page"
 )
@@ -21,6 +22,7 @@ var spellings = map[string]string{
 	"http://[2001:DB8::1]:80/":               "http://[2001:db8::1]/",
 	"http://example.com/100%25?rate=5%&x=%4": "http://example.com/100%25?rate=5%25&x=%254",
 	"http://example.com/[a]?b[]=c|d":         "http://example.com/%5Ba%5D?b%5B%5D=c%7Cd",
+	"http://example.com/a%20b/100%.html#/5%": "http://example.com/a%20b/100%25.html#/5%25",
 	"urn:digest:1":                           "urn:digest:1",
 }
 
@@ -52,8 +54,18 @@ func TestIDsAreStable(t *testing.T) {
 	assert.NotEqual(t, page.Digest("ab", "c"), page.Digest("a", "bc"))
 }
 
+func TestParseURLTakesAStrayPercentSign(t *testing.T) {
+	parsed, err := page.ParseURL("http://me:9%@example.com/a%2Fb/100%.html?rate=5%#%4")
+	require.NoError(t, err)
+	assert.Equal(t, "http://me:9%25@example.com/a%2Fb/100%25.html?rate=5%#%254", parsed.String())
+}
+
+func TestEscapeStrayPercentsKeepsEscapes(t *testing.T) {
+	assert.Equal(t, "../a%20b/%25%41100%25", page.EscapeStrayPercents("../a%20b/%%41100%"))
+}
+
 func TestParseURLRefusesWithoutQuoting(t *testing.T) {
-	for _, address := range []string{"", "example.com", "ftp://hunter2@example.com", "http://", "http://hunter2@exa mple.com"} {
+	for _, address := range []string{"", "example.com", "ftp://hunter2@example.com", "http://", "http://hunter2@exa%mple.com", "http://hunter2@exa mple.com"} {
 		_, err := page.ParseURL(address)
 		assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err), address)
 		assert.NotContains(t, err.Error(), "hunter2")

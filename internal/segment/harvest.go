@@ -138,13 +138,9 @@ func (b *base) resolve(href string) string {
 	if link, ok := b.resolvePlain(href); ok {
 		return link
 	}
-	href = asBrowsersRead.Replace(href)
-	link, err := b.url.Parse(href)
+	link, err := b.url.Parse(page.EscapeStrayPercents(asBrowsersRead.Replace(href)))
 	if err != nil {
-		// Browsers let a stray percent sign pass.
-		if link, err = b.url.Parse(strings.ReplaceAll(href, "%", "%25")); err != nil {
-			return ""
-		}
+		return ""
 	}
 	link.User = nil
 	if link.Scheme == "mailto" || link.Scheme == "tel" || (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" {
