@@ -35,6 +35,15 @@ func TestRank(t *testing.T) {
 		"AfterALeadIn":    {"<p>To install it, run:<pre>make\nmake run</pre><p>Enjoy.", "install", "To install it, run:|make\nmake run"},
 		"AfterATerm":      {"<dl><dt>Neap<dd>A weak tide.<dt>Spring<dd>A strong one.</dl>", "neap", "Neap|A weak tide."},
 		"BestOfParagraph": {"<p>It rains. Dogs go free.<p>It snows.", "dogs", "Dogs go free.|It rains."},
+		"PlusPlus":        {"<p>Use C here.<p>Use C++17 here.<p>Use C# here.", "c++", "Use C++17 here."},
+		"Sharp":           {"<p>Use C here.<p>Use C++ here.<p>Use C#.", "C#?", "Use C#."},
+		"LetterAlone":     {"<p>Use C here.<p>Use C++ here.<p>Use C# here.", "C", "Use C here."},
+		"AmongChinese":    {"<p>用C写。<p>用C++写。", "C++", "用C++写。"},
+		"SignsOfCode":     {"<p>Then n#top.<p>Then sum++ runs.<p>It ends.", "n sum", "Then n#top.|Then sum++ runs."},
+		"ArabicArticle":   {"<p>قرأت الكتاب.<p>بِالْكِتَابِ صور.<p>أغلق المقهى.", "كتاب", "قرأت الكتاب.|بِالْكِتَابِ صور."},
+		"ArticleInQuery":  {"<p>هذا التزام.<p>أغلق المقهى.", "الالتزام", "هذا التزام."},
+		"HebrewArticle":   {"<p>הספר כאן.<p>וְהַסֵּפֶר שם.<p>הקפה סגור.", "ספר", "הספר כאן.|וְהַסֵּפֶר שם."},
+		"LikeAnArticle":   {"<p>ההר גבוה.<p>הקפה סגור.", "הר", "ההר גבוה."},
 		"NoWords":         {"<p>It rains.", "?!", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

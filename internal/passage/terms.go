@@ -18,6 +18,8 @@ const (
 	prefixChars = 5
 	// prefixWeight ranks a shared prefix below a shared stem.
 	prefixWeight = 0.5
+	// minStemChars is the shortest noun of Arabic or Hebrew.
+	minStemChars = 2
 	// maxWordBytes keeps blobs of base64 away from the stemmer.
 	maxWordBytes = 64
 )
@@ -98,7 +100,7 @@ func (q *query) count(text string) (c counts) {
 }
 
 func termsOf(word string) [2]string {
-	letters := slices.DeleteFunc([]rune(norm.NFKD.String(word)), isAccent)
+	letters := withoutArticle(slices.DeleteFunc([]rune(norm.NFKD.String(word)), isAccent))
 	if len(letters) == 0 || unicode.IsDigit(letters[0]) {
 		return [2]string{word, word + "*"}
 	}
@@ -109,14 +111,37 @@ func termsOf(word string) [2]string {
 	return [2]string{cmp.Or(stem.Current(), word), string(letters[:min(len(letters), prefixChars)]) + "*"}
 }
 
-// isAccent is true of the marks that people leave out when they type Latin or Greek.
-func isAccent(r rune) bool { return '\u0300' <= r && r <= '\u036f' }
+// isAccent is true of the marks that people leave out when they type: the
+// accents of Latin and Greek, and the vowels of Hebrew and Arabic.
+func isAccent(r rune) bool {
+	return '\u0300' <= r && r <= '\u036f' || '\u0591' <= r && r <= '\u05c7' || '\u064b' <= r && r <= '\u0652'
+}
+
+// articles are those that Arabic and Hebrew attach to a word, alone or after a conjunction or preposition.
+var articles = [][]rune{
+	[]rune("ال"), []rune("وال"), []rune("فال"), []rune("بال"), []rune("كال"), []rune("لل"), []rune("وبال"), []rune("ولل"),
+	[]rune("ה"), []rune("וה"), []rune("שה"), []rune("מה"), []rune("ומה"), []rune("כשה"),
+}
+
+// withoutArticle also drops letters that only look like an article, so that
+// a word which starts with them is the same with a real one and without.
+func withoutArticle(letters []rune) []rune {
+	for {
+		i := slices.IndexFunc(articles, func(article []rune) bool {
+			return len(letters) >= len(article)+minStemChars && slices.Equal(letters[:len(article)], article)
+		})
+		if i < 0 {
+			return letters
+		}
+		letters = letters[len(articles[i]):]
+	}
+}
 
 // wordsOf yields the words of text in lower case. Of scripts that set no
 // spaces it yields each character, and each pair.
 func wordsOf(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for run := range strings.FieldsFuncSeq(strings.ToLower(text), isSeparator) {
+		for run := range runsOf(strings.ToLower(text)) {
 			// run[start:] is not yielded yet, and run[pair:start] is an unspaced character or empty.
 			start, pair := 0, 0
 			for i, r := range run {
@@ -135,6 +160,40 @@ func wordsOf(text string) iter.Seq[string] {
 		}
 	}
 }
+
+// runsOf yields what lies between separators.
+func runsOf(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := strings.TrimLeftFunc(text, isSeparator); rest != ""; {
+			end := strings.IndexFunc(rest, isSeparator)
+			if end < 0 {
+				end = len(rest)
+			}
+			end += len(signsOfName(rest[:end], rest[end:]))
+			if !yield(rest[:end]) {
+				return
+			}
+			rest = strings.TrimLeftFunc(rest[end:], isSeparator)
+		}
+	}
+}
+
+// signsOfName returns the signs after a run that make its last letter a name, as in "c++" and "f#".
+// After a longer word they are an operator, and before a letter a link's fragment.
+func signsOfName(run, after string) string {
+	for _, signs := range [...]string{"++", "#"} {
+		if rest, found := strings.CutPrefix(after, signs); found {
+			word := run[len(strings.TrimRightFunc(run, isLatinOrDigit)):]
+			if len(word) == 1 && isLatin(rune(word[0])) && (rest == "" || !isLatin(rune(rest[0]))) {
+				return signs
+			}
+		}
+	}
+	return ""
+}
+
+func isLatin(r rune) bool        { return 'a' <= r && r <= 'z' }
+func isLatinOrDigit(r rune) bool { return isLatin(r) || unicode.IsDigit(r) }
 
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
