@@ -56,7 +56,7 @@ func fold(text []rune) []char {
 				chars = append(chars, char{'^', at})
 			}
 		}
-		if '一' <= r && r <= '鿿' { // the unified ideographs have no other form
+		if '一' <= r && r <= '鿿' || shapesEmoji(chars, text[i:]) { // these have no other form
 			chars = append(chars, char{r, at})
 			continue
 		}

@@ -91,6 +91,8 @@ func (l *lexer) scan(start int) (kind, int) {
 			return sign, end
 		}
 		return dash, end
+	case isPictograph(r):
+		return symbol, l.scanEmoji(start)
 	}
 	return symbol, start + 1
 }
