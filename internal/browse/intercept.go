@@ -170,12 +170,7 @@ func refreshDeadline(header string) time.Time {
 }
 
 func (s *session) recordResponse(paused *fetch.EventRequestPaused, header http.Header) {
-	kept := map[string]string{}
-	for _, name := range page.KeptHeaders {
-		if values := header.Values(name); len(values) > 0 {
-			kept[name] = strings.ToValidUTF8(strings.Join(values, ", "), "")
-		}
-	}
+	kept := page.KeepHeaders(header.Values)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.traffic.setStatus(paused.NetworkID, paused.ResponseStatusCode)

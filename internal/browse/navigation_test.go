@@ -25,6 +25,17 @@ func withHeader(name, value string, then http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
+func TestCapture_KeepsRepeatedRobotsHeadersApart(t *testing.T) {
+	site := serve(t, routes{"/": func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["X-Robots-Tag"] = []string{"googlebot: nofollow", "noindex"}
+		w.Header()["Content-Language"] = []string{"en", "cy"}
+		html("Tides")(w, r)
+	}})
+	got := capture(t, page.Visit{URL: site + "/"})
+
+	assert.Equal(t, map[string]string{"x-robots-tag": "googlebot: nofollow\nnoindex", "content-language": "en, cy"}, got.Page.Headers)
+}
+
 func TestCapture_FollowsRedirectsOfEveryKind(t *testing.T) {
 	site := serve(t, routes{
 		"/":         redirect("/meta"),

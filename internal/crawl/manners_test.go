@@ -17,17 +17,18 @@ import (
 func TestObeysRobots(t *testing.T) {
 	h := newHarness(t)
 	h.File("/robots.txt", "User-agent: *\nDisallow: /\n\nUser-agent: SemanticBrowser\nDisallow: /private\nAllow: /private/open")
-	h.Page("/", "/private/a", "/private/open", "/detour", "/quiet", "/header", "/end")
+	h.Page("/", "/private/a", "/private/open", "/detour", "/quiet", "/header", "/headers", "/end")
 	h.Page("/private/open")
 	h.Status("/detour", http.StatusFound, "Location", "/private/b")
 	h.File("/quiet", crawltest.Article("quiet", `<meta name="ROBOTS" content="noindex">`, "/behind"))
 	h.Page("/behind")
 	h.Status("/header", http.StatusOK, "X-Robots-Tag", "semanticbrowser: noindex")
+	h.Status("/headers", http.StatusOK, "X-Robots-Tag", "googlebot: nofollow", "X-Robots-Tag", "noindex")
 	h.File("/end", crawltest.Article("end", `<meta name="robots" content="nofollow">`, "/beyond"))
 
 	assert.Equal(t, map[string]string{
 		"/": "added", "/private/a": "skipped robots", "/private/open": "added", "/detour": "skipped robots",
-		"/quiet": "skipped noindex", "/behind": "added", "/header": "skipped noindex", "/end": "added",
+		"/quiet": "skipped noindex", "/behind": "added", "/header": "skipped noindex", "/headers": "skipped noindex", "/end": "added",
 	}, h.crawl(crawl.Request{}).states)
 	assert.Len(t, h.Requests("/private"), 1)
 	require.Len(t, h.Requests("/robots.txt"), 1)

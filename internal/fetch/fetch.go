@@ -143,15 +143,10 @@ func (t *trip) snapshot(visit page.Visit, response *http.Response, converted doc
 			Navigation:  page.Navigation{TTFBMs: int(t.firstByte.Milliseconds()), LoadMs: int(time.Since(t.started).Milliseconds())},
 			Redirects:   t.redirects,
 			FetchedBy:   page.FetchedByHTTP,
-			Headers:     map[string]string{},
+			Headers:     page.KeepHeaders(response.Header.Values),
 		},
 		Rendered:    page.Rendered{HTML: converted.HTML},
 		Diagnostics: converted.Diagnostics,
-	}
-	for _, name := range page.KeptHeaders {
-		if values := response.Header.Values(name); len(values) > 0 {
-			snapshot.Page.Headers[name] = strings.ToValidUTF8(strings.Join(values, ", "), "")
-		}
 	}
 	for _, hop := range append(slices.Clip(t.redirects), page.Redirect{URL: t.url.String(), Status: response.StatusCode}) {
 		snapshot.Network.Requests = append(snapshot.Network.Requests,

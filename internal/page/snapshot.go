@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -37,13 +38,28 @@ type Response struct {
 	// Redirects are the hops before FinalURL.
 	Redirects []Redirect `json:"redirects,omitempty"`
 	FetchedBy Fetcher    `json:"fetchedBy,omitempty"`
-	// Headers holds those of KeptHeaders that the site sent.
+	// Headers holds what KeepHeaders took from the response.
 	Headers map[string]string `json:"headers,omitempty"`
 }
 
-// KeptHeaders are the response headers that a snapshot keeps, in lower case.
-// None can hold a credential.
-var KeptHeaders = []string{"content-language", "etag", "last-modified", "retry-after", "x-robots-tag"}
+// keptHeaders are the response headers that a snapshot keeps, in lower case, each
+// with what parts its repeated values. None can hold a credential.
+var keptHeaders = map[string]string{
+	"content-language": ", ", "etag": ", ", "last-modified": ", ", "retry-after": ", ",
+	// A crawler's name holds for the rest of its header, across commas.
+	"x-robots-tag": "\n",
+}
+
+// KeepHeaders returns the headers that a snapshot keeps, given a response's values for a name.
+func KeepHeaders(valuesOf func(name string) []string) map[string]string {
+	kept := map[string]string{}
+	for name, separator := range keptHeaders {
+		if values := valuesOf(name); len(values) > 0 {
+			kept[name] = strings.ToValidUTF8(strings.Join(values, separator), "")
+		}
+	}
+	return kept
+}
 
 // Fetcher names what loaded a page.
 type Fetcher string

@@ -76,7 +76,7 @@ func (s *Site) Page(path string, links ...string) { s.File(path, Article(path, "
 func (s *Site) Status(path string, status int, headers ...string) {
 	s.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
 		for header := range slices.Chunk(headers, 2) {
-			w.Header().Set(header[0], header[1])
+			w.Header().Add(header[0], header[1])
 		}
 		w.WriteHeader(status)
 	})

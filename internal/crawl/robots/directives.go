@@ -12,10 +12,11 @@ type Directives struct{ NoIndex, NoFollow bool }
 var valuedDirectives = []string{"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
 
 // ParseDirectives reads the values of robots meta tags and X-Robots-Tag
-// headers, leaving out what they say to other crawlers than product.
+// headers, leaving out what they say to other crawlers than product. Each line
+// of a value is a header of its own.
 func ParseDirectives(product string, values ...string) Directives {
 	var found Directives
-	for _, value := range values {
+	for value := range strings.Lines(strings.Join(values, "\n")) {
 		addressed := true
 		for item := range strings.SplitSeq(strings.ToLower(value), ",") {
 			if name, rest, ok := strings.Cut(item, ":"); ok {

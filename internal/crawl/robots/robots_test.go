@@ -60,6 +60,7 @@ func TestParseDirectives(t *testing.T) {
 		"none":                              {NoIndex: true, NoFollow: true},
 		"max-image-preview: none, nofollow": {NoFollow: true},
 		"other: noindex, nofollow":          {},
+		"other: nofollow\nnoindex":          {NoIndex: true},
 		"other: nofollow, testbot: noindex": {NoIndex: true},
 		"unavailable_after: Mon, 1 Jan 10:00 GMT, noindex": {NoIndex: true},
 	} {
