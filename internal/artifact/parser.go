@@ -26,6 +26,8 @@ type Parser struct {
 	line, textLine int
 	tag            tag
 
+	// reasoning is set until the block that the stream starts with has ended.
+	reasoning *reasoning
 	// body is the file, thought or action that is open, if any.
 	body *body
 	// openedAt and closedAt are the lines of the goose_artifact tags, or 0.
@@ -43,7 +45,7 @@ func NewParser(onEvent func(Event)) *Parser {
 		onEvent: onEvent, line: 1, textLine: 1, paths: paths{},
 		result: Artifact{Files: []File{}, Thoughts: []string{}, Actions: []Action{}, Issues: []Issue{}},
 	}
-	p.read = p.readText
+	p.read = p.readStart
 	return p
 }
 
@@ -84,6 +86,8 @@ func (p *Parser) Finish() (*Artifact, error) {
 
 func (p *Parser) checkEnd() error {
 	switch b := p.body; {
+	case p.reasoning != nil:
+		return rejection(p.reasoning.line, "the stream ends inside <%s>: end it with %s, then write the artifact", p.reasoning.name, p.reasoning.endTag)
 	case b != nil && b.inCDATA:
 		return rejection(b.line, "the stream ends inside the CDATA section of %s: write the rest, then ]]></%s>", b, b.name)
 	case b != nil:
@@ -140,6 +144,9 @@ func (p *Parser) readTagName(c byte) error {
 		return nil
 	}
 	p.read = p.readText
+	if c == '>' && p.tag.leading {
+		p.startReasoning(name)
+	}
 	if (isSpace(c) || c == '>' || c == '/') && p.tag.identify(name) && p.heeds(&p.tag) {
 		p.tag.unfinished, p.read = true, p.readAttributes
 	}

@@ -52,6 +52,15 @@ func TestDamagedStreamsReadTheSameInAnyChunking(t *testing.T) {
 	})
 }
 
+func TestReasoningIsSkippedInAnyChunking(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		stream := "<think>" + trickyText.Draw(t, "reasoning") + "</think>" + open + index + end
+		got := parse(chunked(t, stream)...)
+		require.NoError(t, got.err)
+		require.Equal(t, parse(stream), got)
+	})
+}
+
 func TestNoCutStreamIsAccepted(t *testing.T) {
 	for length := range strings.Index(chatty, end) + len(end) {
 		require.Equal(t, page.CodeArtifactRejected, page.CodeOf(parse(chatty[:length]).err), chatty[:length])

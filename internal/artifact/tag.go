@@ -24,6 +24,8 @@ type tag struct {
 	closing, empty bool
 	attributes     map[string]string
 
+	// leading is set if the stream starts with it.
+	leading bool
 	// unfinished is set from the end of its name to its ">".
 	unfinished bool
 	// quote is the mark that will end the attribute value in hand, or 0.

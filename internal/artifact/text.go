@@ -11,7 +11,7 @@ import (
 // dropProse reports text that belongs to no file: once for its prose and once for its fences.
 func (p *Parser) dropProse(text []byte, line int) {
 	var sawFence, sawProse bool
-	for content := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
+	for content := range bytes.Lines(bytes.TrimPrefix(text, []byte(byteOrderMark))) {
 		switch content = bytes.TrimSpace(content); {
 		case len(content) == 0:
 		case isFence(content):
