@@ -37,10 +37,19 @@ func (f *finder) cite(out *relations, s *site) {
 				out.add(page.RelationCites, claim.ID, s.numberedSource(number))
 			}
 			if len(links) == 0 && len(marksIn(place.block, place.span)) == 0 && claim.prose != nil {
-				out.add(page.RelationCites, claim.ID, bareURL.FindString(text))
+				out.add(page.RelationCites, claim.ID, writtenAddress(text))
 			}
 		}
 	}
+}
+
+// writtenAddress returns the first address that a text spells out, or "" for none, or one like "http://#top".
+func writtenAddress(text string) string {
+	address := bareURL.FindString(text)
+	if _, err := page.ParseURL(address); err != nil {
+		return ""
+	}
+	return address
 }
 
 // bareMarks returns the numbers of the marks like "[3]" that are neither linked nor code.

@@ -189,6 +189,7 @@ func TestFind(t *testing.T) {
 func FuzzFind(f *testing.F) {
 	f.Add(`<p>"It fell by -5%," said Lee, who left.[1] According to</p><p>[1] http://a.example</p>`)
 	f.Add(`<p>Table 1 (see the table below) is a list of $1.5m.</p><table><caption>Table 1</caption><tr><th>a<th>2020<tr><td>b<td>3</table>`)
+	f.Add(`The port opened in 1869, as listed at https://#history today.`)
 	for _, html := range citations {
 		f.Add(html.page)
 	}

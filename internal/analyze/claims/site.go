@@ -108,7 +108,7 @@ func (s *site) sourceOf(note int) string {
 			source = link.URL
 		}
 	}
-	s.sources[note] = cmp.Or(source, bareURL.FindString(block.Text))
+	s.sources[note] = cmp.Or(source, writtenAddress(block.Text))
 	return s.sources[note]
 }
 
