@@ -91,6 +91,12 @@ func TestRead_Sample(t *testing.T) {
 			assert.Contains(t, string(saved), "Voyager 2,20 August 1977")
 		}, time.Minute, 50*time.Millisecond)
 	})
+	t.Run("EveryTabFitsBesideTheText", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Do(chromedp.EmulateViewport(900, 700))
+		tab.Until(`((list) => list.scrollWidth === list.clientWidth)(document.querySelector("[role=tablist]"))`)
+	})
+
 	t.Run("HighlightClearsTheDrawerOfANarrowScreen", func(t *testing.T) {
 		tab := browserTab.For(t)
 		tab.Do(chromedp.EmulateViewport(375, 700))

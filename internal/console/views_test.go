@@ -41,6 +41,10 @@ func TestSearch(t *testing.T) {
 	tab.Await(hook("empty"))
 	tab.Type("searchbox", "Search the index", "november")
 	assert.Equal(t, []string{"November"}, tab.Texts("td mark"))
+
+	tab.Open(server.URL + "/#/search?q=neptune&offset=40")
+	tab.Await("[data-total='2']")
+	assert.Len(t, tab.Texts(hook("hit")), 2, "an offset past the last hit gives the first ones")
 }
 
 func TestCrawls(t *testing.T) {

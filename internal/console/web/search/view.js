@@ -57,6 +57,12 @@ export function searchView(_params, left) {
     outlet.load(label, async (signal) => {
       /** @type {import("../lib/types.js").Hits} */
       const hits = await get(withQuery(`/v1/${scope.id}`, query), signal);
+      // An address may outlive the hits that it paged to.
+      if (offset > 0 && offset >= hits.total) {
+        amend("search", { offset: undefined });
+        search(label);
+        return [];
+      }
       const focused = document.activeElement?.id;
       fill(
         facets,
