@@ -59,7 +59,7 @@ func New(config Config) (http.Handler, error) {
 			AllowOriginFunc: func(_ *http.Request, origin string) bool { return gate.sharesWith(origin) },
 			AllowedMethods:  []string{http.MethodGet, http.MethodPost, http.MethodDelete},
 			AllowedHeaders:  []string{"*"},
-			ExposedHeaders:  []string{"Retry-After"},
+			ExposedHeaders:  []string{"Retry-After", "Content-Disposition"},
 			MaxAge:          preflightSeconds,
 		}))
 	}

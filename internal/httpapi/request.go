@@ -61,6 +61,10 @@ func (s *server) checkParameters(next http.Handler) http.Handler {
 			if parameter.Value.In != openapi3.ParameterInQuery {
 				continue
 			}
+			if len(query[parameter.Value.Name]) > 1 && !parameter.Value.Schema.Value.Type.Is(openapi3.TypeArray) {
+				fail(w, r, fieldError(parameter.Value.Name, "it takes one value; give it once"))
+				return
+			}
 			if err := openapi3filter.ValidateParameter(r.Context(), input, parameter.Value); err != nil {
 				fail(w, r, parameterError(parameter.Value, err))
 				return

@@ -39,6 +39,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"POST /v1/analyze", `{}`, 400, "invalid_request", "exactly one"},
 		{"POST /v1/analyze", `{"snapshotRef": {"snapshotId": "nope"}}`, 404, "not_found", "nope"},
 		{"GET /v1/pages?limit=201", "", 400, "invalid_request", "limit"},
+		{"GET /v1/segments?kind=code&kind=table", "", 400, "invalid_request", "kind: it takes one value"},
 		{"GET /v1/pages?after=yesterday", "", 400, "invalid_request", "after"},
 		{"GET /v1/segments?facets=colour", "", 400, "invalid_request", "facet"},
 		{"GET /v1/export?pageId=x&format=pdf", "", 400, "invalid_request", "tables.csv"},
@@ -81,6 +82,7 @@ func TestKeys(t *testing.T) {
 	found := reader.send("GET /v1/segments?q=x", nil)
 	assert.Equal(t, http.StatusOK, found.status)
 	assert.Equal(t, "https://shop.example", found.header.Get("Access-Control-Allow-Origin"))
+	assert.Equal(t, "Retry-After, Content-Disposition", found.header.Get("Access-Control-Expose-Headers"))
 	for _, route := range []string{"POST /v1/read", "DELETE /v1/pages/x", "GET /v1/snapshots/x", "POST /mcp", "GET /v1/crawls"} {
 		reader.refused(route, nil, http.StatusForbidden, "forbidden")
 	}
