@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-chi/chi/v5"
@@ -53,7 +54,7 @@ func New(config Config) (http.Handler, error) {
 	gate := newGate(config.Access)
 
 	router := chi.NewRouter()
-	router.Use(logRequests(config.Logger), gate.checkOrigin)
+	router.Use(logRequests(config.Logger), gate.checkOrigin, answerHeadProbes)
 	if origins := config.Access.CORSOrigins; len(origins) > 0 {
 		router.Use(cors.Handler(cors.Options{
 			AllowOriginFunc: func(_ *http.Request, origin string) bool { return gate.sharesWith(origin) },
@@ -77,6 +78,17 @@ func New(config Config) (http.Handler, error) {
 		ErrorHandlerFunc: func(w http.ResponseWriter, r *http.Request, err error) { fail(w, r, invalid("%s", err)) },
 	})
 	return router, nil
+}
+
+// answerHeadProbes serves the uptime checks that ask with HEAD. The server leaves the body out.
+func answerHeadProbes(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodHead && slices.Contains(publicRoutes, "GET "+r.URL.Path) {
+			r = r.Clone(r.Context())
+			r.Method = http.MethodGet
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func refuseMethod(router chi.Router) http.HandlerFunc {

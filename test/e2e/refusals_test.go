@@ -73,6 +73,10 @@ func TestKeys(t *testing.T) {
 	for _, route := range []string{"GET /v1/health", "GET /v1/ready", "GET /openapi.yml"} {
 		assert.Equal(t, http.StatusOK, nobody.send(route, nil).status, route)
 	}
+	probed, err := http.Head(server.URL + "/v1/health")
+	require.NoError(t, err)
+	require.NoError(t, probed.Body.Close())
+	assert.Equal(t, http.StatusOK, probed.StatusCode)
 	for _, route := range []string{"GET /v1/pages?limit=x", "POST /v1/read", "POST /mcp", "GET /metrics", "GET /v1/artifacts/prompt"} {
 		nobody.refused(route, nil, http.StatusUnauthorized, "unauthorized")
 	}
