@@ -45,7 +45,7 @@ func (s *Store) Find(ctx context.Context, id string) (Capture, error) {
 		}
 	}
 	return Capture{}, page.Errorf(page.CodeNotFound,
-		"no stored snapshot or page has the id %.80q; browse the page with storeArtifacts on", id)
+		"no stored snapshot or page has the id %.80q; give the pageId or snapshotId of a reply, not its envelope.id, and browse with storeArtifacts on", id)
 }
 
 // Reusable returns the latest snapshot that was saved under a reuse key and is
