@@ -15,6 +15,7 @@ const (
 	DiagnosticPageIncomplete = "page_incomplete"
 	DiagnosticBotChallenge   = "bot_challenge"
 	DiagnosticLoginWall      = "login_wall"
+	DiagnosticFramesSkipped  = "frames_skipped"
 )
 
 // Add appends a diagnostic, unless the very same one is there.

@@ -183,7 +183,7 @@ func (w *walker) finish() *Document {
 		doc.Blocks[i].Text = doc.Text[extent.start:extent.end]
 	}
 	if w.framesSkipped > 0 {
-		doc.Diagnostics.Add("frames_skipped", "the content of %d embedded frames is missing; render the page in the browser to read it", w.framesSkipped)
+		doc.Diagnostics.Add(page.DiagnosticFramesSkipped, "the content of %d embedded frames is missing; render the page in the browser to read it", w.framesSkipped)
 	}
 	doc.identify()
 	doc.TraceSections()

@@ -59,7 +59,7 @@ func (s *Service) capture(ctx context.Context, visit page.Visit, render page.Ren
 // looksUnrendered reports whether a browser would probably see more than plain HTTP did.
 func looksUnrendered(snapshot *page.Snapshot, doc *segment.Document) bool {
 	return snapshot.Diagnostics.Has(page.DiagnosticBotChallenge) ||
-		len(doc.Text) < shellChars && (snapshot.Diagnostics.Has("frames_skipped") || runsScript.MatchString(snapshot.Rendered.HTML))
+		len(doc.Text) < shellChars && (snapshot.Diagnostics.Has(page.DiagnosticFramesSkipped) || runsScript.MatchString(snapshot.Rendered.HTML))
 }
 
 // complete gives a fresh snapshot its ids, text and meta tags.
