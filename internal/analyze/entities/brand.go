@@ -56,7 +56,7 @@ func (c *cluster) isUsedAsThing() bool {
 	signs := 0
 	for _, r := range c.mentions {
 		switch next := r.passage.wordAt(r.End); {
-		case r.hasHonorific(), deeds[next]:
+		case r.hasTitleOrDeed():
 			signs--
 		case isPossessive(next):
 		case beforeThing[r.passage.neighbour(r.First, -1)], afterThing[next], versionNumber.MatchString(next):
@@ -77,9 +77,12 @@ func (c *cluster) meanScore(kind page.EntityType) int {
 	return sum / max(seen, 1)
 }
 
-// isPersonal recognises "Dr Lee", "Lee said", and a "he" or "she" soon after.
+// hasTitleOrDeed recognises "Dr Lee" and "Lee said".
+func (m *mention) hasTitleOrDeed() bool { return m.hasHonorific() || deeds[m.passage.wordAt(m.End)] }
+
+// isPersonal also takes a "he" or "she" soon after.
 func (m *mention) isPersonal() bool {
 	words := m.passage.words
-	return m.hasHonorific() || deeds[m.passage.wordAt(m.End)] ||
+	return m.hasTitleOrDeed() ||
 		slices.ContainsFunc(words[m.End:min(len(words), m.End+pronounReach)], func(w word) bool { return personalPronouns[w.folded] })
 }
