@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"semantic-browser/bench/harness"
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
 )
 
 const (
@@ -43,7 +43,7 @@ type side struct {
 }
 
 func run(binary, playwrightDir string, count, rounds int) (err error) {
-	chrome, err := browse.FindChrome()
+	chrome, err := chromium.FindChrome()
 	if err != nil {
 		return err
 	}

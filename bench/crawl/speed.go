@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"semantic-browser/bench/harness"
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/page"
 )
@@ -92,7 +92,7 @@ func timeCrawl(server *harness.Server, request crawl.Request) (timedCrawl, error
 
 // renderWithPeer waits for the load event, which is Playwright's default and much faster than networkidle.
 func renderWithPeer(dir string, urls []string) (run harness.Run, version string, err error) {
-	chrome, err := browse.FindChrome()
+	chrome, err := chromium.FindChrome()
 	if err != nil {
 		return run, "", err
 	}

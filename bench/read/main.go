@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"semantic-browser/bench/harness"
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
 )
 
 const (
@@ -46,7 +46,7 @@ func main() {
 }
 
 func run() (err error) {
-	chrome, err := browse.FindChrome()
+	chrome, err := chromium.FindChrome()
 	if err != nil {
 		return err
 	}

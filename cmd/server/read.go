@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"semantic-browser/internal/app"
-	"semantic-browser/internal/document"
+	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 )

@@ -16,10 +16,10 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
+	"semantic-browser/internal/browse/egress"
+	"semantic-browser/internal/browse/fetch"
 	"semantic-browser/internal/crawl"
-	"semantic-browser/internal/egress"
-	"semantic-browser/internal/fetch"
 	"semantic-browser/internal/sample"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
@@ -29,7 +29,7 @@ import (
 var Version = "dev"
 
 const (
-	defaultQueue = browse.DefaultQueue
+	defaultQueue = chromium.DefaultQueue
 	// defaultHostConcurrency leaves half of the default queue to other hosts.
 	defaultHostConcurrency = defaultQueue / 2
 )
@@ -41,7 +41,7 @@ type App struct {
 	Log     *zap.Logger
 
 	settings Settings
-	browser  *browse.Pool
+	browser  *chromium.Pool
 	metrics  *prometheus.Registry
 	closers  []func() error
 }
@@ -86,7 +86,7 @@ func (a *App) open(ctx context.Context, shareIndex bool) error {
 		}
 		return service.Preview(kept, host)
 	}})
-	a.browser, err = browse.New(browse.Config{
+	a.browser, err = chromium.New(chromium.Config{
 		ChromePath: settings.ChromePath, Size: settings.PoolSize, Queue: settings.QueueSize,
 		Guard: guard, Logger: a.Log, Metrics: a.metrics,
 	})

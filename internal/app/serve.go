@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/console"
 	"semantic-browser/internal/httpapi"
 	"semantic-browser/internal/mcp"
@@ -26,7 +26,7 @@ const (
 	// maxHeaderBytes holds the longest URL that we take, twice over.
 	maxHeaderBytes = 64 << 10
 	// shutdownTimeout lets the longest wait end, and its page be stored.
-	shutdownTimeout = browse.MaxWait + 30*time.Second
+	shutdownTimeout = chromium.MaxWait + 30*time.Second
 	// restorePatience lets a small lost index be whole before the first request. A large one fills while we serve.
 	restorePatience = 10 * time.Second
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/cite"
 	"semantic-browser/internal/page"
 )
@@ -47,7 +47,7 @@ func TestLinks_ChromiumScrollsToThePassage(t *testing.T) {
 	html := `<!doctype html><meta charset="utf-8"><style>section { margin-bottom: 3000px }</style><section>` + strings.Join(sections, "</section><section>")
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, html) }))
 	t.Cleanup(site.Close)
-	doc, chromium := documentOf(t, site.URL+"/", html), startChromium(t)
+	doc, browser := documentOf(t, site.URL+"/", html), startChromium(t)
 
 	for name, test := range map[string]struct {
 		quote    string
@@ -73,20 +73,20 @@ func TestLinks_ChromiumScrollsToThePassage(t *testing.T) {
 			require.True(t, results[0].Verified)
 			require.Len(t, results[0].Occurrences, len(test.sections))
 			for i, occurrence := range results[0].Occurrences {
-				requireScrollsTo(chromium, t, occurrence.URL, test.sections[i])
+				requireScrollsTo(browser, t, occurrence.URL, test.sections[i])
 			}
 		})
 	}
 	t.Run("WholeBlocks", func(t *testing.T) {
 		for start, section := range map[string]int{"Ferries": 1, "渡轮": 3, "Port": 11, "if depth": 12, longOpening + " the old": 13} {
 			block := doc.Blocks[slices.IndexFunc(doc.Blocks, func(b page.Block) bool { return strings.HasPrefix(b.Text, start) })]
-			requireScrollsTo(chromium, t, doc.URL+"#"+cite.TextFragment(block.Text), section)
+			requireScrollsTo(browser, t, doc.URL+"#"+cite.TextFragment(block.Text), section)
 		}
 	})
 }
 
 func startChromium(t *testing.T) context.Context {
-	path, err := browse.FindChrome()
+	path, err := chromium.FindChrome()
 	require.NoError(t, err)
 	ctx, stop := chromedp.NewExecAllocator(t.Context(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
+	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl"
-	"semantic-browser/internal/egress"
 	"semantic-browser/internal/index/bleve"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
@@ -19,7 +19,7 @@ import (
 // All the tests share one browser, which reaches only loopback.
 var (
 	guard *egress.Guard
-	pool  *browse.Pool
+	pool  *chromium.Pool
 )
 
 func TestMain(m *testing.M) {
@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	guard = egress.New(egress.Config{Policy: policy})
-	if pool, err = browse.New(browse.Config{Guard: guard}); err != nil {
+	if pool, err = chromium.New(chromium.Config{Guard: guard}); err != nil {
 		log.Fatal(err)
 	}
 	defer pool.Close()

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"semantic-browser/internal/browse/fetch"
 	"semantic-browser/internal/crawl/robots"
-	"semantic-browser/internal/fetch"
 	"semantic-browser/internal/page"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/analyze"
-	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"
 )
@@ -37,7 +37,7 @@ func (s *Service) capture(ctx context.Context, visit page.Visit, render page.Ren
 	}
 	defer leave()
 	// Plain HTTP waits no longer than the browser does.
-	visit.Wait.MaxWaitMs = min(visit.Wait.MaxWaitMs, int(browse.MaxWait.Milliseconds()))
+	visit.Wait.MaxWaitMs = min(visit.Wait.MaxWaitMs, int(chromium.MaxWait.Milliseconds()))
 
 	load := func(loader func(context.Context, page.Visit) (*page.Snapshot, error)) (*page.Snapshot, *segment.Document, error) {
 		snapshot, err := loader(ctx, visit)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"semantic-browser/internal/document"
+	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/markdown"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/segment"

@@ -13,8 +13,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
 
-	"semantic-browser/internal/browse"
-	"semantic-browser/internal/fetch"
+	"semantic-browser/internal/browse/chromium"
+	"semantic-browser/internal/browse/fetch"
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
@@ -23,7 +23,7 @@ import (
 
 // Config holds the parts that a Service works with. It closes none of them.
 type Config struct {
-	Browser *browse.Pool
+	Browser *chromium.Pool
 	Fetcher *fetch.Client
 	Store   *store.Store
 	Index   index.Index
@@ -41,7 +41,7 @@ type Config struct {
 
 // Service is safe for concurrent use.
 type Service struct {
-	browser       *browse.Pool
+	browser       *chromium.Pool
 	fetcher       *fetch.Client
 	store         *store.Store
 	index         index.Index
@@ -101,7 +101,7 @@ func (s *Service) computing(stage string) func() {
 }
 
 // PoolStats is the load on the browser.
-type PoolStats = browse.Stats
+type PoolStats = chromium.Stats
 
 // Pool returns the load on the browser at this moment.
 func (s *Service) Pool() PoolStats { return s.browser.Stats() }

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/browse" //nolint:depguard // Tests drive the browser that the server would find.
+	"semantic-browser/internal/browse/chromium" //nolint:depguard // Tests drive the browser that the server would find.
 )
 
 const (
@@ -36,7 +36,7 @@ type Tab struct {
 // or a breach of the content security policy fails the test.
 func NewTab(t testing.TB) *Tab {
 	t.Helper()
-	path, err := browse.FindChrome()
+	path, err := chromium.FindChrome()
 	require.NoError(t, err)
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.WindowSize(1280, 900),
