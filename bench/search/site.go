@@ -14,8 +14,8 @@ import (
 
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/entities"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // minBlocks and maxBlocks leave out stubs and generated indexes, a few of which

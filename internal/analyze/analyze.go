@@ -13,9 +13,9 @@ import (
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/entities"
 	"semantic-browser/internal/analyze/metadata"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/analyze/summary"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // Pipeline names this code in an analysis's provenance.

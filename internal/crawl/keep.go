@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/crawl/robots"
 	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 const reasonContent = "content: its title or main text is different"

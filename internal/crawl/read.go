@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/crawl/likeness"
 	"semantic-browser/internal/crawl/robots"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // reading is a page as one fetcher gave it.

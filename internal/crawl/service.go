@@ -3,8 +3,8 @@ package crawl
 import (
 	"context"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // Service is what a crawl asks of the rest of the program.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"semantic-browser/internal/cite"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/cite"
 )
 
 // linker makes the links that open one page at its blocks.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"semantic-browser/internal/export"
-	"semantic-browser/internal/markdown"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/export"
+	"semantic-browser/internal/read/markdown"
 	"semantic-browser/internal/service"
 )
 

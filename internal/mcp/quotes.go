@@ -6,8 +6,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"semantic-browser/internal/cite"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/cite"
 	"semantic-browser/internal/service"
 )
 

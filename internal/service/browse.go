@@ -5,9 +5,9 @@ import (
 
 	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/contract"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 	"semantic-browser/internal/store"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 	"semantic-browser/internal/store"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // shellChars is the text below which a page with scripts or frames is taken for an

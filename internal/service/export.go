@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"semantic-browser/internal/export"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/export"
 )
 
 // Format is a kind of export, and the end of its file's name.

@@ -3,9 +3,9 @@ package service
 import (
 	"context"
 
-	"semantic-browser/internal/cite"
-	"semantic-browser/internal/diff"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/cite"
+	"semantic-browser/internal/read/diff"
 	"semantic-browser/internal/store"
 )
 

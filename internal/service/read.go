@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/browse/document"
-	"semantic-browser/internal/markdown"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/read/markdown"
 	"semantic-browser/internal/store"
 )
 

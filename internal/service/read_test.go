@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/markdown"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/markdown"
 )
 
 func TestCursorRefusesOtherOptions(t *testing.T) {

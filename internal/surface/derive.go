@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 	"semantic-browser/internal/surface/outline"
 	"semantic-browser/internal/surface/suspect"
 )

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"semantic-browser/internal/charset"
+	"semantic-browser/internal/text/charset"
 	"semantic-browser/tools/corpus"
 )
 

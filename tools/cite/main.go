@@ -15,8 +15,8 @@ import (
 	"slices"
 
 	"semantic-browser/internal/analyze/content"
-	"semantic-browser/internal/cite"
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/read/cite"
 	"semantic-browser/tools/corpus"
 )
 

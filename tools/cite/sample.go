@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"semantic-browser/internal/cite"
-	"semantic-browser/internal/markdown"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/read/cite"
+	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/text/sentence"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 	"semantic-browser/tools/corpus"
 )
 

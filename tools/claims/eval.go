@@ -9,8 +9,8 @@ import (
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/metadata"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // analyse reads text as the service reads a posted page.

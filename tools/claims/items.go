@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/analyze/claims/judge"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // The web examples were written and labelled by a language model, for what no

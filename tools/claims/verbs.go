@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/analyze/claims/linear"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // verbSources give running text of many kinds. Their labels are not used.

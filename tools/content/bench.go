@@ -11,7 +11,7 @@ import (
 
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/metadata"
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/tools/corpus"
 )
 

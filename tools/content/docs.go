@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // checkDocs reports how many blocks of each kind are main on a Sphinx site,

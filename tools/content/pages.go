@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"semantic-browser/internal/analyze/content/feature"
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/tools/corpus"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 	"semantic-browser/tools/corpus"
 )
 

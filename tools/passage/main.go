@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/markdown"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/read/markdown"
 	"semantic-browser/tools/corpus"
 )
 

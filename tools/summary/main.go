@@ -12,9 +12,9 @@ import (
 
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/metadata"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/analyze/summary"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 	"semantic-browser/tools/corpus"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // Model names the trained models in an analysis's provenance.

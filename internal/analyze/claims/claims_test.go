@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/analyze/claims"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 const address = "https://news.example/bridge"

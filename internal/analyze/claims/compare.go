@@ -5,7 +5,7 @@ import (
 
 	"semantic-browser/internal/analyze/claims/agree"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // compare relates the claims that support or contradict one another. A hedged claim does neither.

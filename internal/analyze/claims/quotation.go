@@ -6,7 +6,7 @@ import (
 
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 var (

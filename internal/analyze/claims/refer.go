@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 const exhibitPattern = `(?i)\b(table|tab\.|figure|fig\.?|chart)[ \x{a0}]?([a-z]?\d+(?:[.-]\d+)*|(?-i:[IVX]+\b))`

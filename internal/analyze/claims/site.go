@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // site knows where a page's links lead.

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"semantic-browser/internal/analyze/content/feature"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // Model names the classifier in an analysis's provenance.

@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // In these pages, a block is boilerplate exactly if it has the letters "qq".

@@ -5,7 +5,7 @@ import (
 
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // shortWords are the abbreviations within names that the tagger has seen too

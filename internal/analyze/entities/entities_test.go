@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/analyze/entities"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // find reads HTML as a page, and checks what holds for every result.

@@ -8,8 +8,8 @@ import (
 	"github.com/abadojack/whatlanggo"
 	"golang.org/x/text/language"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"strings"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // Metadata describes a page. What is unknown is empty, except that Language is then "und".

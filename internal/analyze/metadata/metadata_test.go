@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/analyze/metadata"
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/analyze/segment"
 )
 
 func read(t *testing.T, source string) metadata.Metadata {

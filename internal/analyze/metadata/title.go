@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // maxTitleLength, in code points, is beyond the longest titles of papers.

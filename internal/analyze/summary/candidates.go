@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 const (

@@ -3,7 +3,7 @@ package summary
 import (
 	"slices"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // The lists refine the ranking in the languages that they cover. Others rank without them.

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/analyze/summary"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // summarise also checks that the spans slice to the summaries.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // stemLetters is where a word is cut so that its inflections meet, in any language.

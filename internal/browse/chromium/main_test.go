@@ -12,10 +12,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // shared serves the tests that do not harm their browser.

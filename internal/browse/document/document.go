@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"strings"
 
-	"semantic-browser/internal/charset"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text/charset"
 )
 
 // Source is a response body. ContentType is the header as it was sent, and may be empty.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/charset"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text/charset"
 )
 
 const (

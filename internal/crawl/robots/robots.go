@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"semantic-browser/internal/charset"
+	"semantic-browser/internal/text/charset"
 )
 
 const (

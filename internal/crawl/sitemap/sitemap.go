@@ -12,7 +12,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"semantic-browser/internal/charset"
+	"semantic-browser/internal/text/charset"
 )
 
 const (

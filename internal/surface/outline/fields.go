@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/surface/suspect"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 const (

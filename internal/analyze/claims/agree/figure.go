@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // figure is a number with what the words around it say of it.

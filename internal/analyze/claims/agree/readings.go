@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 const (

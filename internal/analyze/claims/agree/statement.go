@@ -9,7 +9,7 @@ import (
 
 	"github.com/blevesearch/go-porterstemmer"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // Statement is an English sentence, cut down to what it says.

@@ -3,7 +3,7 @@ package judge
 import (
 	"maps"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 var setOf = sentence.Set

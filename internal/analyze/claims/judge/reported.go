@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // reportingKinds groups the verbs that can pass on somebody's words, thoughts or findings.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // Sentence is a sentence whose words have been given classes.

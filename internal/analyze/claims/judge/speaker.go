@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 // longestSpeaker, in tokens, fits "a spokeswoman for the U.S. Department of Health and Human Services".

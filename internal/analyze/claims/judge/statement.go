@@ -3,7 +3,7 @@ package judge
 import (
 	"slices"
 
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 const (

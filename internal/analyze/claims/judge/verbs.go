@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"semantic-browser/internal/analyze/claims/linear"
-	"semantic-browser/internal/sentence"
+	"semantic-browser/internal/text/sentence"
 )
 
 //go:embed models/verbs.tsv

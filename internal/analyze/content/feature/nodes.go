@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"semantic-browser/internal/segment"
+	"semantic-browser/internal/analyze/segment"
 )
 
 // readNodes keeps the elements that hold blocks, and points each block at the innermost.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/segment"
 )
 
 // Page is a document reduced to what the features need.
