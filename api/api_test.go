@@ -12,8 +12,8 @@ import (
 
 	"semantic-browser/api"
 	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/crawl/runevent/projection"
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/runevent/projection"
 	"semantic-browser/internal/service"
 )
 

@@ -1,5 +1,5 @@
 package: route
-output: internal/httpapi/route/route.gen.go
+output: internal/front/httpapi/route/route.gen.go
 generate: { chi-server: true, models: true }
 compatibility: { always-prefix-enum-values: true }
 output-options:

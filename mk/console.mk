@@ -1,4 +1,4 @@
-CONSOLE := internal/console/web
+CONSOLE := internal/front/console/web
 CONSOLE_LINT := $(CACHE)/tools/console-lint/node_modules/.bin
 PRETTIER = $(CONSOLE_LINT)/prettier --print-width 120 --log-level warn '$(CONSOLE)/**/*.{js,css,html}'
 

@@ -4,4 +4,4 @@ eval-surface:
 	go run ./tools/surface -data $(DATA)
 
 bench-surface:
-	go test ./internal/surface ./internal/artifact -run '^$$' -bench . -cpu 1
+	go test ./internal/surface ./internal/surface/artifact -run '^$$' -bench . -cpu 1

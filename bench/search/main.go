@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/indextest"
 	"semantic-browser/internal/index/typesense"
 )
@@ -55,12 +55,12 @@ func run(ctx context.Context, folder string, sizes []string, batch, queries int)
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	embedded, err := bleve.Open(dir)
+	local, err := embedded.Open(dir)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, embedded.Close()) }()
-	backends := []*backend{{Index: embedded, name: "embedded", pid: os.Getpid()}}
+	defer func() { err = errors.Join(err, local.Close()) }()
+	backends := []*backend{{Index: local, name: "embedded", pid: os.Getpid()}}
 	if address := os.Getenv("SB_TEST_TYPESENSE_URL"); address != "" {
 		server, err := typesense.New(typesense.Config{URLs: []string{address}, APIKey: os.Getenv("SB_TEST_TYPESENSE_API_KEY"), Timeout: time.Minute})
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"semantic-browser/internal/app"
-	"semantic-browser/internal/mcp"
+	"semantic-browser/internal/front/mcp"
 )
 
 func mcpCommand(settings *app.Settings) *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"semantic-browser/internal/app"
-	"semantic-browser/internal/sample"
+	"semantic-browser/internal/app/sample"
 )
 
 func serveCommand(settings *app.Settings) *cobra.Command {

@@ -16,11 +16,11 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"semantic-browser/internal/app/sample"
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/browse/fetch"
 	"semantic-browser/internal/crawl"
-	"semantic-browser/internal/sample"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 )

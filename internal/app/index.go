@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/typesense"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
@@ -21,11 +21,11 @@ func openIndex(settings Settings, share bool) (index.Index, error) {
 	if len(settings.TypesenseURLs) > 0 {
 		return typesense.New(typesense.Config{URLs: settings.TypesenseURLs, APIKey: settings.TypesenseAPIKey})
 	}
-	embedded, err := bleve.Open(filepath.Join(settings.DataDir, "index"))
+	local, err := embedded.Open(filepath.Join(settings.DataDir, "index"))
 	if share && page.CodeOf(err) == page.CodeIndexUnavailable {
 		return heldIndex{err}, nil
 	}
-	return embedded, err
+	return local, err
 }
 
 // openNamedTypesense connects to a server that a request names, with that request's key and never ours.

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"semantic-browser/internal/browse/chromium"
-	"semantic-browser/internal/console"
-	"semantic-browser/internal/httpapi"
-	"semantic-browser/internal/mcp"
+	"semantic-browser/internal/front/console"
+	"semantic-browser/internal/front/httpapi"
+	"semantic-browser/internal/front/mcp"
 )
 
 const (

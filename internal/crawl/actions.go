@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/runevent"
 )
 
 // actionPrefix and a page's id make the id of its action.

@@ -12,8 +12,8 @@ import (
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/runevent"
 )
 
 // crawled returns a harness whose site has been crawled once: a home page and the paths that it links to.

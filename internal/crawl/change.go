@@ -7,7 +7,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"semantic-browser/internal/runevent"
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/store"
 )
 

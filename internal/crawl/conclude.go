@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/crawl/scope"
-	"semantic-browser/internal/runevent"
 	"semantic-browser/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"semantic-browser/internal/runevent"
-	"semantic-browser/internal/runevent/projection"
+	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/crawl/runevent/projection"
 )
 
 const (

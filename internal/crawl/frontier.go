@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/runevent"
 	"semantic-browser/internal/store"
 )
 

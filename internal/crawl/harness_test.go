@@ -15,8 +15,8 @@ import (
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/runevent"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/store/storetest"
 )

@@ -11,7 +11,7 @@ import (
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl"
-	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 )
@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 func newService(t *testing.T, pages *store.Store) crawl.Service {
-	index, err := bleve.Open(t.TempDir())
+	index, err := embedded.Open(t.TempDir())
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, index.Close()) })
 	return service.New(service.Config{Browser: pool, Store: pages, Index: index, Logger: zap.NewNop()}).Bulk()

@@ -12,8 +12,8 @@ import (
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/runevent"
 )
 
 func TestStartRefusesBadRequests(t *testing.T) {

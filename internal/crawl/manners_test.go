@@ -10,8 +10,8 @@ import (
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
+	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/runevent"
 )
 
 func TestObeysRobots(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"semantic-browser/internal/artifact"
+	"semantic-browser/internal/surface/artifact"
 )
 
 // Artifact is a stored app that a model streamed.

@@ -6,9 +6,9 @@ import (
 	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/segment"
-	"semantic-browser/internal/contract"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
+	"semantic-browser/internal/surface/contract"
 )
 
 // SnapshotRequest asks for a capture of a page.

@@ -13,7 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/indextest"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
@@ -45,13 +45,13 @@ func openService(t *testing.T, config store.Config) (*service.Service, *faultyIn
 	t.Helper()
 	kept, err := store.Open(t.Context(), config)
 	require.NoError(t, err)
-	embedded, err := bleve.Open(t.TempDir())
+	local, err := embedded.Open(t.TempDir())
 	require.NoError(t, err)
-	faulty := &faultyIndex{Index: embedded}
+	faulty := &faultyIndex{Index: local}
 	s := service.New(service.Config{Store: kept, Index: faulty, Logger: zap.NewNop()})
 	t.Cleanup(func() {
 		require.NoError(t, s.Close())
-		require.NoError(t, embedded.Close())
+		require.NoError(t, local.Close())
 		require.NoError(t, kept.Close())
 	})
 	return s, faulty

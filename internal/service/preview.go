@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"semantic-browser/internal/artifact"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
+	"semantic-browser/internal/surface/artifact"
 )
 
 // previewDomain is under localhost, which no resolver answers for another

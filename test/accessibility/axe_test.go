@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/console/consoletest"
+	"semantic-browser/internal/front/console/consoletest"
 )
 
 const axeVersion = "4.14.1"

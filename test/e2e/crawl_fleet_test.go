@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/runevent"
-	"semantic-browser/internal/runevent/projection"
+	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/crawl/runevent/projection"
 	"semantic-browser/internal/store/storetest"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/client"
+	"semantic-browser/internal/app/sample"
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
-	"semantic-browser/internal/runevent/projection"
-	"semantic-browser/internal/sample"
+	"semantic-browser/internal/crawl/runevent/projection"
 )
 
 func TestCrawlRoutes(t *testing.T) {

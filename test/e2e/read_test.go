@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/client"
-	"semantic-browser/internal/sample"
+	"semantic-browser/internal/app/sample"
 )
 
 func TestRead(t *testing.T) {

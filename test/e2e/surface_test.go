@@ -13,7 +13,7 @@ import (
 	"semantic-browser/client"
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
-	"semantic-browser/internal/sample"
+	"semantic-browser/internal/app/sample"
 )
 
 func screen(revision int, label string) string {

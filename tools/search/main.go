@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/index/bleve"
+	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/indextest"
 	"semantic-browser/internal/index/typesense"
 	"semantic-browser/tools/corpus"
@@ -60,12 +60,12 @@ func run(ctx context.Context, folder string, sets []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	embedded, err := bleve.Open(dir)
+	local, err := embedded.Open(dir)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, embedded.Close()) }()
-	backends := []backend{{"embedded", embedded}}
+	defer func() { err = errors.Join(err, local.Close()) }()
+	backends := []backend{{"embedded", local}}
 	if address := os.Getenv("SB_TEST_TYPESENSE_URL"); address != "" {
 		server, err := typesense.New(typesense.Config{URLs: []string{address}, APIKey: os.Getenv("SB_TEST_TYPESENSE_API_KEY"), Timeout: time.Minute})
 		if err != nil {

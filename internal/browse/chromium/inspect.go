@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"golang.org/x/sync/errgroup"
 
-	"semantic-browser/internal/contract"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/surface/contract"
 )
 
 const (

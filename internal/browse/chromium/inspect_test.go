@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/contract"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/surface/contract"
 )
 
 func TestInspect(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 
 	"semantic-browser/internal/browse/chromium/launcher"
 	"semantic-browser/internal/browse/egress"
-	"semantic-browser/internal/contract"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/surface/contract"
 )
 
 const (

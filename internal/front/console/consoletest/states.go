@@ -1,0 +1,91 @@
+package consoletest
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/app/apptest"
+	"semantic-browser/internal/app/sample"
+)
+
+// State is one of the states that the console's contract names.
+type State struct {
+	Name, URL string
+	// Ready is a selector that matches once the console is in the state.
+	Ready string
+}
+
+// States starts the servers and sites that put the console in each of its
+// states. It also returns the URL of one of the servers.
+func States(t testing.TB) (states []State, server string) {
+	t.Helper()
+	const article = "<p>The harbour opens at six each morning, and the first ferry leaves for the islands soon after.</p>"
+	site := NewSite(t, map[string]string{
+		"/edited":         Article("Harbour", article+"<p>A ticket costs 12 euros for a whole day of travel.</p>"),
+		"/walled/":        Article("Harbour", article+`<a href="members">Members</a>`),
+		"/walled/members": Walled,
+		"/slow/":          Article("Harbour", article+`<a href="late">Late</a>`),
+		"/slow/late":      Stalled,
+	})
+	bare, full := apptest.Start(t).URL, apptest.Start(t).URL
+
+	Capture(t, full, site.URL+"/edited")
+	site.Put("/edited", Article("Harbour", article+"<p>A ticket costs 14 euros for a whole day of travel.</p>"))
+	edited := full + "/#/read?snapshot=" + Capture(t, full, site.URL+"/edited")
+	read := full + "/#/read?snapshot=" + Capture(t, full, sample.URL)
+	crawl := func(path string) string {
+		request := map[string]string{"url": site.URL + path, "render": "never"}
+		return full + "/#/crawls?id=" + Post[struct{ ID string }](t, full+"/v1/crawls", request).ID
+	}
+	walled, slow := crawl("/walled/"), crawl("/slow/")
+
+	return []State{
+		{"crawl-running", slow, Hook("crawl") + "[data-status=running]"},
+		{"crawl-blocked", walled, Hook("crawl") + "[data-status=completed]"},
+		{"crawl-timeline", walled + "&panel=timeline", Hook("timeline-entry")},
+		{"crawl-evidence", walled + "&panel=evidence", Hook("evidence")},
+		{"crawl-workers", walled + "&panel=workers", Hook("worker")},
+		{"crawls-empty", bare + "/#/crawls", Hook("empty")},
+		{"key", bare + "/#/key", "dialog[open]"},
+		{"read-empty", bare + "/", Hook("empty")},
+		{"read-loading", withoutAnswers(t, bare) + "/#/read?snapshot=any", Hook("loading")},
+		{"read-error", bare + "/#/read?snapshot=none", Hook("error")},
+		{"read-page", read + "&span=80-200", Hook("highlight")},
+		{"read-claims", read + "&panel=claims", Hook("claim")},
+		{"read-quote", read + "&panel=quote&quote=Sagan+called+the+picture+the+Pale+Green+Dot", Hook("highlight")},
+		{"read-changes", edited + "&panel=changes", Hook("changes")},
+		{"read-export", read + "&panel=export", Hook("export")},
+		{"search-empty", bare + "/#/search", Hook("empty")},
+		{"search-results", full + "/#/search?q=voyager&host=" + sample.Host, Hook("hit")},
+		{"search-pages", full + "/#/search?in=pages", Hook("hit")},
+		{"search-tables", full + "/#/search?in=tables&q=august", Hook("hit")},
+		{"search-entities", full + "/#/search?in=entities", Hook("hit")},
+		{"surface-empty", bare + "/#/surface", Hook("empty")},
+		{"surface-accepted", bare + "/#/surface?example=accepted", Hook("verdict")},
+		{"surface-rejected", bare + "/#/surface?example=rejected", Hook("verdict")},
+	}, full
+}
+
+// withoutAnswers stands in front of a server, and leaves every POST waiting.
+func withoutAnswers(t testing.TB, server string) string {
+	target, err := url.Parse(server)
+	require.NoError(t, err)
+	mux := http.NewServeMux()
+	mux.Handle("GET /", httputil.NewSingleHostReverseProxy(target))
+	mux.HandleFunc("POST /", func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // a hang-up is noticed only past the body
+		<-r.Context().Done()
+	})
+	proxy := httptest.NewServer(mux)
+	t.Cleanup(func() {
+		proxy.CloseClientConnections()
+		proxy.Close()
+	})
+	return proxy.URL
+}

@@ -1,0 +1,222 @@
+package console_test
+
+import (
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/app/apptest"
+	"semantic-browser/internal/front/console/consoletest"
+)
+
+const filler = "<p>The harbour opens at six each morning, and the first ferry leaves for the islands soon after.</p>"
+
+func highlighted(tab *consoletest.Tab) string { return strings.Join(tab.Texts(hook("highlight")), "") }
+
+func awaitHighlightInSight(tab *consoletest.Tab) {
+	tab.Until(`((mark) => {
+		const {x, y, width, height} = mark.getClientRects()[0];
+		return mark.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+	})(document.querySelector("mark[data-target]"))`)
+}
+
+func TestRead_Sample(t *testing.T) {
+	t.Parallel()
+	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
+	browserTab.Open(server.URL)
+	browserTab.Click("button", "Read the sample")
+
+	t.Run("ShowsOutlineTableAndBoilerplate", func(t *testing.T) {
+		tab := browserTab.For(t)
+		assert.Contains(t, tab.Texts(hook("outline-entry")), "The grand tour")
+		assert.Contains(t, tab.Texts("td"), "20 August 1977")
+		assert.Contains(t, strings.Join(tab.Texts(".boilerplate"), ""), "Field Notes is the sample site")
+		tab.Click("checkbox", "Boilerplate")
+		tab.Until(`!document.querySelector(".boilerplate").checkVisibility()`)
+		tab.Click("button", "Running out of power")
+		tab.Until(`document.activeElement.matches(".block") && document.activeElement.textContent === "Running out of power"`)
+	})
+	t.Run("HighlightsKeyPoint", func(t *testing.T) {
+		tab := browserTab.For(t)
+		point := tab.Texts(hook("key-point"))[0]
+		tab.Click("button", point)
+		assert.Equal(t, point, highlighted(tab))
+	})
+	t.Run("StepsThroughMentions", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Click("button", "NASA, 2 mentions")
+		assert.Equal(t, []string{"NASA", "NASA"}, tab.Texts(hook("highlight")))
+		tab.Press(kb.Enter)
+		tab.Until(`document.querySelectorAll("mark")[1].hasAttribute("data-target")`)
+	})
+	t.Run("HighlightsClaim", func(t *testing.T) {
+		tab := browserTab.For(t)
+		const claim = "Voyager 1 passed Jupiter in March 1979 and Saturn in November 1980."
+		tab.Click("tab", "Overview")
+		tab.Press(kb.ArrowRight)
+		tab.Click("button", claim)
+		assert.Equal(t, claim, highlighted(tab))
+		tab.Do(chromedp.Reload())
+		assert.Equal(t, claim, highlighted(tab), "the address keeps the highlight")
+	})
+	t.Run("ChecksQuote", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Click("tab", "Quote")
+		tab.Type("textbox", "Quote to check", "each probe loses about 9 watts of power a year")
+		tab.Click("button", "Check quote")
+		assert.Equal(t, []string{"9", "4"}, tab.Texts("[data-verified=false] :is(del, ins)"))
+		tab.Type("textbox", "Quote to check", "Pale Blue Dot")
+		tab.Click("button", "Check quote")
+		tab.Await("[data-verified=true]")
+		assert.Equal(t, "Pale Blue Dot", highlighted(tab))
+	})
+	t.Run("Exports", func(t *testing.T) {
+		tab, folder := browserTab.For(t), t.TempDir()
+		_, err := chromedp.CallBrowser(tab.Context(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+		require.NoError(t, err)
+		tab.Click("tab", "Export")
+		tab.Click("button", "Download tables.csv")
+		assert.EventuallyWithT(t, func(t *assert.CollectT) {
+			saved, _ := os.ReadFile(filepath.Join(folder, "tables.csv"))
+			assert.Contains(t, string(saved), "Voyager 2,20 August 1977")
+		}, time.Minute, 50*time.Millisecond)
+	})
+	t.Run("EveryTabFitsBesideTheText", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Do(chromedp.EmulateViewport(900, 700))
+		tab.Until(`((list) => list.scrollWidth === list.clientWidth)(document.querySelector("[role=tablist]"))`)
+	})
+
+	t.Run("HighlightClearsTheDrawerOfANarrowScreen", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Do(chromedp.EmulateViewport(375, 700))
+		tab.Click("tab", "Overview")
+		points := tab.Texts(hook("key-point"))
+		for _, point := range []string{points[0], points[len(points)-1]} {
+			tab.Click("button", point)
+			assert.Equal(t, point, highlighted(tab))
+			awaitHighlightInSight(tab)
+		}
+	})
+}
+
+func TestRead_Pages(t *testing.T) {
+	t.Parallel()
+	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
+	site := consoletest.NewSite(t, map[string]string{})
+	read := func(t *testing.T, path, page string) *consoletest.Tab {
+		tab := browserTab.For(t)
+		site.Put(path, page)
+		tab.Open(server.URL)
+		tab.Type("textbox", "Page URL", strings.TrimPrefix(site.URL, "http://")+path+kb.Enter)
+		return tab
+	}
+
+	t.Run("MarkupStaysText", func(t *testing.T) {
+		const markup = `<img src=x onerror="window.ran=1"><script>window.ran=1</script><b>bold</b>`
+		text := html.EscapeString(markup)
+		tab := read(t, "/markup", consoletest.Article(text, filler+"<p>A ferry named "+text+" sailed in 1990.</p><h2>"+text+"</h2>"+
+			`<p>Read the <a href="javascript:window.ran=1">rules</a>, <a href="mailto:desk@example.com">write</a>, or see the <a href="/fares">fares</a> first.</p>`+
+			"<table><tr><th>"+text+"<th>Seats<tr><td>"+text+"<td>40<tr><td>Skiff<td>4</table>"))
+		const inert = `!window.ran && !document.querySelector("main :is(img, script, b)")`
+
+		assert.Equal(t, []string{markup}, tab.Texts(hook("page-title")))
+		assert.Contains(t, tab.Texts(".block"), "A ferry named "+markup+" sailed in 1990.")
+		assert.Contains(t, tab.Texts(hook("outline-entry")), markup)
+		assert.Contains(t, tab.Texts("td"), markup)
+		assert.Equal(t, []string{"fares"}, tab.Texts(".text a"))
+		assert.True(t, consoletest.Eval[bool](tab, inert))
+
+		tab.Open(server.URL + "/#/search?q=ferry+named")
+		assert.Contains(t, tab.Texts(hook("hit-link")), markup)
+		assert.True(t, consoletest.Eval[bool](tab, inert))
+	})
+	t.Run("SpansCountCodePoints", func(t *testing.T) {
+		tab := read(t, "/astral", consoletest.Article("Tides 🌊", filler+`<p>Signs such as 𝒳 and 🚢🚢 stand before the <a href="/tides">tide 🌊 table</a> on the pier.</p>`))
+		assert.Equal(t, []string{"tide 🌊 table"}, tab.Texts(".text a"))
+		tab.Click("tab", "Quote")
+		tab.Type("textbox", "Quote to check", "table on the pier")
+		tab.Click("button", "Check quote")
+		assert.Equal(t, "table on the pier", highlighted(tab))
+		tab.Open(server.URL + "/#/search?q=pier")
+		assert.Equal(t, []string{"pier"}, tab.Texts(hook("hit")+" mark"))
+	})
+	t.Run("ShowsWhatAQuoteHasStruckOut", func(t *testing.T) {
+		tab := read(t, "/sale", consoletest.Article("Sale", filler+"<p>A ticket costs <del>12 euros</del> 9 euros for a whole day of travel.</p>"))
+		tab.Click("tab", "Quote")
+		tab.Type("textbox", "Quote to check", "A ticket costs 12 euros")
+		tab.Click("button", "Check quote")
+		assert.Equal(t, []string{"12 euros"}, tab.Texts("[data-verified=true] del"))
+	})
+	t.Run("ShowsChanges", func(t *testing.T) {
+		tab := read(t, "/fares", consoletest.Article("Fares", filler+"<p>A ticket costs 12 euros for a whole day of travel.</p>"))
+		tab.Click("tab", "Changes")
+		assert.Contains(t, tab.Texts(hook("changes"))[0], "first visit")
+		site.Put("/fares", consoletest.Article("Fares", filler+"<p>A ticket costs 14 euros for a whole day of travel.</p>"))
+		tab.Click("button", "Read page")
+		tab.Await(hook("gist"))
+		tab.Click("tab", "Changes")
+		assert.Equal(t, []string{"12", "14"}, tab.Texts(hook("change")+" :is(del, ins)"))
+	})
+	t.Run("ShowsLoadingAndSiteStatus", func(t *testing.T) {
+		tab := read(t, "/late", consoletest.Stalled)
+		tab.Await(hook("loading"))
+		site.Put("/late", consoletest.Walled)
+		assert.Contains(t, tab.Texts(hook("page") + " header")[0], "HTTP 401")
+	})
+	t.Run("ShowsRefusal", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Open(server.URL + "/#/read?url=http://127.0.0.2/")
+		tab.Await(hook("read") + "[data-state=empty]") // a link alone loads nothing
+		tab.Click("button", "Read page")
+		tab.Await(hook("error") + "[data-code=destination_refused]")
+	})
+	t.Run("ReachesTheEndOfALongPage", func(t *testing.T) {
+		var body strings.Builder
+		for i := range 3000 {
+			fmt.Fprintf(&body, "<p>Entry %d of the log says that the ferry left on time.</p>", i)
+		}
+		body.WriteString("<table><tr><th>Berth<th>Boat")
+		for i := range 500 {
+			fmt.Fprintf(&body, "<tr><td>%d<td>Skiff number %d", i, i)
+		}
+		tab := read(t, "/log", consoletest.Article("Log", body.String()+"</table>"))
+		tab.Until(`document.querySelectorAll(".block").length > 3000`)
+		assert.Less(t, consoletest.Eval[int](tab, `[...document.querySelectorAll(".block")].filter((e) => e.checkVisibility({contentVisibilityAuto: true})).length`), 300,
+			"only what is near the screen is laid out")
+		tab.Click("tab", "Quote")
+		tab.Type("textbox", "Quote to check", "Skiff number 499")
+		tab.Click("button", "Check quote")
+		assert.Equal(t, "Skiff number 499", highlighted(tab))
+		awaitHighlightInSight(tab)
+	})
+}
+
+func TestRead_ALongMenuLeavesTheTextInSight(t *testing.T) {
+	t.Parallel()
+	server, tab := apptest.Start(t), consoletest.NewTab(t)
+	menu := "<nav><ul>" + strings.Repeat(`<li><a href="/berths">Berths</a>`, 100) + `<li><a href="/slips">Slipways</a></ul></nav>`
+	site := consoletest.NewSite(t, map[string]string{
+		"/": strings.Replace(consoletest.Article("Harbour", filler+filler), "<main>", menu+"<main>", 1),
+	})
+	address := server.URL + "/#/read?snapshot=" + consoletest.Capture(t, server.URL, site.URL)
+
+	tab.Open(address)
+	tab.Until(`document.querySelector(".block:not(.boilerplate)")?.getBoundingClientRect().bottom < innerHeight`)
+
+	tab.Click("tab", "Quote")
+	tab.Type("textbox", "Quote to check", "Slipways")
+	tab.Click("button", "Check quote")
+	assert.Equal(t, "Slipways", highlighted(tab))
+	awaitHighlightInSight(tab)
+}
