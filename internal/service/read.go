@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"semantic-browser/internal/analyze/segment"
-	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
 	"semantic-browser/internal/store"
@@ -171,21 +170,6 @@ func (s *Service) source(ctx context.Context, request ReadRequest, snapshotID st
 func (s *Service) keepFresh(ctx context.Context, record store.Record, doc *segment.Document) (readSource, error) {
 	_, err := s.save(ctx, record)
 	return readSource{analysis: s.analyze(record.Snapshot, doc, page.ModeQuick), fetchedBy: record.Snapshot.Page.FetchedBy}, err
-}
-
-// StoreDocument stores a file of any readable type as a snapshot, and returns its id.
-func (s *Service) StoreDocument(ctx context.Context, source document.Source) (string, error) {
-	converted, err := document.ToHTML(ctx, source)
-	if err != nil {
-		return "", err
-	}
-	snapshot, _, err := s.posted("", converted.ContentType, converted.HTML)
-	if err != nil {
-		return "", err
-	}
-	snapshot.Diagnostics.Merge(converted.Diagnostics)
-	_, err = s.save(ctx, store.Record{Snapshot: snapshot})
-	return snapshot.ID, err
 }
 
 // posted makes a snapshot of a caller's document. Its page id is never that of
