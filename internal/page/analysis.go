@@ -7,7 +7,7 @@ type Mode string
 
 // The modes. Each adds to the one before.
 const (
-	ModeQuick    Mode = "quick"    // blocks, outline and summaries
+	ModeQuick    Mode = "quick"    // blocks, outline, items and summaries
 	ModeStandard Mode = "standard" // and entities
 	ModeDeep     Mode = "deep"     // and claims and relations
 )
@@ -41,6 +41,8 @@ type Envelope struct {
 	CanonicalURL string   `json:"canonicalUrl,omitempty"`
 	Status       int      `json:"status,omitempty"`
 	Labels       []string `json:"labels,omitempty"`
+	// Next is the address of the page on which the text goes on.
+	Next string `json:"next,omitempty"`
 }
 
 // Source is the final address of the analysed page, and when it was captured.
@@ -52,6 +54,7 @@ type Source struct {
 // Semantics holds what was found in the main blocks. A nil list was not looked for.
 type Semantics struct {
 	Outline   []OutlineEntry `json:"outline,omitzero"`
+	Items     []Item         `json:"items,omitzero"`
 	Entities  []Entity       `json:"entities,omitzero"`
 	Claims    []Claim        `json:"claims,omitzero"`
 	Relations []Relation     `json:"relations,omitzero"`

@@ -20,6 +20,9 @@ type Metadata struct {
 	CanonicalURL string
 	// Language is a BCP 47 tag.
 	Language string
+	// Next is the address of the page on which the text goes on.
+	Next        string
+	Diagnostics page.Diagnostics
 }
 
 // Read finds the metadata of the page at an address. Classify its blocks first.
