@@ -1,9 +1,10 @@
-package document
+package pdf
 
 import (
 	"fmt"
 	"html"
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -61,7 +62,7 @@ func continues(previous, line pdfLine, sameBlock bool, margin float64) bool {
 	if !sameBlock {
 		drop := line.top - previous.top
 		nextColumn := drop < 0 && runsOn
-		hanging := 0 < drop && drop < 1.5*line.height && !closed && !listed && len(previous.text) >= minWrapWidth
+		hanging := 0 < drop && drop < 1.5*line.height && !closed && !listed && len(previous.text) >= 40
 		return !resized && (nextColumn || hanging)
 	}
 	if runsOn {
@@ -165,3 +166,5 @@ func lastRune(text string) rune {
 	letter, _ := utf8.DecodeLastRuneInString(text)
 	return letter
 }
+
+var entryStart = regexp.MustCompile(`^(?:[-*•◦▪‣–]\s|\d+[.)]\s|\d+[-:/]\d|\[)`)
