@@ -9,7 +9,7 @@ import (
 
 	"semantic-browser/internal/index/rank"
 	"semantic-browser/internal/index/record"
-	"semantic-browser/internal/index/words"
+	"semantic-browser/internal/text"
 )
 
 // The fields of a document. None has positions or doc values.
@@ -94,9 +94,9 @@ func (b *builder) build(source *record.Record, digest string, position int) *doc
 	}}
 }
 
-// count adds text's terms to the counts and to sequence.
-func (b *builder) count(text string, weight int, sequence rank.Sequence) rank.Sequence {
-	for token := range words.Tokens(text) {
+// count adds a field's terms to the counts and to sequence.
+func (b *builder) count(field string, weight int, sequence rank.Sequence) rank.Sequence {
+	for token := range text.Tokens(field) {
 		b.counts[token.Term] += weight
 		if token.InSequence() {
 			sequence = sequence.Append(token.Term)
@@ -111,7 +111,7 @@ func (b *builder) count(text string, weight int, sequence rank.Sequence) rank.Se
 func (b *builder) contextOf(source *record.Record) rank.Sequence {
 	if source.Context != b.context {
 		b.context, b.contextSequence = source.Context, nil
-		for token := range words.Tokens(source.Context) {
+		for token := range text.Tokens(source.Context) {
 			b.contextSequence = b.contextSequence.Append(token.Term)
 		}
 	}

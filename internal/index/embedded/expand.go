@@ -10,6 +10,7 @@ import (
 
 	"semantic-browser/internal/index/rank"
 	"semantic-browser/internal/index/words"
+	"semantic-browser/internal/text"
 )
 
 const (
@@ -117,9 +118,9 @@ func (v *view) guess(typed string, open func(field string) (api.FieldDict, error
 			}
 			term := entry.Term
 			if field == fieldForm {
-				term = words.Stem(term)
+				term = text.Stem(term)
 			}
-			if strings.Contains(term, words.Joiner) == strings.Contains(typed, words.Joiner) {
+			if strings.Contains(term, text.Joiner) == strings.Contains(typed, text.Joiner) {
 				counts[term] = max(counts[term], entry.Count)
 			}
 		}

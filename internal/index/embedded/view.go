@@ -11,6 +11,7 @@ import (
 	segment "github.com/blevesearch/scorch_segment_api/v2"
 
 	"semantic-browser/internal/index/rank"
+	"semantic-browser/internal/text"
 )
 
 // view reads a collection as it was at one moment, numbering its documents
@@ -61,8 +62,8 @@ func (v *view) ok(err error) bool {
 	return v.err == nil
 }
 
-func (v *view) corpus() rank.Corpus {
-	return rank.Corpus{Documents: v.live, MeanLength: float64(v.totals.Length) / float64(max(v.live, 1))}
+func (v *view) corpus() text.Corpus {
+	return text.Corpus{Documents: v.live, MeanLength: float64(v.totals.Length) / float64(max(v.live, 1))}
 }
 
 // dictionaries yields each part with its dictionary of a field.

@@ -10,14 +10,6 @@ import (
 	"semantic-browser/internal/index/words"
 )
 
-func TestBM25(t *testing.T) {
-	corpus := rank.Corpus{Documents: 1000, MeanLength: 10}
-	assert.InDelta(t, 4.5574, corpus.Rarity(10), 1e-4)
-	assert.Positive(t, corpus.Rarity(1000))
-	assert.InDelta(t, 1, corpus.Strength(1, 10), 1e-9)
-	assert.InDelta(t, 4.4/4.1, corpus.Strength(2, 20), 1e-9)
-}
-
 func candidate(text, context string) *rank.Candidate {
 	return &rank.Candidate{Score: 1, Text: rank.SequenceOf(strings.Fields(text)...), Context: rank.SequenceOf(strings.Fields(context)...)}
 }

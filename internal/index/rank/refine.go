@@ -1,3 +1,4 @@
+// Package rank orders hits: BM25 over all of them, then a closer look at the best.
 package rank
 
 import (
@@ -5,6 +6,9 @@ import (
 
 	"semantic-browser/internal/index/words"
 )
+
+// GuessWeight keeps a completion or a correction behind the word as it was typed.
+const GuessWeight = 0.5
 
 // Depth is how many of the best hits get a closer look. It is the same for
 // every window, so that paging sees one order.

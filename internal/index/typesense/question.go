@@ -10,6 +10,7 @@ import (
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/index/rank"
 	"semantic-browser/internal/index/record"
+	"semantic-browser/internal/text"
 )
 
 // Typesense finds only documents that hold every word, and drops words by their
@@ -35,7 +36,7 @@ type candidate struct {
 // findSome finds the best documents that hold enough of the words.
 func (x *Index) findSome(ctx context.Context, request *record.Request, known *vocabulary) (record.Reply, error) {
 	present := known.present()
-	corpus := rank.Corpus{Documents: known.documents}
+	corpus := text.Corpus{Documents: known.documents}
 	ids, err := x.gather(ctx, request, present, corpus)
 	if err != nil || len(ids) == 0 {
 		return record.Reply{}, err
@@ -58,7 +59,7 @@ func (x *Index) findSome(ctx context.Context, request *record.Request, known *vo
 }
 
 // gather returns the ids of the documents that the most telling groups of words find.
-func (x *Index) gather(ctx context.Context, request *record.Request, present []knownWord, corpus rank.Corpus) ([]string, error) {
+func (x *Index) gather(ctx context.Context, request *record.Request, present []knownWord, corpus text.Corpus) ([]string, error) {
 	perGroup, limit := hitsPerGroup, maxCandidates
 	if request.Kind == index.Pages {
 		perGroup, limit = pageHitsPerGroup, maxPageCandidates
@@ -108,7 +109,7 @@ func groupsOf(present []knownWord) [][]knownWord {
 }
 
 // rankCandidates scores the fetched documents, drops those with too few words, and sorts the rest.
-func rankCandidates(request *record.Request, fetched *result, typed []knownWord, corpus rank.Corpus) []candidate {
+func rankCandidates(request *record.Request, fetched *result, typed []knownWord, corpus text.Corpus) []candidate {
 	candidates := make([]candidate, len(fetched.Hits))
 	for i := range fetched.Hits {
 		doc := &fetched.Hits[i].Document
@@ -141,7 +142,7 @@ func rankCandidates(request *record.Request, fetched *result, typed []knownWord,
 	return candidates
 }
 
-func (c *candidate) score(typed []knownWord, corpus rank.Corpus) {
+func (c *candidate) score(typed []knownWord, corpus text.Corpus) {
 	counts := map[string]float64{}
 	count := func(terms string, weight float64) {
 		for term := range strings.FieldsSeq(terms) {

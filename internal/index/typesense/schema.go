@@ -10,8 +10,8 @@ import (
 	"github.com/typesense/typesense-go/v3/typesense/api"
 
 	"semantic-browser/internal/index/record"
-	"semantic-browser/internal/index/words"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // document is a record in Typesense. Its texts are terms, already stemmed and
@@ -79,7 +79,7 @@ func schemaOf(name string) api.CollectionSchema {
 	for _, field := range record.Facets {
 		fields = append(fields, api.Field{Name: facetPrefix + string(field), Type: "string[]", Facet: new(true), Optional: new(true)})
 	}
-	return api.CollectionSchema{Name: name, Fields: fields, SymbolsToIndex: &[]string{words.Joiner, "+", "#"}}
+	return api.CollectionSchema{Name: name, Fields: fields, SymbolsToIndex: &[]string{text.Joiner, "+", "#"}}
 }
 
 func tagDigest(tag record.Tag) string { return page.Digest(string(tag.Field), tag.Value) }
@@ -120,9 +120,9 @@ func documentOf(source *record.Record, digest string, position int) document {
 
 // termsOf spaces a text's terms, and notes its forms. Terms that lie over the
 // sequence go last, where they break no phrase.
-func termsOf(text string, forms map[string]bool) string {
+func termsOf(field string, forms map[string]bool) string {
 	var sequence, overlaid []string
-	for token := range words.Tokens(text) {
+	for token := range text.Tokens(field) {
 		if token.InSequence() {
 			sequence = append(sequence, token.Term)
 		} else {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"semantic-browser/internal/index/words"
+	"semantic-browser/internal/text"
 )
 
 // vocabulary is what a collection knows of a query's words.
@@ -95,7 +96,7 @@ func matchedTerm(found *result) string {
 			switch {
 			case len(highlight.Tokens) == 0:
 			case highlight.Field == "forms":
-				return words.Stem(highlight.Tokens[0])
+				return text.Stem(highlight.Tokens[0])
 			default:
 				return highlight.Tokens[0]
 			}

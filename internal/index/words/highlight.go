@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // Highlighter finds a query's words in the text of a hit.
@@ -31,14 +32,14 @@ func NewHighlighter(query *Query, corrections []string) *Highlighter {
 	return h
 }
 
-// Find returns the first matches in text, in code points, in order and apart.
-func (h *Highlighter) Find(text string, limit int) []page.Span {
+// Find returns the first matches in field, in code points, in order and apart.
+func (h *Highlighter) Find(field string, limit int) []page.Span {
 	if len(h.terms) == 0 || limit <= 0 {
 		return nil
 	}
 	var found []page.Span // In bytes, until the end.
-	var sequence []Token
-	for token := range Tokens(text) {
+	var sequence []text.Token
+	for token := range text.Tokens(field) {
 		if h.matches(token) {
 			found = extend(found, page.Span{token.Start, token.End})
 		}
@@ -55,18 +56,18 @@ func (h *Highlighter) Find(text string, limit int) []page.Span {
 			break
 		}
 	}
-	return inCodePoints(text, found)
+	return inCodePoints(field, found)
 }
 
-func (h *Highlighter) matches(token Token) bool {
+func (h *Highlighter) matches(token text.Token) bool {
 	return h.terms[token.Term] || slices.ContainsFunc(h.prefixes, func(prefix string) bool {
-		return strings.HasPrefix(token.Form, prefix) && (token.Class == Pair) == strings.Contains(prefix, Joiner)
+		return strings.HasPrefix(token.Form, prefix) && (token.Class == text.Pair) == strings.Contains(prefix, text.Joiner)
 	})
 }
 
-func endsWith(sequence []Token, phrase []string) bool {
+func endsWith(sequence []text.Token, phrase []string) bool {
 	start := len(sequence) - len(phrase)
-	return start >= 0 && slices.EqualFunc(sequence[start:], phrase, func(token Token, term string) bool { return token.Term == term })
+	return start >= 0 && slices.EqualFunc(sequence[start:], phrase, func(token text.Token, term string) bool { return token.Term == term })
 }
 
 // extend appends a span that ends no earlier than the others, absorbing those that it touches.
@@ -78,11 +79,11 @@ func extend(spans []page.Span, next page.Span) []page.Span {
 	return append(spans, next)
 }
 
-func inCodePoints(text string, spans []page.Span) []page.Span {
+func inCodePoints(field string, spans []page.Span) []page.Span {
 	bytes, codePoints := 0, 0
 	for i, span := range spans {
 		for side, offset := range span {
-			codePoints += utf8.RuneCountInString(text[bytes:offset])
+			codePoints += utf8.RuneCountInString(field[bytes:offset])
 			bytes, spans[i][side] = offset, codePoints
 		}
 	}

@@ -1,3 +1,5 @@
+// Package words understands a query, and finds its words in a hit. Both back ends
+// index and search the terms of package text and no others, so they find the same things.
 package words
 
 import (
@@ -5,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"semantic-browser/internal/text"
 )
 
 const (
@@ -53,14 +57,14 @@ type Word struct {
 }
 
 // Parse understands any text. Double quotes mark phrases, and there is no other syntax.
-func Parse(text string) Query {
-	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "*" {
+func Parse(input string) Query {
+	if trimmed := strings.TrimSpace(input); trimmed == "" || trimmed == "*" {
 		return Query{All: true}
 	}
-	text = clipTo(strings.TrimLeftFunc(text, unicode.IsSpace), maxQueryBytes)
+	input = text.Clip(strings.TrimLeftFunc(input, unicode.IsSpace), maxQueryBytes)
 	var query Query
-	typed := query.read(text)
-	asks := len(query.Sequence) > 2 && (questionWords[typed[0].Form] || strings.ContainsAny(text, "?？"))
+	typed := query.read(input)
+	asks := len(query.Sequence) > 2 && (slices.Contains(questionWords, typed[0].Form) || strings.ContainsAny(input, "?？"))
 	if asks || len(query.Sequence) > shortQuery {
 		typed = withoutStopWords(typed)
 	}
@@ -73,26 +77,29 @@ func Parse(text string) Query {
 	return query
 }
 
+var questionWords = strings.Fields(`what which who whom whose when where why how
+	is are was were do does did can could should would has have`)
+
 var quotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`)
 
 // read fills in the phrases and the sequence, and returns every word typed.
-func (q *Query) read(text string) []Word {
+func (q *Query) read(input string) []Word {
 	var typed []Word
-	parts := strings.Split(quotes.Replace(text), `"`)
+	parts := strings.Split(quotes.Replace(input), `"`)
 	for i, part := range parts {
 		// A quote that is still open marks nothing, so hits keep coming while it is typed.
 		last := i == len(parts)-1
 		quoted := i%2 == 1 && !last
 		start := len(q.Sequence)
-		for token := range Tokens(part) {
-			if token.Class == Character {
+		for token := range text.Tokens(part) {
+			if token.Class == text.Character {
 				continue
 			}
 			word := Word{Term: token.Term, Form: token.Form, Quoted: quoted}
-			if !quoted && token.Class != Bigram {
+			if !quoted && token.Class != text.Bigram {
 				word.Prefix, word.Typos = last && token.End == len(part), typosIn(token.Form)
 			}
-			if token.Class == Pair {
+			if token.Class == text.Pair {
 				demoteParts(typed)
 			} else {
 				q.Sequence = append(q.Sequence, token.Term)
@@ -109,7 +116,7 @@ func (q *Query) read(text string) []Word {
 // demoteParts makes the last two words that are not pairs optional.
 func demoteParts(typed []Word) {
 	for i, left := len(typed)-1, 2; i >= 0 && left > 0; i-- {
-		if word := &typed[i]; !strings.Contains(word.Term, Joiner) {
+		if word := &typed[i]; !strings.Contains(word.Term, text.Joiner) {
 			word.Optional, word.Prefix, word.Typos = true, false, 0
 			left--
 		}
@@ -131,7 +138,7 @@ func typosIn(form string) int {
 
 // withoutStopWords keeps them if they are all there is: "to be or not to be".
 func withoutStopWords(typed []Word) []Word {
-	telling := slices.DeleteFunc(slices.Clone(typed), func(word Word) bool { return IsStopWord(word.Form) })
+	telling := slices.DeleteFunc(slices.Clone(typed), func(word Word) bool { return text.IsStopWord(word.Form) })
 	if len(telling) == 0 {
 		return typed
 	}

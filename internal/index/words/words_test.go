@@ -11,30 +11,8 @@ import (
 
 	"semantic-browser/internal/index/words"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
-
-func TestTokens(t *testing.T) {
-	for text, want := range map[string]string{
-		"Running\tfoxes, Python's":        "run fox python",
-		"C++11 c# g++ a++b issue#4":       "c++ 11 c# g++ a b issu 4",
-		"os.path.join":                    "os path os_path join path_join",
-		"std::vector a.__b__ c...d":       "std vector std_vector a b a_b c d",
-		"high-speed and/or":               "high speed and or",
-		"ＦＵＬＬ ﬁn Cafe\u0301 soft\u00adhy": "full fin cafe softhi",
-		"Łódź İzmir ΆΛΦΑΣ":                "lodz izmir αλφασ",
-		"Go言語で":                           "go 言 言語 語 語で で",
-		"ﾃﾞｰﾀ":                            "デ デー ー ータ タ",
-		"寺、山":                             "寺 山",
-		"😀 \xff \u0301":                   "",
-		strings.Repeat("7", 500):          strings.Repeat("7", 80),
-	} {
-		var terms []string
-		for token := range words.Tokens(text) {
-			terms = append(terms, token.Term)
-		}
-		assert.Equal(t, want, strings.Join(terms, " "), "%.40q", text)
-	}
-}
 
 func TestParse(t *testing.T) {
 	for name, test := range map[string]struct {
@@ -66,9 +44,9 @@ func TestHighlighterStopsAtItsLimit(t *testing.T) {
 }
 
 // checkInvariants holds for any query and any text.
-func checkInvariants(t require.TestingT, typed, text string) {
-	for token := range words.Tokens(text) {
-		require.True(t, token.Start < token.End && token.End <= len(text))
+func checkInvariants(t require.TestingT, typed, field string) {
+	for token := range text.Tokens(field) {
+		require.True(t, token.Start < token.End && token.End <= len(field))
 		require.True(t, utf8.ValidString(token.Term))
 		// Typesense reads these as syntax in a query.
 		require.False(t, strings.ContainsAny(token.Term+token.Form, " \n\"`*-"), "%q", token.Form)
@@ -76,8 +54,8 @@ func checkInvariants(t require.TestingT, typed, text string) {
 	query := words.Parse(typed)
 	require.LessOrEqual(t, len(query.Words), words.MaxWords)
 	end := -1
-	for _, span := range words.NewHighlighter(&query, nil).Find(text, 10) {
-		require.True(t, end < span.Start() && span.Start() < span.End() && span.End() <= utf8.RuneCountInString(text))
+	for _, span := range words.NewHighlighter(&query, nil).Find(field, 10) {
+		require.True(t, end < span.Start() && span.Start() < span.End() && span.End() <= utf8.RuneCountInString(field))
 		end = span.End()
 	}
 }
@@ -93,5 +71,5 @@ func TestInvariants(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(`"os.path" c++ 東京`, "Call os.path.join from C++ in 東京都.")
 	f.Add("ﷺ ½ ŉ", "ﷺ ½ ŉ ㈱ ｶﾞ ำ 각")
-	f.Fuzz(func(t *testing.T, typed, text string) { checkInvariants(t, typed, text) })
+	f.Fuzz(func(t *testing.T, typed, field string) { checkInvariants(t, typed, field) })
 }

@@ -1,6 +1,6 @@
-// Package words cuts text and queries into terms. Both back ends index and
-// search these terms and no others, which is why they find the same things.
-package words
+// Package text holds what the product knows of written language: scripts, words,
+// stems, stop words and BM25. A trained model keeps its own tokenizer.
+package text
 
 import (
 	"iter"
@@ -68,7 +68,7 @@ func (s *scanner) scan() {
 		switch {
 		case !isLetterOrNumber(char):
 			at += size
-		case isUnspaced(char):
+		case takesBigrams(char):
 			at = s.unspacedRun(at)
 		default:
 			at = s.word(at)
@@ -108,14 +108,14 @@ func (s *scanner) word(start int) int {
 func (s *scanner) unspacedRun(start int) int {
 	var previous Token
 	at := start
-	for at < len(s.text) && !s.stopped && startsUnspaced(s.text[at:]) {
+	for at < len(s.text) && !s.stopped && startsBigrams(s.text[at:]) {
 		end := at + max(1, norm.NFKC.NextBoundaryInString(s.text[at:], true))
 		form := norm.NFKC.String(s.text[at:end])
 		character := Token{Term: form, Form: form, Class: Character, Start: at, End: end}
 		if at > start {
 			bigram := clip(previous.Form + form)
 			s.emit(Token{Term: bigram, Form: bigram, Class: Bigram, Start: previous.Start, End: end})
-		} else if !startsUnspaced(s.text[end:]) {
+		} else if !startsBigrams(s.text[end:]) {
 			character.Class = Bigram
 		}
 		s.emit(character)
@@ -135,7 +135,7 @@ func signLength(rest string, wordLength int) int {
 	default:
 		return 0
 	}
-	if next, _ := utf8.DecodeRuneInString(rest[sign:]); unicode.IsLetter(next) && !isUnspaced(next) {
+	if next, _ := utf8.DecodeRuneInString(rest[sign:]); unicode.IsLetter(next) && !takesBigrams(next) {
 		return 0
 	}
 	return sign
@@ -171,7 +171,7 @@ func continuesWord(char rune) bool {
 	if char < utf8.RuneSelf {
 		return isLetterOrNumber(char)
 	}
-	return (isLetterOrNumber(char) || unicode.IsMark(char) || isInvisibleJoin(char)) && !isUnspaced(char)
+	return (isLetterOrNumber(char) || unicode.IsMark(char) || isInvisibleJoin(char)) && !takesBigrams(char)
 }
 
 // isInvisibleJoin reports a soft hyphen, a zero-width joiner or non-joiner, or a word joiner.
@@ -179,18 +179,12 @@ func isInvisibleJoin(char rune) bool {
 	return char == '\u00ad' || char == '\u200c' || char == '\u200d' || char == '\u2060'
 }
 
-// unspacedScripts have no spaces between words or, as in Korean, glue particles to them.
-var unspacedScripts = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+// takesBigrams adds Korean to the unspaced scripts, as it glues particles to its words.
+func takesBigrams(char rune) bool {
+	return char >= firstUnspaced && (IsUnspaced(char) || unicode.Is(unicode.Hangul, char))
 }
 
-func isUnspaced(char rune) bool {
-	const firstThai, longVowel, halfWidthLongVowel = '\u0e00', 'ー', 'ｰ'
-	return char >= firstThai && (char == longVowel || char == halfWidthLongVowel || unicode.In(char, unspacedScripts...))
-}
-
-func startsUnspaced(text string) bool {
+func startsBigrams(text string) bool {
 	char, _ := utf8.DecodeRuneInString(text)
-	return isUnspaced(char) && (isLetterOrNumber(char) || unicode.IsMark(char))
+	return takesBigrams(char) && (isLetterOrNumber(char) || unicode.IsMark(char))
 }

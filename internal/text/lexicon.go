@@ -1,4 +1,4 @@
-package words
+package text
 
 import (
 	"strings"
@@ -39,7 +39,7 @@ func borrowLexicon() *lexicon { return lexicons.Get().(*lexicon) }
 func (l *lexicon) giveBack() { lexicons.Put(l) }
 
 func (l *lexicon) lookUp(word string) lexiconEntry {
-	word = clipTo(word, utf8.UTFMax*maxTermBytes)
+	word = Clip(word, utf8.UTFMax*maxTermBytes)
 	entry, known := l.entries[word]
 	if known {
 		return entry
@@ -99,10 +99,10 @@ func Stem(form string) string {
 	return lexicon.stem(form)
 }
 
-func clip(term string) string { return clipTo(term, maxTermBytes) }
+func clip(term string) string { return Clip(term, maxTermBytes) }
 
-// clipTo cuts text to at most limit bytes, between characters.
-func clipTo(text string, limit int) string {
+// Clip cuts text to at most limit bytes, between characters.
+func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

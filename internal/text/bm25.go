@@ -1,18 +1,15 @@
-// Package rank orders hits: BM25 over all of them, then a closer look at the best.
-package rank
+package text
 
 import "math"
 
-// BM25's customary constants.
+// BM25's customary constants (Robertson and Zaragoza, 2009).
 const (
 	saturation    = 1.2
 	lengthPenalty = 0.75
 )
 
-// GuessWeight keeps a completion or a correction behind the word as it was typed.
-const GuessWeight = 0.5
-
-// Corpus is what BM25 knows of a collection.
+// Corpus is what BM25 knows of a collection. A document's score is the sum, over
+// the query's terms, of Rarity times Strength.
 type Corpus struct {
 	Documents  int
 	MeanLength float64
