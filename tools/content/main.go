@@ -48,3 +48,11 @@ func writeModel(dir, path string) error {
 	fmt.Printf("%s: %d bytes, from %d pages\n", path, len(model), len(samples))
 	return os.WriteFile(path, model, 0o644)
 }
+
+// must takes the result of a call that fails only when its context ends, as none here does.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

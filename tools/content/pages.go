@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"hash/fnv"
 	"net/url"
 	"path/filepath"
@@ -63,7 +64,7 @@ func newSample(r record) *sample {
 	for _, block := range doc.Blocks {
 		s.texts = append(s.texts, block.Text)
 	}
-	s.page = feature.Describe(doc)
+	s.page = must(feature.Describe(context.Background(), doc))
 	s.label()
 	s.tokenVotes, s.vocabulary = s.votes(), s.page.Vocabulary()
 	return s

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -61,7 +62,7 @@ func judge(training, held []*sample) map[*sample][]bool {
 	verdicts := map[*sample][]bool{}
 	for _, s := range held {
 		if s.page != nil {
-			verdicts[s] = content.Decide(s.page, classifier.Estimate(s.page))
+			verdicts[s] = content.Decide(s.page, must(classifier.Estimate(context.Background(), s.page)))
 		}
 	}
 	return verdicts

@@ -1,17 +1,19 @@
 package main
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
 	"semantic-browser/internal/analyze/content"
 	"semantic-browser/internal/analyze/content/feature"
 	"semantic-browser/internal/analyze/content/trees"
+	"semantic-browser/tools/content/boost"
 )
 
 var (
-	firstForest  = trees.Settings{Trees: 180, Width: feature.FirstWidth, Rate: 0.075, Rows: 30000, FeatureShare: 0.2, MinLeaf: 0.4, Ridge: 2}
-	secondForest = trees.Settings{Trees: 120, Width: feature.Width, Rate: 0.06, Rows: 30000, FeatureShare: 0.2, MinLeaf: 0.4, Ridge: 2}
+	firstForest  = boost.Settings{Trees: 180, Width: feature.FirstWidth, Rate: 0.075, Rows: 30000, FeatureShare: 0.2, MinLeaf: 0.4, Ridge: 2}
+	secondForest = boost.Settings{Trees: 120, Width: feature.Width, Rate: 0.06, Rows: 30000, FeatureShare: 0.2, MinLeaf: 0.4, Ridge: 2}
 )
 
 const (
@@ -26,7 +28,7 @@ const (
 type lesson struct {
 	*sample
 	rows     *feature.Rows
-	examples []trees.Example
+	examples []boost.Example
 	// blocks holds the block of each example.
 	blocks []int
 }
@@ -34,14 +36,14 @@ type lesson struct {
 func train(samples []*sample) *content.Classifier {
 	samples = slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return s.page == nil })
 	folds := prepare(samples, innerFolds)
-	classifier := &content.Classifier{Lexicon: learnLexicon(samples), First: trees.Fit(examplesOutside(folds, -1), firstForest)}
+	classifier := &content.Classifier{Lexicon: learnLexicon(samples), First: boost.Fit(examplesOutside(folds, -1), firstForest)}
 	for fold, lessons := range folds {
-		forest := trees.Fit(examplesOutside(folds, fold), firstForest)
+		forest := boost.Fit(examplesOutside(folds, fold), firstForest)
 		for _, l := range lessons {
 			l.addContext(forest)
 		}
 	}
-	classifier.Second = trees.Fit(examplesOutside(folds, -1), secondForest)
+	classifier.Second = boost.Fit(examplesOutside(folds, -1), secondForest)
 	return classifier
 }
 
@@ -56,7 +58,7 @@ func prepare(samples []*sample, count int) [][]*lesson {
 			l := &lesson{sample: s, rows: s.page.Rows(lexicon)}
 			for i, weight := range s.weights {
 				if random.Float32()*minWeight < weight {
-					example := trees.Example{Row: new(trees.Row), Label: s.labels[i], Weight: max(weight, minWeight)}
+					example := boost.Example{Row: new(trees.Row), Label: s.labels[i], Weight: max(weight, minWeight)}
 					l.rows.Fill(example.Row, i)
 					l.examples, l.blocks = append(l.examples, example), append(l.blocks, i)
 				}
@@ -68,14 +70,14 @@ func prepare(samples []*sample, count int) [][]*lesson {
 }
 
 func (l *lesson) addContext(first trees.Forest) {
-	context := l.page.Context(first.Predict(len(l.page.Blocks), l.rows.Fill))
+	around := l.page.Context(must(first.Predict(context.Background(), len(l.page.Blocks), l.rows.Fill)))
 	for n, i := range l.blocks {
-		context.Fill(l.examples[n].Row, i)
+		around.Fill(l.examples[n].Row, i)
 	}
 }
 
-func examplesOutside(folds [][]*lesson, excluded int) []trees.Example {
-	var examples []trees.Example
+func examplesOutside(folds [][]*lesson, excluded int) []boost.Example {
+	var examples []boost.Example
 	for fold, lessons := range folds {
 		for _, l := range lessons {
 			if fold != excluded {

@@ -2,6 +2,7 @@ package content
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -21,19 +22,25 @@ type Classifier struct {
 }
 
 // Estimate returns the probability that each block is main.
-func (c *Classifier) Estimate(p *feature.Page) []float32 {
+func (c *Classifier) Estimate(ctx context.Context, p *feature.Page) ([]float32, error) {
 	rows := p.Rows(c.Lexicon)
-	first := c.First.Predict(len(p.Blocks), rows.Fill)
-	context := p.Context(first)
-	estimates := c.Second.Predict(len(p.Blocks), func(row *trees.Row, i int) {
+	first, err := c.First.Predict(ctx, len(p.Blocks), rows.Fill)
+	if err != nil {
+		return nil, err
+	}
+	around := p.Context(first)
+	estimates, err := c.Second.Predict(ctx, len(p.Blocks), func(row *trees.Row, i int) {
 		rows.Fill(row, i)
-		context.Fill(row, i)
+		around.Fill(row, i)
 	})
+	if err != nil {
+		return nil, err
+	}
 	// The forests err in different places, so a mean beats either.
 	for i := range estimates {
 		estimates[i] = (first[i] + 2*estimates[i]) / 3
 	}
-	return estimates
+	return estimates, nil
 }
 
 type header struct{ FirstWidth, Width, Tokens, First, Second uint32 }

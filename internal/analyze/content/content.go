@@ -2,6 +2,7 @@
 package content
 
 import (
+	"context"
 	_ "embed"
 	"sync"
 
@@ -24,17 +25,30 @@ var embedded = sync.OnceValue(func() *Classifier {
 	return &classifier
 })
 
-// Classify sets the Region of every block. A page with text always has some
-// main block, and a document that was not HTML has nothing else.
+// Classify is ClassifyContext for callers that never cancel.
 func Classify(doc *segment.Document) {
+	_ = ClassifyContext(context.Background(), doc) // It fails only when the context ends.
+}
+
+// ClassifyContext sets the Region of every block. A page with text always has some
+// main block, and a document that was not HTML has nothing else.
+// It fails only with the context's error.
+func ClassifyContext(ctx context.Context, doc *segment.Document) error {
 	for i := range doc.Blocks {
 		doc.Blocks[i].Region = page.RegionMain
 	}
 	if doc.SourceType != "" || len(doc.Blocks) < 2 {
-		return
+		return nil
 	}
-	described := feature.Describe(doc)
-	for i, isMain := range Decide(described, embedded().Estimate(described)) {
+	described, err := feature.Describe(ctx, doc)
+	if err != nil {
+		return err
+	}
+	estimates, err := embedded().Estimate(ctx, described)
+	if err != nil {
+		return err
+	}
+	for i, isMain := range Decide(described, estimates) {
 		if !isMain {
 			doc.Blocks[i].Region = page.RegionBoilerplate
 		}
@@ -43,4 +57,5 @@ func Classify(doc *segment.Document) {
 		doc.Blocks[described.Title].Role = page.RoleTitle
 	}
 	doc.TraceSections()
+	return nil
 }

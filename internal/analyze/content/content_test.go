@@ -1,6 +1,7 @@
 package content_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,6 +116,14 @@ func TestSomethingIsAlwaysMain(t *testing.T) {
 		require.True(t, regions[page.RegionMain])
 		require.False(t, regions[""])
 	})
+}
+
+func TestStopsWhenCancelled(t *testing.T) {
+	doc, err := segment.Parse(prose(3), "")
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	require.ErrorIs(t, content.ClassifyContext(ctx, doc), context.Canceled)
 }
 
 func classify(t *testing.T, source string) *segment.Document {

@@ -6,6 +6,7 @@ package feature
 
 import (
 	"cmp"
+	"context"
 	"math/bits"
 	"strings"
 
@@ -113,18 +114,21 @@ type Block struct {
 }
 
 // Describe reduces a document that was parsed from HTML.
-func Describe(doc *segment.Document) *Page {
+func Describe(ctx context.Context, doc *segment.Document) (*Page, error) {
 	p := &Page{Blocks: make([]Block, len(doc.Blocks))}
-	p.readNodes(doc)
-	p.readBlocks(doc)
-	p.sumBlocks()
-	p.relateNodes()
-	p.groupTemplates()
-	p.findCore()
-	p.findTitle()
-	p.findLead()
-	p.summarise(doc.Meta)
-	return p
+	// No step takes more than a fraction of a second on the largest page.
+	for _, step := range []func(){
+		func() { p.readNodes(doc) },
+		func() { p.readBlocks(doc) },
+		p.sumBlocks, p.relateNodes, p.groupTemplates, p.findCore, p.findTitle, p.findLead,
+		func() { p.summarise(doc.Meta) },
+	} {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		step()
+	}
+	return p, nil
 }
 
 func (p *Page) readBlocks(doc *segment.Document) {

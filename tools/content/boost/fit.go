@@ -1,8 +1,11 @@
-package trees
+// Package boost fits gradient-boosted trees.
+package boost
 
 import (
 	"math"
 	"math/rand/v2"
+
+	"semantic-browser/internal/analyze/content/trees"
 )
 
 // Settings control Fit.
@@ -22,14 +25,14 @@ type Settings struct {
 }
 
 // Fit minimises the examples' log loss. The same input gives the same forest.
-func Fit(examples []Example, settings Settings) Forest {
+func Fit(examples []Example, settings Settings) trees.Forest {
 	g := grower{Settings: settings, data: bin(examples, settings.Width), random: rand.New(rand.NewPCG(1, 2))}
-	forest := make(Forest, settings.Trees)
+	forest := make(trees.Forest, settings.Trees)
 	scores := make([]float32, len(examples))
 	all := make([]slope, len(examples))
 	for t := range forest {
 		for i, example := range examples {
-			p := sigmoid(scores[i])
+			p := trees.Sigmoid(scores[i])
 			all[i] = slope{(p - example.Label) * example.Weight, p * (1 - p) * example.Weight}
 		}
 		g.tree = &forest[t]
@@ -68,9 +71,9 @@ type grower struct {
 	data     *binned
 	random   *rand.Rand
 	features []int
-	tree     *Tree
+	tree     *trees.Tree
 	// cuts holds the thresholds of tree as bins.
-	cuts [leaves]uint8
+	cuts [trees.Leaves]uint8
 }
 
 func (g *grower) pickFeatures() {
@@ -116,8 +119,8 @@ func (g *grower) grow(node int, sample []drawn, sums histogram) {
 	for _, example := range sample {
 		total = total.plus(example.slope)
 	}
-	if node >= leaves {
-		g.tree.Values[node-leaves] = -g.Rate * total.gradient / (total.curvature + g.Ridge)
+	if node >= trees.Leaves {
+		g.tree.Values[node-trees.Leaves] = -g.Rate * total.gradient / (total.curvature + g.Ridge)
 		return
 	}
 	feature, cut, found := g.bestSplit(sums, total)
@@ -136,7 +139,7 @@ func (g *grower) grow(node int, sample []drawn, sums histogram) {
 	}
 	var left, right histogram
 	switch {
-	case 2*node >= leaves:
+	case 2*node >= trees.Leaves:
 	case 2*count < len(sample):
 		left, right = g.divide(sums, sample[:count])
 	default:
@@ -175,12 +178,12 @@ func (g *grower) bestSplit(sums histogram, total slope) (feature, cut int, found
 
 func (g *grower) leaf(row []uint8) int {
 	node := 1
-	for range depth {
+	for range trees.Depth {
 		right := 0
-		if row[g.tree.Features[node%leaves]] > g.cuts[node%leaves] {
+		if row[g.tree.Features[node%trees.Leaves]] > g.cuts[node%trees.Leaves] {
 			right = 1
 		}
 		node = 2*node + right
 	}
-	return node - leaves
+	return node - trees.Leaves
 }

@@ -1,7 +1,9 @@
-package trees
+package boost
 
 import (
 	"slices"
+
+	"semantic-browser/internal/analyze/content/trees"
 )
 
 const (
@@ -12,7 +14,7 @@ const (
 
 // Example is a row with the probability to learn for it.
 type Example struct {
-	Row           *Row
+	Row           *trees.Row
 	Label, Weight float32
 }
 
