@@ -10,6 +10,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ import (
 var commands = map[string]func(text string) any{
 	"tokens":   tokens,
 	"features": features,
-	"tag":      func(text string) any { return len(tagger.Tag(text, token.Split(text))) },
+	"tag":      func(text string) any { return len(tagger.Tag(context.Background(), text, token.Split(text))) },
 	"find":     find,
 }
 

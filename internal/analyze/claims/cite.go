@@ -1,12 +1,14 @@
 package claims
 
 import (
+	"context"
 	"net/url"
 	"path"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
@@ -25,9 +27,9 @@ var (
 )
 
 // cite relates each claim to the addresses of its sources.
-func (f *finder) cite(out *relations, s *site) {
-	for _, claim := range f.claims {
-		for _, place := range claim.reaches {
+func (f *finder) cite(ctx context.Context, out *relations, s *site) {
+	for _, claim := range until.Done(ctx, f.claims) {
+		for _, place := range until.Done(ctx, claim.reaches) {
 			links := linksIn(place.block, place.span)
 			for _, link := range links {
 				out.add(page.RelationCites, claim.ID, f.citedBy(s, place.block, link, claim.Speaker))

@@ -3,10 +3,13 @@
 package claims
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/analyze/prose"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
@@ -45,12 +48,25 @@ type reach struct {
 	span  page.Span
 }
 
-// Find returns a page's claims in page order, and their relations. Neither list is nil.
+// Find is Extract without a context.
 func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
+	result, _ := Extract(context.Background(), in)
+	return result.Claims, result.Relations, result.Diagnostics
+}
+
+// Result is what a page claims, in page order. Neither Claims nor Relations is nil.
+type Result struct {
+	Claims      []page.Claim
+	Relations   []page.Relation
+	Diagnostics page.Diagnostics
+}
+
+// Extract finds a page's claims and their relations. The only error is the context's.
+func Extract(ctx context.Context, in Input) (Result, error) {
 	f := finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*found{}, texts: texts{}}
-	drafts := f.read()
+	drafts := f.read(ctx)
 	bar := barOf(drafts)
-	for _, draft := range drafts {
+	for _, draft := range until.Done(ctx, drafts) {
 		if draft.standing >= bar {
 			f.add(draft)
 		}
@@ -59,11 +75,11 @@ func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
 	for i, claim := range f.claims {
 		claims[i] = claim.Claim
 	}
-	relations, links := newRelations(), newSite(in)
-	f.cite(relations, links)
-	f.refer(relations, links)
-	f.compare(relations)
-	return claims, relations.list, f.diagnostics
+	relations, links := newRelations(), newSite(ctx, in)
+	f.cite(ctx, relations, links)
+	f.refer(ctx, relations, links)
+	f.compare(ctx, relations)
+	return Result{claims, relations.list, f.diagnostics}, ctx.Err()
 }
 
 type finder struct {
@@ -76,16 +92,16 @@ type finder struct {
 }
 
 // read returns the statements and table rows of the main blocks.
-func (f *finder) read() []*found {
+func (f *finder) read(ctx context.Context) []*found {
 	var drafts []*found
 	readable := f.checkLanguage()
-	for i := range f.Blocks {
+	for i := range until.Done(ctx, f.Blocks) {
 		switch block := &f.Blocks[i]; {
 		case !block.IsMain():
 		case block.Kind == page.KindTable && block.Table != nil:
-			drafts = append(drafts, f.readTable(i)...)
+			drafts = append(drafts, f.readTable(ctx, i)...)
 		case readable && holdsProse(block):
-			drafts = append(drafts, f.readProse(i)...)
+			drafts = append(drafts, f.readProse(ctx, i)...)
 		}
 	}
 	return drafts
@@ -100,16 +116,16 @@ func holdsProse(block *page.Block) bool {
 }
 
 // readProse returns a block's statements, claims or not.
-func (f *finder) readProse(at int) []*found {
+func (f *finder) readProse(ctx context.Context, at int) []*found {
 	var statements []*found
 	block := &f.Blocks[at]
 	quotes := quotationAt(f.Blocks, at)
-	sentences := sentence.At(f.Blocks, at)
-	doubleSpeechMarks(sentences)
-	for _, s := range sentences {
-		prose := judge.Parse(s.Plain)
-		verdict := quotes.attribute(prose, judge.Trained().Read(prose))
-		if f.skipsForeign(prose.Tokens) || verdict.Standing == judge.NoStatement || s.Interrupted || isCovered(block, s.Span) {
+	sentences := prose.At(f.Blocks, at)
+	doubleSpeechMarks(ctx, sentences)
+	for _, s := range until.Done(ctx, sentences) {
+		parsed := judge.Parse(s.Plain)
+		verdict := quotes.attribute(parsed, judge.Trained().Read(parsed))
+		if f.skipsForeign(parsed.Tokens) || verdict.Standing == judge.NoStatement || s.Interrupted || isCovered(block, s.Span) {
 			continue
 		}
 		statements = append(statements, &found{
@@ -118,7 +134,7 @@ func (f *finder) readProse(at int) []*found {
 				Evidence: []page.Evidence{{Block: block.ID, Span: s.Span}},
 			},
 			standing: verdict.Standing, key: s.Text + "\x00" + string(verdict.Stance) + verdict.Speaker,
-			block: at, reaches: []reach{{block, s.Reach}}, prose: prose,
+			block: at, reaches: []reach{{block, s.Reach}}, prose: parsed,
 		})
 	}
 	return statements

@@ -1,17 +1,19 @@
 package claims
 
 import (
+	"context"
 	"slices"
 
 	"semantic-browser/internal/analyze/claims/agree"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
 
 // compare relates the claims that support or contradict one another. A hedged claim does neither.
-func (f *finder) compare(out *relations) {
+func (f *finder) compare(ctx context.Context, out *relations) {
 	statements, rows := make([]*agree.Statement, len(f.claims)), agree.NewRows()
-	for i, claim := range f.claims {
+	for i, claim := range until.Done(ctx, f.claims) {
 		switch {
 		case claim.prose == nil:
 			rows.Add(i, f.Blocks[claim.block].Table, claim.row)
@@ -23,10 +25,10 @@ func (f *finder) compare(out *relations) {
 		}
 	}
 	title := f.title()
-	pairs := slices.DeleteFunc(agree.Pairs(statements), func(pair agree.Pair) bool {
+	pairs := slices.DeleteFunc(agree.Pairs(ctx, statements), func(pair agree.Pair) bool {
 		return !f.shareSubject(pair, statements, title)
 	})
-	for i, statement := range statements {
+	for i, statement := range until.Done(ctx, statements) {
 		if statement != nil {
 			pairs = append(pairs, rows.Check(statement, i)...)
 		}

@@ -1,10 +1,13 @@
 package claims
 
 import (
+	"context"
 	"regexp"
 	"strings"
 
 	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/analyze/prose"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
@@ -80,13 +83,13 @@ var doubleMarks = strings.NewReplacer("‘", "“", "’", "”", "'", `"`)
 
 // doubleSpeechMarks makes ‘It fell,’ said Lee read as it would with double marks.
 // Speech ends in punctuation, which tells it from a ‘term’ and from an apostrophe.
-func doubleSpeechMarks(sentences []sentence.Sentence) {
-	double := func(s *sentence.Sentence, mark sentence.Token) {
+func doubleSpeechMarks(ctx context.Context, sentences []prose.Sentence) {
+	double := func(s *prose.Sentence, mark sentence.Token) {
 		s.Plain = s.Plain[:mark.Start] + doubleMarks.Replace(mark.Text) + s.Plain[mark.End:]
 	}
-	var opened *sentence.Sentence
+	var opened *prose.Sentence
 	var opening sentence.Token
-	for n := range sentences {
+	for n := range until.Done(ctx, sentences) {
 		s := &sentences[n]
 		if len(s.Plain) > longestSpeech || !strings.ContainsAny(s.Plain, "'‘’") || strings.ContainsAny(s.Plain, `"“”`) {
 			continue

@@ -2,10 +2,12 @@ package claims
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
@@ -28,9 +30,9 @@ type mention struct {
 }
 
 // refer relates each claim to the entities that it names, and to the tables and figures that it points at.
-func (f *finder) refer(out *relations, s *site) {
+func (f *finder) refer(ctx context.Context, out *relations, s *site) {
 	exhibits := f.exhibits()
-	for _, claim := range f.claims {
+	for _, claim := range until.Done(ctx, f.claims) {
 		for _, named := range mentionsIn(f.mentions, claim.Span) {
 			out.add(page.RelationRefersTo, claim.ID, named.entity)
 		}

@@ -2,11 +2,13 @@ package claims
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
@@ -20,7 +22,7 @@ type site struct {
 	sources               map[int]string
 }
 
-func newSite(in Input) *site {
+func newSite(ctx context.Context, in Input) *site {
 	s := &site{blocks: in.Blocks, byAnchor: map[string]int{}, byNumber: map[string]int{}, sources: map[int]string{}}
 	s.address, _, _ = strings.Cut(in.URL, "#")
 	s.normal = page.NormalizeURL(s.address)
@@ -28,7 +30,7 @@ func newSite(in Input) *site {
 		s.host = hostOf(parsed)
 	}
 	amongNotes := false
-	for i := range in.Blocks {
+	for i := range until.Done(ctx, in.Blocks) {
 		block := &in.Blocks[i]
 		if _, taken := s.byAnchor[block.Anchor]; !taken && block.Anchor != "" {
 			s.byAnchor[block.Anchor] = i

@@ -1,12 +1,14 @@
 package claims
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"semantic-browser/internal/analyze/claims/judge"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -14,12 +16,12 @@ import (
 var bareRank = regexp.MustCompile(`^\d{1,3}[.)]$`)
 
 // readTable makes a claim of each row that says something of something: it has two cells that differ.
-func (f *finder) readTable(at int) []*found {
+func (f *finder) readTable(ctx context.Context, at int) []*found {
 	var rows []*found
 	block := &f.Blocks[at]
 	table := block.Table
 	heads := page.Digest(slices.Concat(block.Path, []string{table.Caption}, table.Columns)...)
-	for row, cells := range table.Rows[:min(len(table.Rows), len(table.CellSpans))] {
+	for row, cells := range until.Done(ctx, table.Rows[:min(len(table.Rows), len(table.CellSpans))]) {
 		evidence := cellsOf(block, row)
 		if len(evidence) < 2 || len(evidence) == 2 && bareRank.MatchString(cells[0]) || slices.Equal(cells, table.Columns) {
 			continue

@@ -1,10 +1,12 @@
 package entities
 
 import (
+	"context"
 	"strings"
 
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -49,14 +51,14 @@ func (p *passage) isInnerStop(i int) bool {
 }
 
 // names returns what the tagger finds when it reads "Dept. of Energy" as "Department of Energy".
-func (p *passage) names() []tagger.Name {
+func (p *passage) names(ctx context.Context) []tagger.Name {
 	if !p.abbreviates() {
-		return tagger.Tag(p.block.Text, p.tokens)
+		return tagger.Tag(ctx, p.block.Text, p.tokens)
 	}
 	var text strings.Builder
 	var tokens []token.Token
 	var places []int // of those tokens among the passage's words
-	for i, w := range p.words {
+	for i, w := range until.Done(ctx, p.words) {
 		if p.isInnerStop(i) {
 			continue
 		}
@@ -68,7 +70,7 @@ func (p *passage) names() []tagger.Name {
 		tokens, places = append(tokens, token.Token{Start: start, End: text.Len()}), append(places, i)
 	}
 	places = append(places, len(p.words))
-	names := tagger.Tag(text.String(), tokens)
+	names := tagger.Tag(ctx, text.String(), tokens)
 	for i, name := range names {
 		names[i].First, names[i].End = places[name.First], places[name.End]
 	}

@@ -7,6 +7,9 @@
 package entities
 
 import (
+	"context"
+
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -20,7 +23,7 @@ const (
 	DiagnosticInvalidJSONLD = "jsonld_invalid"
 )
 
-// Input is what Find reads of a page.
+// Input is what Extract reads of a page.
 type Input struct {
 	// Blocks are the page's main blocks.
 	Blocks []page.Block
@@ -31,33 +34,42 @@ type Input struct {
 	JSONLD []string
 }
 
-// Find returns the page's entities in order of first mention. The list is never
-// nil. On a page that is not in English it holds what the JSON-LD states, even
-// if the text never mentions it.
+// Find is Extract without a context.
 func Find(in Input) ([]page.Entity, page.Diagnostics) {
+	entities, diagnostics, _ := Extract(context.Background(), in)
+	return entities, diagnostics
+}
+
+// Extract returns the page's entities in order of first mention. The list is never
+// nil. On a page that is not in English it holds what the JSON-LD states, even
+// if the text never mentions it. The only error is the context's.
+func Extract(ctx context.Context, in Input) ([]page.Entity, page.Diagnostics, error) {
 	stated, diagnostics := readStructured(in.JSONLD)
-	passages := passagesOf(in.Blocks)
-	english := checkLanguage(in.Language, passages, &diagnostics)
-	habits := habitsOf(passages)
+	passages := passagesOf(ctx, in.Blocks)
+	english := checkLanguage(ctx, in.Language, passages, &diagnostics)
+	habits := habitsOf(ctx, passages)
 
 	var known gazetteer
 	for i := range stated {
 		known.addStatement(&stated[i])
 	}
-	for _, p := range passages {
+	for _, p := range until.Done(ctx, passages) {
 		if english && !p.foreign {
-			p.tag(habits)
-			known.addMentions(p)
+			p.tag(ctx, habits)
+			known.addMentions(ctx, p)
 		}
 	}
 	var mentions []mention
-	for _, p := range passages {
-		mentions = append(mentions, known.complete(p, habits)...)
+	for _, p := range until.Done(ctx, passages) {
+		mentions = append(mentions, known.complete(ctx, p, habits)...)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
 	}
 
-	entities := resolve(mentions, in.Title)
+	entities := resolve(ctx, mentions, in.Title)
 	if !english {
 		entities = appendUnmentioned(entities, stated)
 	}
-	return entities, diagnostics
+	return entities, diagnostics, ctx.Err()
 }

@@ -1,10 +1,12 @@
 package entities
 
 import (
+	"context"
 	"slices"
 
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -55,8 +57,8 @@ func (g *gazetteer) addStatement(s *statement) {
 }
 
 // addMentions adds the names that the tagger is sure of, and their short forms.
-func (g *gazetteer) addMentions(p *passage) {
-	for i := range p.mentions {
+func (g *gazetteer) addMentions(ctx context.Context, p *passage) {
+	for i := range until.Done(ctx, p.mentions) {
 		m := &p.mentions[i]
 		if acronym := m.definedAcronym(); acronym != "" {
 			g.add(knownName{text: acronym, kind: m.Type})
@@ -104,10 +106,10 @@ func (n *knownName) isMeantBy(p *passage, first, end int, h habits) bool {
 }
 
 // complete returns the passage's mentions with the known names added.
-func (g *gazetteer) complete(p *passage, h habits) []mention {
+func (g *gazetteer) complete(ctx context.Context, p *passage, h habits) []mention {
 	var all []mention
 	tagged := p.mentions
-	for i := 0; i < len(p.words); {
+	for i := 0; i < len(p.words) && ctx.Err() == nil; {
 		m, ok := g.mentionAt(p, i, tagged, h)
 		if !ok && len(tagged) > 0 && tagged[0].First == i {
 			m, ok = tagged[0], true

@@ -1,11 +1,13 @@
 package entities
 
 import (
+	"context"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"semantic-browser/internal/analyze/entities/tagger"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -25,7 +27,7 @@ var englishFunctionWords = setOf("the and of to is that with for are this you fr
 
 // checkLanguage reports whether the tagger can read the page, and marks the
 // passages that it cannot. Templates often declare English whatever the text.
-func checkLanguage(tag string, passages []*passage, diagnostics *page.Diagnostics) bool {
+func checkLanguage(ctx context.Context, tag string, passages []*passage, diagnostics *page.Diagnostics) bool {
 	const outcome = "so only the entities that the page's JSON-LD states are given"
 	primary, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
 	if primary != "en" && primary != "und" && primary != "" {
@@ -33,7 +35,7 @@ func checkLanguage(tag string, passages []*passage, diagnostics *page.Diagnostic
 		return false
 	}
 	foreignWords, allWords, skipped := 0, 0, 0
-	for _, p := range passages {
+	for _, p := range until.Done(ctx, passages) {
 		allWords += len(p.words)
 		if p.foreign = p.isForeign(); p.foreign {
 			foreignWords += len(p.words)

@@ -1,11 +1,13 @@
 package entities
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -56,9 +58,9 @@ func (m *mention) score(kind page.EntityType) int {
 }
 
 // tag sets the passage's mentions to the tagger's names that can be trusted.
-func (p *passage) tag(h habits) {
-	names, taken := p.names(), 0
-	for i, name := range names {
+func (p *passage) tag(ctx context.Context, h habits) {
+	names, taken := p.names(ctx), 0
+	for i, name := range until.Done(ctx, names) {
 		if name.End-name.First > maxNameTokens {
 			continue
 		}

@@ -1,12 +1,14 @@
 package entities
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"semantic-browser/internal/analyze/entities/token"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -33,24 +35,24 @@ type word struct {
 	link         int // which of the block's links holds it, from 1
 }
 
-func passagesOf(blocks []page.Block) []*passage {
+func passagesOf(ctx context.Context, blocks []page.Block) []*passage {
 	var passages []*passage
-	for i := range blocks {
+	for i := range until.Done(ctx, blocks) {
 		if block := &blocks[i]; block.Kind != page.KindCode && block.Role != page.RoleFormula {
-			passages = appendPassages(passages, wholeBlock(block))
+			passages = appendPassages(passages, wholeBlock(ctx, block))
 		}
 	}
 	return passages
 }
 
 // wholeBlock returns a block as one passage, without its footnote marks.
-func wholeBlock(block *page.Block) *passage {
+func wholeBlock(ctx context.Context, block *page.Block) *passage {
 	tokens := token.Split(block.Text)
 	p := &passage{block: block, tokens: tokens[:0], words: make([]word, 0, len(tokens))}
 	code := markSweep(block, page.MarkCode, page.MarkFormula)
 	footnotes, links := markSweep(block, page.MarkFootnote), linkSweep(block)
 	bytes, points := 0, block.Span.Start()
-	for _, t := range tokens {
+	for _, t := range until.Done(ctx, tokens) {
 		text, start := t.In(block.Text), points+utf8.RuneCountInString(block.Text[bytes:t.Start])
 		bytes, points = t.End, start+utf8.RuneCountInString(text)
 		if span := (page.Span{start, points}); footnotes.at(span) == 0 {

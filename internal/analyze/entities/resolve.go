@@ -1,10 +1,12 @@
 package entities
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"semantic-browser/internal/analyze/entities/tagger"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -24,7 +26,7 @@ type reference struct {
 }
 
 // resolve decides which mentions name the same entity.
-func resolve(mentions []mention, title string) []page.Entity {
+func resolve(ctx context.Context, mentions []mention, title string) []page.Entity {
 	references, keys := make([]reference, len(mentions)), map[string]string{}
 	keyFor := func(name string) string {
 		if keys[name] == "" {
@@ -32,7 +34,7 @@ func resolve(mentions []mention, title string) []page.Entity {
 		}
 		return keys[name]
 	}
-	for i := range mentions {
+	for i := range until.Done(ctx, mentions) {
 		r := &references[i]
 		r.mention, r.name = &mentions[i], mentions[i].text()
 		r.own = keyFor(r.name)
@@ -40,12 +42,15 @@ func resolve(mentions []mention, title string) []page.Entity {
 			r.key = keyFor(r.stated.name)
 		}
 	}
+	if ctx.Err() != nil {
+		return nil
+	}
 	expandAcronyms(references)
 	expandProducts(references)
 	expandPeople(references, " "+keyOf(title[:min(len(title), maxNameBytes)])+" ")
 
 	entities := []page.Entity{}
-	for _, c := range clustersOf(references) {
+	for _, c := range until.Done(ctx, clustersOf(references)) {
 		entities = append(entities, c.entity())
 	}
 	return entities

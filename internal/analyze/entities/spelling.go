@@ -1,12 +1,14 @@
 package entities
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"semantic-browser/internal/analyze/entities/tagger"
+	"semantic-browser/internal/analyze/until"
 )
 
 func startsUpper(s string) bool {
@@ -46,10 +48,10 @@ type habits struct {
 	jargon map[string]bool // short for common words: "free cash flow (FCF)"
 }
 
-func habitsOf(passages []*passage) habits {
+func habitsOf(ctx context.Context, passages []*passage) habits {
 	h := habits{small: map[string]bool{}, code: map[string]bool{}, jargon: map[string]bool{}}
 	for _, p := range passages {
-		for i, w := range p.words {
+		for i, w := range until.Done(ctx, p.words) {
 			switch {
 			case w.code:
 				h.code[w.text] = true

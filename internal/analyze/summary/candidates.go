@@ -1,11 +1,14 @@
 package summary
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"semantic-browser/internal/analyze/prose"
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
@@ -30,7 +33,7 @@ const (
 )
 
 type candidate struct {
-	sentence.Sentence
+	prose.Sentence
 	block *page.Block
 	// order counts the page's sentences, and section its headings.
 	order, section int
@@ -41,10 +44,10 @@ type candidate struct {
 	signals
 }
 
-func candidatesOf(main []page.Block, title string, words *vocabulary) []*candidate {
+func candidatesOf(ctx context.Context, main []page.Block, title string, words *vocabulary) []*candidate {
 	var pool []*candidate
 	bestGrade, order, section := gradeScrap, 0, 0
-	for i := range main {
+	for i := range until.Done(ctx, main) {
 		block := &main[i]
 		if block.Kind == page.KindHeading {
 			section++
@@ -53,7 +56,7 @@ func candidatesOf(main []page.Block, title string, words *vocabulary) []*candida
 			continue
 		}
 		links := linkCursor{block.Links}
-		for n, found := range sentence.At(main, i) {
+		for n, found := range until.Done(ctx, prose.At(main, i)) {
 			order++
 			c := &candidate{Sentence: clip(found), block: block, order: order, section: section, opensBlock: n == 0}
 			tokens := sentence.Tokens(c.Plain)
@@ -124,7 +127,7 @@ func countWords(tokens []sentence.Token) int {
 	return (halves + 1) / 2
 }
 
-func clip(found sentence.Sentence) sentence.Sentence {
+func clip(found prose.Sentence) prose.Sentence {
 	if len(found.Text) <= longestScrap {
 		return found
 	}

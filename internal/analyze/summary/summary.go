@@ -7,9 +7,11 @@ package summary
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -28,19 +30,25 @@ const (
 	repeat = 0.6
 )
 
-// Of summarises a page's main blocks. Language is a BCP 47 tag, or empty. Only
-// a page without a letter or digit gets no summary.
+// Of is Extract without a context.
 func Of(title, language string, main []page.Block) page.Summaries {
+	summaries, _ := Extract(context.Background(), title, language, main)
+	return summaries
+}
+
+// Extract summarises a page's main blocks. Language is a BCP 47 tag, or empty. Only
+// a page without a letter or digit gets no summary. The only error is the context's.
+func Extract(ctx context.Context, title, language string, main []page.Block) (page.Summaries, error) {
 	words := newVocabulary(language)
-	pool := candidatesOf(main, title, words)
-	if len(pool) == 0 {
-		return page.Summaries{}
+	pool := candidatesOf(ctx, main, title, words)
+	if len(pool) == 0 || ctx.Err() != nil {
+		return page.Summaries{}, ctx.Err()
 	}
 	rate(pool, words.termsOf(titleOr(title, main)), words.size())
 
 	gist := slices.MaxFunc(pool, func(a, b *candidate) int { return cmp.Compare(a.gistScore(), b.gistScore()) })
-	abstract := abstractOf(pool, gist)
-	points := pointsOf(pool, abstract)
+	abstract := abstractOf(ctx, pool, gist)
+	points := pointsOf(ctx, pool, abstract)
 	if len(points) == 0 {
 		points = slices.DeleteFunc(slices.Clone(abstract), func(c *candidate) bool { return c == gist })
 	}
@@ -50,7 +58,7 @@ func Of(title, language string, main []page.Block) page.Summaries {
 	sentences, summaries.Spans.Abstract = inPageOrder(abstract)
 	summaries.Abstract = strings.Join(sentences, " ")
 	summaries.KeyPoints, summaries.Spans.KeyPoints = inPageOrder(points)
-	return summaries
+	return summaries, ctx.Err()
 }
 
 func titleOr(title string, main []page.Block) string {
@@ -60,10 +68,10 @@ func titleOr(title string, main []page.Block) string {
 	return title
 }
 
-func abstractOf(pool []*candidate, gist *candidate) []*candidate {
+func abstractOf(ctx context.Context, pool []*candidate, gist *candidate) []*candidate {
 	chosen, words := []*candidate{gist}, gist.words
 	for words < abstractWords && len(chosen) < abstractSentences {
-		next := best(pool, chosen, func(c *candidate) (float64, bool) {
+		next := best(ctx, pool, chosen, func(c *candidate) (float64, bool) {
 			return c.abstractScore(chosen), words+c.words <= abstractMaxWords
 		})
 		if next == nil {
@@ -75,10 +83,10 @@ func abstractOf(pool []*candidate, gist *candidate) []*candidate {
 }
 
 // pointsOf picks what the abstract left unsaid, from all over the page.
-func pointsOf(pool, abstract []*candidate) []*candidate {
+func pointsOf(ctx context.Context, pool, abstract []*candidate) []*candidate {
 	chosen := slices.Clone(abstract)
 	for range keyPoints {
-		next := best(pool, chosen, func(c *candidate) (float64, bool) { return c.pointScore(chosen), true })
+		next := best(ctx, pool, chosen, func(c *candidate) (float64, bool) { return c.pointScore(chosen), true })
 		if next == nil {
 			break
 		}
@@ -88,10 +96,10 @@ func pointsOf(pool, abstract []*candidate) []*candidate {
 }
 
 // best returns the allowed candidate that scores highest and repeats none of the chosen, or nil.
-func best(pool, chosen []*candidate, score func(*candidate) (value float64, allowed bool)) *candidate {
+func best(ctx context.Context, pool, chosen []*candidate, score func(*candidate) (value float64, allowed bool)) *candidate {
 	var winner *candidate
 	var highest float64
-	for _, c := range pool {
+	for _, c := range until.Done(ctx, pool) {
 		value, allowed := score(c)
 		if !allowed || winner != nil && value <= highest {
 			continue

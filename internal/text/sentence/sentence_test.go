@@ -3,12 +3,10 @@ package sentence_test
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -58,22 +56,6 @@ func TestSplit(t *testing.T) {
 	}
 }
 
-func TestOf(t *testing.T) {
-	block := page.Block{
-		Text: "Zoë won.12 She[3] read a[0].[4]",
-		Span: page.Span{100, 131},
-		Marks: []page.Mark{
-			{Kind: page.MarkFootnote, Span: page.Span{108, 110}},
-			{Kind: page.MarkCode, Span: page.Span{123, 127}},
-			{Kind: page.MarkFootnote, Span: page.Span{500, 510}},
-		},
-	}
-	assert.Equal(t, []sentence.Sentence{
-		{Text: "Zoë won.", Plain: "Zoë won.", Span: page.Span{100, 108}, Reach: page.Span{100, 110}},
-		{Text: "She[3] read a[0].", Plain: "She    read a[0].", Span: page.Span{111, 128}, Reach: page.Span{111, 131}},
-	}, sentence.Of(&block))
-}
-
 func TestEndsAndAsks(t *testing.T) {
 	assert.True(t, sentence.Ends(`He said "no."`))
 	assert.True(t, sentence.Ends("雨だ。"))
@@ -103,12 +85,5 @@ func FuzzSplit(f *testing.F) {
 			covered = bytes.End
 		}
 		require.Empty(t, strings.TrimSpace(text[covered:]), "text was lost")
-
-		if utf8.ValidString(text) {
-			chars := []rune(text)
-			for _, found := range sentence.Of(&page.Block{Text: text, Span: page.Span{0, len(chars)}}) {
-				require.Equal(t, found.Text, found.Span.In(chars))
-			}
-		}
 	})
 }

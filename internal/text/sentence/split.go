@@ -31,6 +31,17 @@ const note = `\[(?:\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,12}|[a-z]|(?i:note|nb|n|anm
 
 var leadingNote = regexp.MustCompile(`^(?:[ \x{a0}]?` + note + `|\(\d{1,2}\)|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]+)`)
 
+var anyNote = regexp.MustCompile(note)
+
+// Notes returns the footnote marks in square brackets.
+func Notes(text string) []Range {
+	var notes []Range
+	for _, match := range anyNote.FindAllStringIndex(text, -1) {
+		notes = append(notes, Range{match[0], match[1]})
+	}
+	return notes
+}
+
 // Split returns the sentences of text in order, without the white space around
 // them. Every other character lies in exactly one. A sentence keeps the closing
 // quotes and footnote marks that follow its full stop.

@@ -1,9 +1,11 @@
 package agree
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
 
@@ -24,16 +26,16 @@ type Pair struct {
 }
 
 // Pairs returns the statements that support or contradict another. Nil statements are skipped.
-func Pairs(statements []*Statement) []Pair {
+func Pairs(ctx context.Context, statements []*Statement) []Pair {
 	byWords := map[string][]int{}
-	for i, s := range statements {
+	for i, s := range until.Done(ctx, statements) {
 		if s != nil && len(s.terms)+len(s.figures) >= fewestTerms {
 			key := strings.Join(s.terms, " ")
 			byWords[key] = append(byWords[key], i)
 		}
 	}
 	var pairs []Pair
-	for from, s := range statements {
+	for from, s := range until.Done(ctx, statements) {
 		if s == nil {
 			continue
 		}

@@ -6,6 +6,7 @@
 package tagger
 
 import (
+	"context"
 	"sync"
 
 	"semantic-browser/internal/analyze/entities/token"
@@ -27,14 +28,14 @@ type Name struct {
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // Tag returns the names among a text's tokens, in order and without overlap.
-// It is safe for concurrent use.
-func Tag(text string, tokens []token.Token) []Name {
+// It stops early once ctx is done, and is safe for concurrent use.
+func Tag(ctx context.Context, text string, tokens []token.Token) []Name {
 	m := embedded()
 	w := workspaces.Get().(*workspace) //nolint:forcetypeassert // the pool holds nothing else
 	defer workspaces.Put(w)
 
 	var names []Name
-	for offset := 0; offset < len(tokens); {
+	for offset := 0; offset < len(tokens) && ctx.Err() == nil; {
 		run := firstRun(text, tokens[offset:])
 		passed, scores := m.score(w, text, run)
 		for start, end := 0, 1; start < len(passed); end++ {

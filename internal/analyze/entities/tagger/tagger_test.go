@@ -1,6 +1,7 @@
 package tagger_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +20,7 @@ var newsNames = []string{"Nairobi/LOC", "Maria Okafor/PERSON", "World Bank/ORG"}
 func tag(text string) []string {
 	var found []string
 	tokens := token.Split(text)
-	for _, name := range tagger.Tag(text, tokens) {
+	for _, name := range tagger.Tag(context.Background(), text, tokens) {
 		found = append(found, text[tokens[name.First].Start:tokens[name.End-1].End]+"/"+string(name.Type))
 	}
 	return found
@@ -44,12 +45,12 @@ func TestTag(t *testing.T) {
 
 func TestTagDoesNotDependOnOtherCalls(t *testing.T) {
 	tokens := token.Split(news)
-	want := tagger.Tag(news, tokens)
+	want := tagger.Tag(context.Background(), news, tokens)
 	var group sync.WaitGroup
 	for i := range 8 {
 		group.Go(func() {
 			tag(strings.Repeat("Paris and Rome ", 10*i))
-			assert.Equal(t, want, tagger.Tag(news, tokens))
+			assert.Equal(t, want, tagger.Tag(context.Background(), news, tokens))
 		})
 	}
 	group.Wait()
@@ -65,6 +66,6 @@ func BenchmarkTag(b *testing.B) {
 	text := strings.Repeat(news, 5)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		tagger.Tag(text, token.Split(text))
+		tagger.Tag(context.Background(), text, token.Split(text))
 	}
 }

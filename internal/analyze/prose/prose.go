@@ -1,13 +1,14 @@
-package sentence
+// Package prose reads the blocks of a page as sentences, with their spans.
+package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text/sentence"
 )
 
 // Sentence is one sentence of a block.
@@ -24,13 +25,11 @@ type Sentence struct {
 	Interrupted bool
 }
 
-var anyNote = regexp.MustCompile(note)
-
-// Of returns the sentences of a block. Unlike Split it knows the block's
+// Of returns the sentences of a block. Unlike sentence.Split it knows the block's
 // marks, so that a raised "12" after a full stop is read as a footnote.
 func Of(block *page.Block) []Sentence {
 	plain := blankNotes(block)
-	ranges := Split(plain)
+	ranges := sentence.Split(plain)
 	sentences := make([]Sentence, len(ranges))
 	offset, position := 0, block.Span.Start()
 	advance := func(to int) int {
@@ -60,14 +59,16 @@ func At(blocks []page.Block, at int) []Sentence {
 	if len(sentences) == 0 {
 		return sentences
 	}
-	if last := &sentences[len(sentences)-1]; isDisplay(at+1) && !Ends(last.Plain) {
+	if last := &sentences[len(sentences)-1]; isDisplay(at+1) && !sentence.Ends(last.Plain) {
 		last.Interrupted = true
 	}
 	// A name in small letters, as in "json is a module", is marked as code or is a link.
 	opens := func(span page.Span) bool { return span.Start() == block.Span.Start() }
 	opensWithName := slices.ContainsFunc(block.Marks, func(m page.Mark) bool { return opens(m.Span) }) ||
 		slices.ContainsFunc(block.Links, func(l page.Link) bool { return opens(l.Span) })
-	if word, _, _ := strings.Cut(block.Text, " "); isDisplay(at-1) && unicode.IsLower(first(word)) && word == strings.ToLower(word) && !opensWithName {
+	word, _, _ := strings.Cut(block.Text, " ")
+	initial, _ := utf8.DecodeRuneInString(word)
+	if isDisplay(at-1) && unicode.IsLower(initial) && word == strings.ToLower(word) && !opensWithName {
 		sentences[0].Interrupted = true
 	}
 	return sentences
@@ -92,8 +93,8 @@ func blankNotes(block *page.Block) string {
 		}
 	}
 	plain, spaces := []byte(text), strings.Repeat(" ", len(text))
-	for _, match := range anyNote.FindAllStringIndex(text, -1) {
-		copy(plain[match[0]:match[1]], spaces)
+	for _, match := range sentence.Notes(text) {
+		copy(plain[match.Start:match.End], spaces)
 	}
 	overwrite(plain, text, page.MarkCode) // items[0] has no footnote
 	overwrite(plain, text, page.MarkFormula)
