@@ -28,10 +28,10 @@ func main() {
 	}
 	agreed := 0
 	for _, row := range rows {
-		if _, got := charset.Decode(row.HTML, "text/html"); strings.EqualFold(got, row.Encoding) {
+		if _, got := charset.Decode(row.HTML, "text/html"); strings.EqualFold(got.Name, row.Encoding) {
 			agreed++
 		} else {
-			fmt.Printf("%s: got %s, want %s\n", row.ID, got, row.Encoding)
+			fmt.Printf("%s: got %s, want %s\n", row.ID, got.Name, row.Encoding)
 		}
 	}
 	fmt.Printf("charsets: %d of %d agree\n", agreed, len(rows))

@@ -1,59 +1,82 @@
-// Package charset decodes bytes from the web as a browser does.
+// Package charset turns bytes into text. x/net reads what they declare, and chardet judges those that declare nothing.
 package charset
 
 import (
 	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
+	"github.com/gogs/chardet"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 )
 
-const (
-	utf8Name     = "utf-8"
-	fallbackName = "windows-1252"
-)
+// sampleBytes holds the head of a page, or enough text to judge by.
+const sampleBytes = 64 << 10
 
-var byteOrderMarks = map[string]string{"\xef\xbb\xbf": utf8Name, "\xfe\xff": "utf-16be", "\xff\xfe": "utf-16le"}
+var metaCharset = regexp.MustCompile(`(?is)^<meta.*charset`)
 
-// Decode returns data as valid UTF-8 without a byte order mark, and the WHATWG
-// name of the encoding that it was in. The first of these decides: a byte order
-// mark, the charset in contentType, a declaration in the markup (unless
-// contentType names something other than HTML), the bytes themselves, and
-// windows-1252.
-func Decode(data []byte, contentType string) (text, encoding string) {
-	for mark, name := range byteOrderMarks {
-		if rest, ok := bytes.CutPrefix(data, []byte(mark)); ok {
-			return decodeAs(rest, name), name
+// Encoding is what bytes were read as.
+type Encoding struct {
+	// Name is the WHATWG's.
+	Name string
+	// Guessed is set when nothing was declared and the bytes are not UTF-8. On a few words the guess is often wrong.
+	Guessed bool
+}
+
+// Decode returns data as valid UTF-8 without a byte order mark.
+func Decode(data []byte, contentType string) (string, Encoding) {
+	_, name, certain := charset.DetermineEncoding(data, contentType)
+	if !certain {
+		name = declared(data, contentType)
+	}
+	guessed := name == "" && !utf8.Valid(data)
+	if name == "" {
+		name = cmp.Or(detected(data), "windows-1252")
+	}
+	encoding, _ := charset.Lookup(name)
+	decoded, _ := encoding.NewDecoder().Bytes(data) // A decoder replaces bad bytes instead of failing.
+	return strings.TrimPrefix(string(decoded), "\ufeff"), Encoding{name, guessed}
+}
+
+// declared hands x/net a page's meta tags one by one, since it stops at 1,024 bytes and browsers do not.
+func declared(data []byte, contentType string) string {
+	tokens := html.NewTokenizer(bytes.NewReader(data[:min(len(data), sampleBytes)]))
+	for strings.Contains(strings.ToLower(contentType), "html") && tokens.Next() != html.ErrorToken {
+		tokens.NextIsNotRawText() // As in the HTML standard's prescan.
+		if metaCharset.Match(tokens.Raw()) {
+			if encoding, name, _ := charset.DetermineEncoding(tokens.Raw(), ""); encoding != charmap.Windows1252 {
+				return name
+			}
 		}
 	}
-	mediaType, parameters, _ := strings.Cut(strings.ToLower(contentType), ";")
-	encoding = nameOf(labelIn(parameters))
-	if encoding == "" && (strings.TrimSpace(mediaType) == "" || strings.Contains(mediaType, "html")) {
-		encoding = declared(data)
-	}
-	if encoding == "" {
-		encoding = guess(data)
-	}
-	return decodeAs(data, encoding), encoding
+	return ""
 }
 
-// nameOf returns the name of the encoding that a label stands for, or "".
-func nameOf(label string) string {
-	encoding, err := htmlindex.Get(label)
-	if err != nil {
+// detected shows chardet the text from the first line that is not ASCII, since it reads only the start.
+func detected(data []byte) string {
+	first := slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
+	if first < 0 {
 		return ""
 	}
-	name, _ := htmlindex.Name(encoding)
-	return name
-}
-
-func decodeAs(data []byte, name string) string {
-	if name == utf8Name && utf8.Valid(data) {
-		return string(data)
+	if utf8.Valid(data) {
+		return "utf-8"
 	}
-	// The name is the index's own, and its decoders replace bad bytes instead of failing.
-	encoding, _ := htmlindex.Get(name)
-	text, _ := encoding.NewDecoder().Bytes(data)
-	return string(text)
+	start := max(bytes.LastIndexAny(data[:first], ">\n")+1, first-sampleBytes)
+	sample := data[start:min(len(data), first+sampleBytes)]
+	results, _ := chardet.NewHtmlDetector().DetectAll(sample) // It fails only by finding none.
+	// Ties come in any order, and the same bytes must always give the same text.
+	slices.SortFunc(results, func(a, b chardet.Result) int {
+		return cmp.Or(b.Confidence-a.Confidence, strings.Compare(a.Charset, b.Charset))
+	})
+	for _, result := range results {
+		if _, name := charset.Lookup(result.Charset); name != "" {
+			return name
+		}
+	}
+	return ""
 }
