@@ -1,5 +1,7 @@
 package page
 
+import "sort"
+
 // Kind is what a block is.
 type Kind string
 
@@ -63,8 +65,29 @@ type Block struct {
 	Language string `json:"language,omitempty"`
 	// Nesting lists the containers around the block, outermost first.
 	Nesting []Container `json:"nesting,omitempty"`
-	// Page is the block's page in a PDF, from 1.
+	// Page is the PDF page on which the block starts, from 1.
 	Page int `json:"page,omitempty"`
+	// OCR says that the text on that page was recognised in a picture.
+	OCR bool `json:"ocr,omitempty"`
+	// PageBreaks says where the block goes on to another page.
+	PageBreaks []PageBreak `json:"pageBreaks,omitempty"`
+}
+
+// PageBreak is the place at which a block's text goes on to another page of a PDF.
+type PageBreak struct {
+	// Offset is that of the first code point on the page.
+	Offset int  `json:"offset"`
+	Page   int  `json:"page"`
+	OCR    bool `json:"ocr,omitempty"`
+}
+
+// PageAt returns the start of the block's text on the page that holds an offset.
+func (b *Block) PageAt(offset int) PageBreak {
+	passed := sort.Search(len(b.PageBreaks), func(i int) bool { return b.PageBreaks[i].Offset > offset })
+	if passed == 0 {
+		return PageBreak{Offset: b.Span.Start(), Page: b.Page, OCR: b.OCR}
+	}
+	return b.PageBreaks[passed-1]
 }
 
 // IsMain reports whether the block is the page's own content. One with no

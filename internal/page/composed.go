@@ -19,9 +19,15 @@ const (
 	// AttrFrame, on the <div> that stands for an inlined frame, holds the frame's
 	// URL, against which the links inside it resolve.
 	AttrFrame = "data-sb-frame"
-	// AttrPage holds the number of the PDF page that an element stands for, from 1.
+	// AttrPage holds the number of the PDF page that an element's text is on, from 1.
+	// On a table's row or group of rows, or on a <span>, it leaves the block whole.
 	AttrPage = "data-sb-page"
+	// AttrOCR marks an element whose text was recognised in a picture, and so may have errors.
+	AttrOCR = "data-sb-ocr"
+	// AttrBoilerplate marks what is not a document's own content, such as a running
+	// head or a hidden sheet. Outside a table's cell it makes blocks of its own.
+	AttrBoilerplate = "data-sb-boilerplate"
 	// AttrDocument, on <html>, holds the media type of a source that was not HTML.
-	// Such a document has no boilerplate.
+	// Such a document has no boilerplate but what is marked so.
 	AttrDocument = "data-sb-document"
 )

@@ -88,7 +88,24 @@ type Rendered struct {
 	HTML string            `json:"html"`
 	Text string            `json:"text"`
 	Meta map[string]string `json:"meta,omitempty"`
+	// TextVersion names the rules that derived Text from HTML.
+	TextVersion TextVersion `json:"textVersion,omitempty"`
 }
+
+// TextVersion is a version of the rules by which HTML becomes text. A rule that
+// changes any page's text belongs to a new one, so that stored spans stay exact.
+type TextVersion int
+
+// The versions of the text rules.
+const (
+	// TextOriginal is that of the snapshots that record none.
+	TextOriginal TextVersion = iota
+	// TextVisual also reads what only layout or a picture says: gaps between
+	// boxes, raised cents, icons, ticked boxes, and typeset formulas.
+	TextVisual
+
+	TextLatest = TextVisual
+)
 
 // Network lists what the page requested, in order.
 type Network struct {

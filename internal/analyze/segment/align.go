@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"slices"
 	"unicode"
 
@@ -10,15 +11,23 @@ import (
 // Align moves the document onto a text that another program made from the same
 // page. Each block takes its text from there. Blocks that the text lacks are
 // dropped, and text that no block claims becomes paragraphs.
-func (d *Document) Align(text string) {
+func (d *Document) Align(text string) { _ = d.align(context.Background(), text) }
+
+func (d *Document) align(ctx context.Context, text string) error {
 	if text = validUTF8(text); text == d.Text {
-		return
+		return nil
 	}
 	a := alignment{ours: []rune(d.Text), theirs: []rune(text)}
 	// A block that is absent can steal its neighbour's first letters, so a
 	// second pass goes without it.
-	present := a.match(d.Blocks, nil)
-	present = a.match(d.Blocks, present)
+	present := a.match(ctx, d.Blocks, nil)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	present = a.match(ctx, d.Blocks, present)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 
 	old := *d
 	d.Text, d.Blocks, d.Origins = text, nil, nil
@@ -38,6 +47,7 @@ func (d *Document) Align(text string) {
 	}
 	d.identify()
 	d.TraceSections()
+	return nil
 }
 
 // addUnclaimed adds text that the HTML lacks, as if it lay beside the block before it.
@@ -57,7 +67,7 @@ type alignment struct {
 
 // match aligns the candidate blocks (nil means all), whatever their white
 // space and letter case, and returns those that were mostly found.
-func (a *alignment) match(blocks []page.Block, candidates []int) []int {
+func (a *alignment) match(ctx context.Context, blocks []page.Block, candidates []int) []int {
 	if candidates == nil {
 		for i := range blocks {
 			candidates = append(candidates, i)
@@ -71,7 +81,7 @@ func (a *alignment) match(blocks []page.Block, candidates []int) []int {
 	}
 	theirs.add(a.theirs, page.Span{0, len(a.theirs)})
 	a.twins = slices.Repeat([]int32{unmatched}, len(a.ours))
-	twins := matchRunes(ours.runes, theirs.runes)
+	twins := matchRunes(ctx, ours.runes, theirs.runes)
 	for n := range candidates {
 		gather(ours.runes[starts[n]:starts[n+1]], theirs.runes, twins[starts[n]:starts[n+1]])
 	}
@@ -173,6 +183,7 @@ func (a *alignment) overhang(from, limit, step, allowance int, withIndentation b
 
 // move returns a block with all its spans in their text.
 func (a *alignment) move(block page.Block, span page.Span) page.Block {
+	end := block.Span.End()
 	block.Span, block.Text = span, span.In(a.theirs)
 	links, marks := block.Links, block.Marks
 	block.Links, block.Marks = nil, nil
@@ -184,6 +195,14 @@ func (a *alignment) move(block page.Block, span page.Span) page.Block {
 	for _, mark := range marks {
 		if twin, found := a.twin(mark.Span); found {
 			block.Marks = append(block.Marks, page.Mark{Kind: mark.Kind, Span: twin})
+		}
+	}
+	breaks := block.PageBreaks
+	block.PageBreaks = nil
+	for _, at := range breaks {
+		if twin, found := a.twin(page.Span{at.Offset, end}); found {
+			at.Offset = twin.Start()
+			block.PageBreaks = append(block.PageBreaks, at)
 		}
 	}
 	if block.Table != nil {

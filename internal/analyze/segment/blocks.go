@@ -59,8 +59,18 @@ func (w *walker) beforeVisible() {
 	}
 	w.out.settle()
 	w.block.lastElement = w.at.element
+	if w.at.page > 0 {
+		w.notePage()
+	}
 	if w.waiting {
 		w.startRanges()
+	}
+}
+
+// notePage records that the open block has gone on to another page, if it has.
+func (w *walker) notePage() {
+	if last := w.block.PageAt(w.out.position); last.Page != w.at.page || last.OCR != w.at.ocr {
+		w.block.PageBreaks = append(w.block.PageBreaks, page.PageBreak{Offset: w.out.position, Page: w.at.page, OCR: w.at.ocr})
 	}
 }
 
@@ -77,12 +87,18 @@ func (w *walker) startBlock() {
 	w.block = openBlock{
 		Block: page.Block{
 			Kind: w.at.kind, Level: w.at.level, Role: w.at.role, Language: w.at.language,
-			Collapsed: w.at.collapsed, Page: w.at.page, Span: page.Span{w.out.position},
+			Collapsed: w.at.collapsed, Page: w.at.page, OCR: w.at.ocr, Span: page.Span{w.out.position},
 		},
-		origin:    Origin{Container: w.at.container, Inner: w.at.element, anchor: cmp.Or(w.anchor, w.at.termAnchor)},
+		origin: Origin{
+			Container: w.at.container, Inner: w.at.element, Boilerplate: w.at.boilerplate,
+			anchor: cmp.Or(w.anchor, w.at.termAnchor),
+		},
 		startByte: len(w.out.text),
 	}
 	w.anchor = ""
+	if w.at.boilerplate {
+		w.block.Region = page.RegionBoilerplate
+	}
 	if len(w.nesting) > 0 {
 		shown := w.nesting[:min(len(w.nesting), maxNesting)]
 		w.block.Nesting = slices.Clone(shown)

@@ -1,8 +1,8 @@
 package segment
 
 import (
+	"context"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -36,9 +36,9 @@ type scope struct {
 }
 
 // takeCensus stops once a limit is passed.
-func takeCensus(source string, scripting bool) *census {
+func takeCensus(ctx context.Context, source string, scripting bool) *census {
 	c := &census{scopes: []scope{{tag: atom.Html}}}
-	tokens := html.NewTokenizer(strings.NewReader(source))
+	tokens := html.NewTokenizer(newReader(ctx, source))
 	for c.elements <= MaxElements && c.copied <= maxCopiedWeight {
 		switch kind := tokens.Next(); kind {
 		case html.ErrorToken:

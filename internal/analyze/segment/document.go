@@ -3,6 +3,7 @@
 package segment
 
 import (
+	"context"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,8 @@ type Document struct {
 	JSONLD      []string
 	Diagnostics page.Diagnostics
 
+	// Version is that of the rules that the HTML was read by.
+	Version page.TextVersion
 	// SourceType is the media type of a source that was not HTML.
 	SourceType string
 	// Elements are those that a reader can see, in document order.
@@ -48,22 +51,42 @@ type Origin struct {
 	Inner int32
 	// Linked counts the block's code points that lie in links, resolvable or not.
 	Linked int32
+	// Boilerplate is set where the page marks the block so, with page.AttrBoilerplate.
+	Boilerplate bool
 
 	// anchor leads to the block itself, not to its section.
 	anchor string
 }
 
-// Parse segments a page. Links resolve against baseURL, which may be empty.
-// It fails only with too_large.
+// Parse is ParseContext for work that nobody cancels.
 func Parse(source, baseURL string) (*Document, error) {
+	return ParseContext(context.Background(), source, baseURL)
+}
+
+// ParseContext segments a page by the latest rules. Links resolve against
+// baseURL, which may be empty. It fails with too_large, or the context's error.
+func ParseContext(ctx context.Context, source, baseURL string) (*Document, error) {
+	return parse(ctx, source, options{baseURL: baseURL, version: page.TextLatest})
+}
+
+// options say how to read a page's HTML.
+type options struct {
+	baseURL string
+	version page.TextVersion
+	// noscript reads the page as a browser without scripts does.
+	noscript bool
+}
+
+func parse(ctx context.Context, source string, how options) (*Document, error) {
 	source = strings.TrimPrefix(validUTF8(source), "\ufeff")
-	doc, unread, err := segment(source, baseURL, true)
+	doc, unread, err := segment(ctx, source, how)
 	if err != nil || !worthReading(unread, doc) {
 		return doc, err
 	}
-	fallback, _, err := segment(source, baseURL, false)
+	how.noscript = true
+	fallback, _, err := segment(ctx, source, how)
 	if err != nil || !worthReading(len(fallback.Text)-len(doc.Text), doc) {
-		return doc, nil
+		return doc, ctx.Err()
 	}
 	fallback.Diagnostics.Add("noscript_used", "the page shows little without scripts, so its <noscript> version was read")
 	return fallback, nil
@@ -78,14 +101,17 @@ func worthReading(noscriptBytes int, doc *Document) bool {
 }
 
 // segment also returns how many bytes of <noscript> content it left unread.
-func segment(source, baseURL string, scripting bool) (*Document, int, error) {
-	root, err := parseTree(source, scripting)
+func segment(ctx context.Context, source string, how options) (*Document, int, error) {
+	root, err := parseTree(ctx, source, !how.noscript)
 	if err != nil {
 		return nil, 0, err
 	}
-	w := newWalker(root, source, baseURL, scripting)
+	w := newWalker(ctx, root, len(source), how)
 	w.children(root)
 	w.endBlock()
+	if err := ctx.Err(); err != nil {
+		return nil, 0, err
+	}
 	if len(w.doc.Blocks) > MaxBlocks {
 		return nil, 0, page.Errorf(page.CodeTooLarge, "the page has more than %d blocks of text; split it into smaller pages", MaxBlocks)
 	}

@@ -21,7 +21,7 @@ type element struct {
 	page     int
 	hints    hint
 
-	markedHidden, markedCollapsed, hiddenAttr, keepsSpace, raised bool
+	markedHidden, markedCollapsed, hiddenAttr, keepsSpace, raised, boilerplate, ocr bool
 }
 
 func (e *element) read(node *html.Node) {
@@ -52,6 +52,10 @@ func (e *element) read(node *html.Node) {
 			e.raised = true
 		case page.AttrFrame:
 			e.frame = value
+		case page.AttrBoilerplate:
+			e.boilerplate = true
+		case page.AttrOCR:
+			e.ocr = true
 		case page.AttrPage:
 			e.page, _ = strconv.Atoi(value)
 		}
@@ -145,7 +149,8 @@ func (w *walker) isBlock(e *element) bool {
 		atom.Nav, atom.Noscript, atom.Search, atom.Section, atom.Summary:
 		return true
 	}
-	return e.frame != "" || e.page > 0
+	isPage := e.page > 0 && e.DataAtom != atom.Span
+	return e.frame != "" || isPage
 }
 
 // isStructural reports whether a tag makes blocks of its own, however it is styled.

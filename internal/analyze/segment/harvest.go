@@ -66,7 +66,7 @@ const maxMetaLength = 2048
 
 // setMeta keeps the first value of a name, except that authors and robots rules add up.
 func (w *walker) setMeta(name, value string) {
-	if name == "" || w.at.inFrame || isSecretName(name) {
+	if name == "" || w.at.inFrame || page.IsSecretName(name) {
 		return
 	}
 	value = squeeze(value)

@@ -1,6 +1,10 @@
 package segment
 
-import "semantic-browser/internal/page"
+import (
+	"context"
+
+	"semantic-browser/internal/page"
+)
 
 const (
 	// MaxDepth is how deeply elements may nest. Chromium's parser stops there too.
@@ -32,12 +36,12 @@ func checkLength(source string) error {
 }
 
 // checkElements refuses a page before its tree is built, as the parser cannot be stopped by size.
-func checkElements(source string, scripting bool) error {
+func checkElements(ctx context.Context, source string, scripting bool) error {
 	// A census takes half as long as parsing, and most pages do not need one.
 	if isSurelySmall(source) {
 		return nil
 	}
-	switch c := takeCensus(source, scripting); {
+	switch c := takeCensus(ctx, source, scripting); {
 	case c.elements > MaxElements:
 		return page.Errorf(page.CodeTooLarge, "the page has more than %d elements; split it into smaller pages", MaxElements)
 	case c.copied > maxCopiedWeight:

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"slices"
 	"sort"
 )
@@ -12,15 +13,15 @@ var gramSizes = []int{32, 32, 16, 8, 4}
 const unmatched = -1
 
 // matchRunes returns, for each rune of ours, the index of its twin in theirs
-// or unmatched. The indices increase.
-func matchRunes(ours, theirs []rune) []int32 {
+// or unmatched. The indices increase. It matches less once the context has ended.
+func matchRunes(ctx context.Context, ours, theirs []rune) []int32 {
 	twins := slices.Repeat([]int32{unmatched}, len(ours))
-	matchBetween(ours, theirs, twins, 0, gramSizes)
+	matchBetween(ctx, ours, theirs, twins, 0, gramSizes)
 	return twins
 }
 
 // matchBetween matches two stretches, of which theirs starts at offset.
-func matchBetween(ours, theirs []rune, twins []int32, offset int, sizes []int) {
+func matchBetween(ctx context.Context, ours, theirs []rune, twins []int32, offset int, sizes []int) {
 	for len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0] {
 		twins[0] = int32(offset)
 		ours, theirs, twins, offset = ours[1:], theirs[1:], twins[1:], offset+1
@@ -29,12 +30,12 @@ func matchBetween(ours, theirs []rune, twins []int32, offset int, sizes []int) {
 		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
 		twins[len(ours)] = int32(offset + len(theirs))
 	}
-	if len(ours) == 0 || len(theirs) == 0 || len(sizes) == 0 {
+	if len(ours) == 0 || len(theirs) == 0 || len(sizes) == 0 || ctx.Err() != nil {
 		return
 	}
 	var from pair
-	for _, to := range append(longestIncreasing(sharedGrams(ours, theirs, sizes[0])), pair{len(ours), len(theirs)}) {
-		matchBetween(ours[from.ours:to.ours], theirs[from.theirs:to.theirs], twins[from.ours:to.ours], offset+from.theirs, sizes[1:])
+	for _, to := range append(longestIncreasing(sharedGrams(ctx, ours, theirs, sizes[0])), pair{len(ours), len(theirs)}) {
+		matchBetween(ctx, ours[from.ours:to.ours], theirs[from.theirs:to.theirs], twins[from.ours:to.ours], offset+from.theirs, sizes[1:])
 		from = to
 	}
 }
@@ -69,15 +70,15 @@ type pair struct{ ours, theirs int }
 
 // sharedGrams cuts ours into runs of size runes, and finds those in theirs.
 // Runs that repeat are paired in order, if both texts have as many.
-func sharedGrams(ours, theirs []rune, size int) []pair {
+func sharedGrams(ctx context.Context, ours, theirs []rune, size int) []pair {
 	inOurs, inTheirs := map[uint64][]int{}, map[uint64][]int{}
-	eachGram(ours, size, func(start int, hash uint64) {
+	eachGram(ctx, ours, size, func(start int, hash uint64) {
 		if start%size == 0 {
 			inOurs[hash] = nil
 		}
 	})
 	collect := func(text []rune, places map[uint64][]int) {
-		eachGram(text, size, func(start int, hash uint64) {
+		eachGram(ctx, text, size, func(start int, hash uint64) {
 			if _, wanted := inOurs[hash]; wanted {
 				places[hash] = append(places[hash], start)
 			}
@@ -98,10 +99,13 @@ func sharedGrams(ours, theirs []rune, size int) []pair {
 }
 
 // eachGram passes a rolling hash of every run of size runes to visit.
-func eachGram(text []rune, size int, visit func(start int, hash uint64)) {
+func eachGram(ctx context.Context, text []rune, size int, visit func(start int, hash uint64)) {
 	const multiplier = 0x9e3779b97f4a7c15
 	hash, oldest := uint64(0), uint64(1)
 	for i, char := range text {
+		if ctx.Err() != nil {
+			return
+		}
 		hash = hash*multiplier + uint64(char)
 		if i < size {
 			oldest *= multiplier

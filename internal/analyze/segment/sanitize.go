@@ -1,24 +1,22 @@
 package segment
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"semantic-browser/internal/page"
 )
 
-// secretWords appear in the names and autocomplete hints of fields that hold secrets.
-var secretWords = []string{
-	"password", "passwd", "passcode", "secret", "csrf", "xsrf", "token", "apikey", "api_key", "api-key",
-	"one-time-code", "cc-number", "cc-csc", "cc-exp", "cardnumber", "card_number", "card-number", "cvv", "cvc",
-}
+// Sanitize is SanitizeContext for work that nobody cancels.
+func Sanitize(source string) (string, error) { return SanitizeContext(context.Background(), source) }
 
-func isSecretName(name string) bool { return hasAnySubstring(name, secretWords) }
-
-// Sanitize removes the values of password, hidden, card and token fields from
-// HTML that no browser composed. Every other byte stays as it is.
-func Sanitize(source string) (string, error) {
+// SanitizeContext removes the values of secret fields from HTML that no browser
+// composed. Every other byte stays as it is.
+func SanitizeContext(ctx context.Context, source string) (string, error) {
 	if err := checkLength(source); err != nil {
 		return "", err
 	}
@@ -29,7 +27,7 @@ func Sanitize(source string) (string, error) {
 		out.WriteString(replacement)
 		copied = offset
 	}
-	tokens := html.NewTokenizer(strings.NewReader(source))
+	tokens := html.NewTokenizer(newReader(ctx, source))
 	inSecretArea := false
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		start := offset
@@ -47,11 +45,14 @@ func Sanitize(source string) (string, error) {
 		case atom.Textarea:
 			inSecretArea = isSecretField(&tag)
 		case atom.Input, atom.Meta:
-			if isSecretField(&tag) && slices.ContainsFunc(tag.Attr, isValue) {
+			if slices.ContainsFunc(tag.Attr, isValue) && isSecretField(&tag) {
 				tag.Attr = slices.DeleteFunc(tag.Attr, isValue)
 				replace(start, tag.String())
 			}
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
 	}
 	if copied == 0 {
 		return source, nil
@@ -62,13 +63,6 @@ func Sanitize(source string) (string, error) {
 func isValue(attr html.Attribute) bool { return attr.Key == "value" || attr.Key == "content" }
 
 func isSecretField(tag *html.Token) bool {
-	return slices.ContainsFunc(tag.Attr, func(attr html.Attribute) bool {
-		switch value := strings.ToLower(strings.TrimSpace(attr.Val)); attr.Key {
-		case "type":
-			return value == "password" || value == "hidden"
-		case "name", "id", "autocomplete":
-			return isSecretName(value)
-		}
-		return false
-	})
+	node := html.Node{Attr: tag.Attr}
+	return page.IsSecretField(func(name string) string { return Attr(&node, name) })
 }

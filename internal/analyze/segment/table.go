@@ -68,7 +68,7 @@ func (w *walker) rows(parent *html.Node, rows []row) []row {
 	for node := range parent.ChildNodes() {
 		var e element
 		outer := w.at
-		if node.Type != html.ElementNode || node.DataAtom == atom.Caption || !w.enter(node, &e) {
+		if node.Type != html.ElementNode || node.DataAtom == atom.Caption || w.stopped() || !w.enter(node, &e) {
 			continue
 		}
 		if isRow(node) {

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -9,19 +10,42 @@ import (
 )
 
 // parseTree is html.Parse within the limits.
-func parseTree(source string, scripting bool) (*html.Node, error) {
+func parseTree(ctx context.Context, source string, scripting bool) (*html.Node, error) {
 	if err := checkLength(source); err != nil {
 		return nil, err
 	}
-	if err := checkElements(source, scripting); err != nil {
+	if err := checkElements(ctx, source, scripting); err != nil {
 		return nil, err
 	}
-	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(scripting))
+	root, err := html.ParseWithOptions(newReader(ctx, source), html.ParseOptionEnableScripting(scripting))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	if err != nil {
-		// Reading a string cannot fail, which leaves the parser's own limit on depth.
+		// What is left is the parser's own limit on depth.
 		return nil, page.Errorf(page.CodeTooLarge, "the page nests elements more than %d deep; flatten it or close its open tags", MaxDepth).Because(err)
 	}
 	return root, nil
+}
+
+// reader ends a tokenizer's input when its context ends.
+type reader struct {
+	ctx    context.Context
+	source *strings.Reader
+}
+
+// maxRead is parsed in a fraction of a second, however it is nested.
+const maxRead = 64 << 10
+
+func newReader(ctx context.Context, source string) reader {
+	return reader{ctx, strings.NewReader(source)}
+}
+
+func (r reader) Read(buffer []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.source.Read(buffer[:min(len(buffer), maxRead)])
 }
 
 // Attr returns the value of a node's attribute, or "" if it has none.

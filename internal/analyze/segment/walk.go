@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -20,8 +21,8 @@ const (
 	copiesPerHTMLByte = 8
 )
 
-// context is what an element inherits from its ancestors.
-type context struct {
+// state is what an element inherits from its ancestors.
+type state struct {
 	element, container int32
 	kind               page.Kind
 	role               page.Role
@@ -31,13 +32,14 @@ type context struct {
 	base               *base
 	list               *list
 
-	collapsed, keepsSpace, inCell, inFrame bool
+	collapsed, keepsSpace, inCell, inFrame, boilerplate, ocr bool
 }
 
 // walker makes a Document in one pass over the tree.
 type walker struct {
+	ctx context.Context
 	doc *Document
-	at  context
+	at  state
 	out writer
 
 	composed, scripting bool
@@ -63,12 +65,13 @@ type walker struct {
 	framesSkipped          int
 }
 
-func newWalker(root *html.Node, source, baseURL string, scripting bool) *walker {
-	budget := copyAllowance + copiesPerHTMLByte*len(source)
+func newWalker(ctx context.Context, root *html.Node, sourceBytes int, how options) *walker {
+	budget := copyAllowance + copiesPerHTMLByte*sourceBytes
 	w := &walker{
-		doc:        &Document{Meta: map[string]string{}},
-		at:         context{element: -1, container: -1, kind: page.KindParagraph, base: newBase(baseURL)},
-		scripting:  scripting,
+		doc:        &Document{Meta: map[string]string{}, Version: how.version},
+		at:         state{element: -1, container: -1, kind: page.KindParagraph, base: newBase(how.baseURL)},
+		scripting:  !how.noscript,
+		ctx:        ctx,
 		controlled: map[string]bool{},
 		sheets:     sheets{revealed: map[string]bool{}},
 		seenLinks:  map[string]bool{},
@@ -87,7 +90,7 @@ func newWalker(root *html.Node, source, baseURL string, scripting bool) *walker 
 }
 
 func (w *walker) children(parent *html.Node) {
-	for node := parent.FirstChild; node != nil && len(w.doc.Blocks) <= MaxBlocks; node = node.NextSibling {
+	for node := parent.FirstChild; node != nil && !w.stopped(); node = node.NextSibling {
 		switch node.Type {
 		case html.TextNode:
 			w.text(node.Data)
@@ -97,13 +100,16 @@ func (w *walker) children(parent *html.Node) {
 	}
 }
 
+// stopped reports whether the rest of the walk would be in vain.
+func (w *walker) stopped() bool { return len(w.doc.Blocks) > MaxBlocks || w.ctx.Err() != nil }
+
 func (w *walker) element(node *html.Node) {
 	var e element
 	outer := w.at
 	if !w.enter(node, &e) {
 		return
 	}
-	isBlock := w.isBlock(&e) || w.at.collapsed != outer.collapsed
+	isBlock := w.isBlock(&e) || w.at.collapsed != outer.collapsed || w.at.boilerplate != outer.boilerplate
 	switch {
 	case w.formula(&e):
 	case isBlock:
@@ -132,6 +138,8 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 	if e.page > 0 {
 		w.at.page = e.page
 	}
+	w.at.ocr = w.at.ocr || e.ocr
+	w.at.boilerplate = w.at.boilerplate || e.boilerplate
 	if e.controls != "" {
 		for id := range strings.FieldsSeq(e.controls) {
 			w.controlled[strings.TrimPrefix(id, "#")] = true
@@ -143,7 +151,7 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 	return true
 }
 
-func (w *walker) leave(outer *context) {
+func (w *walker) leave(outer *state) {
 	w.doc.Elements[w.at.element].End = int32(len(w.doc.Elements))
 	w.at = *outer
 }

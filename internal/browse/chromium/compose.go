@@ -32,10 +32,11 @@ type limits struct {
 	KeptDepth  int `json:"keptDepth"`
 	StartDepth int `json:"startDepth"`
 	// Open is the parser state around a frame.
-	Open int `json:"open"`
+	Open    int              `json:"open"`
+	Secrets *page.SecretRule `json:"secrets"`
 }
 
-var pageLimits = limits{MaxSize: page.MaxBytes, MaxDepth: MaxDepth, KeptDepth: keptDepth}
+var pageLimits = limits{MaxSize: page.MaxBytes, MaxDepth: MaxDepth, KeptDepth: keptDepth, Secrets: &page.Secrets}
 
 // part is what script/compose.js makes of one frame.
 type part struct {

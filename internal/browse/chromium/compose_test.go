@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/page"
 )
@@ -163,6 +164,18 @@ func TestCapture_WithholdsSecretFields(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotContains(t, string(stored), "secret-")
 	assert.Contains(t, got.Rendered.HTML, `value="ordinary"`)
+}
+
+func TestCapture_WithholdsWhatPlainHTTPDoes(t *testing.T) {
+	const source = `<input name=api_key value=withheld1><input id=userPIN2 value=withheld2><input placeholder="Card number" value=withheld3>
+		<input name=f1 value="4111 1111 1111 1111"><textarea name=clientSecret>withheld4</textarea><meta name=api-token content=withheld5>
+		<input name=secretary value=kept1><input type=submit id=reset-password value=kept2><input name=isbn value=9780123456786>`
+	sanitized, err := segment.Sanitize(source)
+	require.NoError(t, err)
+	values := regexp.MustCompile(`withheld\d|kept\d|4111|978`)
+	for _, markup := range []string{sanitized, captureHTML(t, source).Rendered.HTML} {
+		assert.Equal(t, []string{"kept1", "kept2", "978"}, values.FindAllString(markup, -1))
+	}
 }
 
 func TestCapture_Nesting(t *testing.T) {

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"sort"
@@ -37,13 +38,20 @@ type checker struct {
 	linker *linker
 }
 
-func newChecker(doc *Document) *checker {
+// newChecker makes empty views once the context has ended, so that nothing is found, and quickly.
+func newChecker(ctx context.Context, doc *Document) *checker {
 	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text), struck: marked(doc.Blocks, page.MarkDeleted)}
-	c.text = textView(c.runes)
+	c.text = textView(ctx, c.runes)
 	c.linker = newLinker(doc, c.runes, c.text)
 	c.unmarked = sync.OnceValue(func() *view { return c.text.without(marked(doc.Blocks, page.MarkFootnote)) })
 	lazily := func(options markdown.Options) func() *view {
-		return sync.OnceValue(func() *view { return markdownView(markdown.Render(doc.Blocks, options), c.text) })
+		return sync.OnceValue(func() *view {
+			rendered, err := markdown.RenderContext(ctx, doc.Blocks, options)
+			if err != nil {
+				return &view{}
+			}
+			return markdownView(ctx, rendered, c.text)
+		})
 	}
 	c.linked, c.unlinked = lazily(markdown.Options{}), lazily(markdown.Options{DropLinks: true})
 	return c
@@ -156,7 +164,8 @@ func (c *checker) occurrences(hits []hit) []Occurrence {
 	occurrences := make([]Occurrence, len(hits))
 	for i, link := range c.linker.links(spans) {
 		selector := c.selector(spans[i])
-		occurrences[i] = Occurrence{Span: spans[i], Block: c.blockAt(spans[i].Start()), Text: selector.Exact, URL: link, Selector: selector}
+		occurrences[i] = Occurrence{Span: spans[i], Text: selector.Exact, URL: link, Selector: selector}
+		c.locate(&occurrences[i])
 		occurrences[i].Struck = c.struckIn(hits[i])
 		for piece := 1; piece < len(hits[i]); piece++ {
 			if skipped := c.excerpt(hits[i].skipped(piece)); skipped.Text != "" {
@@ -201,10 +210,17 @@ func (c *checker) excerpt(span page.Span) Excerpt {
 	return Excerpt{Span: span, Text: span.In(c.runes)}
 }
 
-func (c *checker) blockAt(offset int) string {
-	i := sort.Search(len(c.blocks), func(i int) bool { return c.blocks[i].Span.End() > offset })
-	if i == len(c.blocks) {
-		return ""
+// locate names the block and the page in which an occurrence starts, and says whether any of it was recognised.
+func (c *checker) locate(o *Occurrence) {
+	first := sort.Search(len(c.blocks), func(i int) bool { return c.blocks[i].Span.End() > o.Span.Start() })
+	if first == len(c.blocks) {
+		return
 	}
-	return c.blocks[i].ID
+	o.Block, o.Page = c.blocks[first].ID, c.blocks[first].PageAt(o.Span.Start()).Page
+	for i := first; i < len(c.blocks) && c.blocks[i].Span.Start() < o.Span.End(); i++ {
+		b := &c.blocks[i]
+		o.OCR = o.OCR || b.PageAt(o.Span.Start()).OCR || slices.ContainsFunc(b.PageBreaks, func(at page.PageBreak) bool {
+			return at.OCR && o.Span.Start() <= at.Offset && at.Offset < o.Span.End()
+		})
+	}
 }

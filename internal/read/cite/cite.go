@@ -6,6 +6,7 @@
 package cite
 
 import (
+	"context"
 	"strings"
 	"unicode/utf8"
 
@@ -38,15 +39,23 @@ type Document struct {
 	Blocks []page.Block
 }
 
-// Check returns a result for each quote, in order.
+// Check is CheckContext for work that nobody cancels.
 func Check(doc Document, quotes []string) ([]Result, error) {
+	return CheckContext(context.Background(), doc, quotes)
+}
+
+// CheckContext returns a result for each quote, in order.
+func CheckContext(ctx context.Context, doc Document, quotes []string) ([]Result, error) {
 	if err := checkLimits(quotes); err != nil {
 		return nil, err
 	}
-	c := newChecker(&doc)
+	c := newChecker(ctx, &doc)
 	results := make([]Result, len(quotes))
 	for i, quote := range quotes {
 		results[i] = c.check(strings.TrimSpace(quote))
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 	}
 	return results, nil
 }

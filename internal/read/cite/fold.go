@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"context"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,9 +43,12 @@ var lookalikes = func() map[rune]rune {
 }()
 
 // fold removes the differences of Unicode form from text, and what is invisible.
-func fold(text []rune) []char {
+func fold(ctx context.Context, text []rune) []char {
 	chars := make([]char, 0, len(text))
 	for i, r := range text {
+		if cancelled(ctx, i) {
+			return nil
+		}
 		at := int32(i)
 		if r < utf8.RuneSelf && (i == 0 || text[i-1] < utf8.RuneSelf) {
 			chars = append(chars, char{r, at})

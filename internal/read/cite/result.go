@@ -36,6 +36,10 @@ type Occurrence struct {
 	Span page.Span `json:"span"`
 	// Block is the id of the block in which it starts.
 	Block string `json:"block"`
+	// Page is the PDF page on which it starts, from 1.
+	Page int `json:"page,omitempty"`
+	// OCR says that some of the words were recognised in a picture, so the page itself may differ.
+	OCR bool `json:"ocr,omitempty"`
 	// Text is the page's own words, skipped ones included.
 	Text string `json:"text"`
 	// URL makes a browser scroll to it.

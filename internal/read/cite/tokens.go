@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"context"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,9 +45,18 @@ type lexer struct {
 	lexemes []lexeme
 }
 
-func lex(text []rune) *lexer {
-	l := &lexer{chars: fold(text), lexemes: make([]lexeme, 0, len(text)/3)}
+// lex reads a short text, such as a quote.
+func lex(text []rune) *lexer { return lexPage(context.Background(), text) }
+
+// cancelled looks at the context every few milliseconds of a pass over the page.
+func cancelled(ctx context.Context, step int) bool { return step%(1<<14) == 0 && ctx.Err() != nil }
+
+func lexPage(ctx context.Context, text []rune) *lexer {
+	l := &lexer{chars: fold(ctx, text), lexemes: make([]lexeme, 0, len(text)/3)}
 	for start := 0; start < len(l.chars); {
+		if cancelled(ctx, len(l.lexemes)) {
+			return &lexer{}
+		}
 		kind, end := l.scan(start)
 		if kind != none {
 			end = l.skip(end, unicode.IsMark)

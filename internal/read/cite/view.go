@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"sort"
@@ -37,10 +38,13 @@ type view struct {
 // extent is a run of a view's tokens, [from, to).
 type extent struct{ from, to int }
 
-func newView(l *lexer) *view {
+func newView(ctx context.Context, l *lexer) *view {
 	v := &view{tokens: make([]token, len(l.lexemes)), ids: make([]id, len(l.lexemes)), idOf: map[string]id{}}
 	var key []byte
 	for i := range l.lexemes {
+		if cancelled(ctx, i) {
+			return &view{}
+		}
 		key = l.appendKey(key[:0], i)
 		number, known := v.idOf[string(key)]
 		if !known {
@@ -56,11 +60,14 @@ func (v *view) place(i int, span page.Span) {
 	v.tokens[i].start, v.tokens[i].end = int32(span.Start()), int32(span.End())
 }
 
-func textView(text []rune) *view {
-	l := lex(text)
-	v := newView(l)
+func textView(ctx context.Context, text []rune) *view {
+	l := lexPage(ctx, text)
+	v := newView(ctx, l)
 	opens := true
 	for i := range v.tokens {
+		if cancelled(ctx, i) {
+			return &view{}
+		}
 		v.place(i, l.span(i))
 		closes := !l.joins(i + 1)
 		v.tokens[i].opens, v.tokens[i].closes = opens, closes
@@ -87,10 +94,13 @@ func (v *view) without(spans []page.Span) *view {
 
 // markdownView holds the very Markdown that readers get. Stripping the syntax
 // from a quote instead would let a changed list number or address verify.
-func markdownView(doc *markdown.Document, text *view) *view {
-	l := lex([]rune(doc.String()))
-	v := newView(l)
+func markdownView(ctx context.Context, doc *markdown.Document, text *view) *view {
+	l := lexPage(ctx, []rune(doc.String()))
+	v := newView(ctx, l)
 	for i := range v.tokens {
+		if cancelled(ctx, i) {
+			return &view{}
+		}
 		v.place(i, doc.Origin(l.span(i).Start(), l.span(i).End()))
 	}
 	// Syntax such as a link's address is quoted whole, and has the bounds of the text beside it.
@@ -99,12 +109,18 @@ func markdownView(doc *markdown.Document, text *view) *view {
 	}
 	opens, closes := false, false
 	for i := len(v.tokens) - 1; i >= 0; i-- {
+		if cancelled(ctx, i) {
+			return &view{}
+		}
 		if t := v.tokens[i]; !t.isSyntax() {
 			opens = text.opensAt(t.start)
 		}
 		v.tokens[i].opens = opens && !joins(i)
 	}
 	for i, t := range v.tokens {
+		if cancelled(ctx, i) {
+			return &view{}
+		}
 		if !t.isSyntax() {
 			closes = text.closesAt(t.end)
 		}

@@ -4,6 +4,7 @@
 package markdown
 
 import (
+	"context"
 	"strings"
 	"unicode"
 
@@ -32,9 +33,15 @@ type blockStart struct {
 // Includes reports whether readers get a block: the main content, and the headline over it.
 func Includes(b *page.Block) bool { return b.IsMain() || b.Role == page.RoleTitle }
 
-// Render returns the whole Markdown of a page. Of the options it heeds only
-// BlockIDs and DropLinks.
+// Render is RenderContext for work that nobody cancels.
 func Render(blocks []page.Block, options Options) *Document {
+	doc, _ := RenderContext(context.Background(), blocks, options)
+	return doc
+}
+
+// RenderContext returns the whole Markdown of a page. Of the options it heeds
+// only those that say how to write it. It fails only when the context ends.
+func RenderContext(ctx context.Context, blocks []page.Block, options Options) (*Document, error) {
 	w := writer{options: options}
 	size := 0
 	for i := range blocks {
@@ -44,11 +51,14 @@ func Render(blocks []page.Block, options Options) *Document {
 	}
 	w.text, w.origins = make([]rune, 0, size), make([]int32, 0, size)
 	for i := range blocks {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if Includes(&blocks[i]) {
 			w.block(&blocks[i], nil)
 		}
 	}
-	return &w.Document
+	return &w.Document, nil
 }
 
 func (d *Document) String() string { return string(d.text) }

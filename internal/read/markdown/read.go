@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,9 +40,14 @@ type Part struct {
 	Diagnostics page.Diagnostics
 }
 
-// Read returns one part of the main blocks. Without a query the parts,
-// concatenated, are the whole; with one, each holds the next best passages.
+// Read is ReadContext for work that nobody cancels.
 func Read(blocks []page.Block, options Options) (Part, error) {
+	return ReadContext(context.Background(), blocks, options)
+}
+
+// ReadContext returns one part of the main blocks. Without a query the parts,
+// concatenated, are the whole; with one, each holds the next best passages.
+func ReadContext(ctx context.Context, blocks []page.Block, options Options) (Part, error) {
 	if options.MaxChars < 0 {
 		return Part{}, page.Errorf(page.CodeInvalidRequest, "maxChars is %d; give 1 or more", options.MaxChars)
 	}
@@ -49,7 +55,10 @@ func Read(blocks []page.Block, options Options) (Part, error) {
 	if strings.TrimSpace(options.Query) != "" {
 		return readPassages(blocks, options)
 	}
-	whole := Render(blocks, options)
+	whole, err := RenderContext(ctx, blocks, options)
+	if err != nil {
+		return Part{}, err
+	}
 	if err := checkOffset(options.Offset, len(whole.text)); err != nil {
 		return Part{}, err
 	}

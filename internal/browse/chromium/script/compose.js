@@ -131,7 +131,7 @@ class Composer {
     }
     // A parser drops the first line break of these two.
     if ((tag === 'pre' || tag === 'textarea') && textOf(element).startsWith('\n')) this.write('\n');
-    if (tag === 'textarea') return this.write(isSecretField(element) ? '' : escapeText(element.value));
+    if (tag === 'textarea') return this.write(isSecretField(element, this.limits.secrets) ? '' : escapeText(element.value));
     if (tag === 'title' || tag === 'option') return this.write(escapeText(textOf(element)));
     if (VOIDS.has(tag) || nameOf(element) === 'iframe') return;
     if (self.view && shadowOf(element)) finishAnimations(shadowOf(element));
@@ -169,7 +169,7 @@ class Composer {
       return;
     }
     const frame = FRAMES.has(nameOf(element)) && tag === 'div';
-    const attributes = frame ? frameAttributes(element) : attributesOf(element, tag, this.secrets);
+    const attributes = frame ? frameAttributes(element) : attributesOf(element, tag, this.limits.secrets, this.secrets);
     this.out[at] = `<${tag}${attributes}${self.marks}${MARK[self.sight]}${tag === 'html' ? ' data-sb-composed=""' : ''}>`;
     this.size += this.out[at].length;
     this.write(VOIDS.has(tag) ? '' : `</${tag}>`);

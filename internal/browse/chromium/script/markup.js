@@ -68,18 +68,26 @@ const escapeValue = (value) => (SPECIAL.test(value) ? value.replace(/[&<>"\r\0]/
 
 // The marks are ours alone, and handlers and inline frames are code.
 const FORBIDDEN_ATTRIBUTE = /^(data-sb-|on|srcdoc$|nonce$|shadowroot)|[^\w:.-]/i;
-const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
-const SECRET_META = /csrf|xsrf/i;
 
-function isSecretField(element) {
-  return element.type === 'password' || element.type === 'hidden' ||
-    SECRET_AUTOCOMPLETE.test(attribute(element, 'autocomplete') ?? '') ||
-    !['none', ''].includes(getComputedStyle(element).webkitTextSecurity);
+// isSecretField is page.IsSecretField, with the rule that Go passes in.
+function isSecretField(element, rule) {
+  if (rule.types.includes(element.type)) return true;
+  if (rule.publicTypes.includes(element.type)) return false;
+  if (!['none', ''].includes(getComputedStyle(element).webkitTextSecurity)) return true;
+  if ([element.value, element.defaultValue].some((value) => new RegExp(rule.cardNumber).test(value))) return true;
+  return rule.attributes.some((name) => {
+    const value = attribute(element, name);
+    const spaced = value && spacedWords(value);
+    return spaced && rule.terms.some((term) => spaced.includes(term));
+  });
 }
 
+const WORD_EDGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\p{Nd})|[^\p{L}\p{Nd}]+/gu;
+const spacedWords = (name) => ` ${name} `.replace(WORD_EDGE, ' ').toLowerCase();
+
 // attributesOf writes an element's attributes, and adds what it withholds to secrets.
-function attributesOf(element, tag, secrets) {
-  const overrides = tag === 'input' || tag === 'meta' || tag === 'option' ? overridesOf(element, tag, secrets) : null;
+function attributesOf(element, tag, rule, secrets) {
+  const overrides = tag === 'input' || tag === 'meta' || tag === 'option' ? overridesOf(element, tag, rule, secrets) : null;
   let written = '';
   for (const name of attributeNames(element)) {
     if (FORBIDDEN_ATTRIBUTE.test(name) || (overrides && name.toLowerCase() in overrides)) continue;
@@ -94,15 +102,15 @@ function attributesOf(element, tag, secrets) {
 }
 
 // overridesOf returns the attributes whose markup is stale or secret. Null leaves one out.
-function overridesOf(element, tag, secrets) {
+function overridesOf(element, tag, rule, secrets) {
   const flag = (on) => (on ? '' : null);
   if (tag === 'option') return { __proto__: null, selected: flag(element.selected) };
   if (tag === 'meta') {
     if (attribute(element, 'charset') !== null) return { __proto__: null, charset: 'utf-8' };
     if (/^content-type$/i.test(element.httpEquiv)) return { __proto__: null, content: 'text/html; charset=utf-8' };
-    return SECRET_META.test(element.name) && !/param|header/i.test(element.name) ? { __proto__: null, content: null } : null;
+    return isSecretField(element, rule) ? { __proto__: null, content: null } : null;
   }
-  if (isSecretField(element)) {
+  if (isSecretField(element, rule)) {
     for (const value of [element.value, element.defaultValue]) secrets.push({ value, hidden: element.type === 'hidden' });
     return { __proto__: null, value: null };
   }
