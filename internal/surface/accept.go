@@ -55,15 +55,18 @@ func AcceptWithin(maxBytes int, raw []byte, echo string) (Verdict, error) {
 		return Verdict{}, err
 	}
 	var r report
-	tree, err := decode(text, &r)
+	value, err := decode(text, &r)
 	if err != nil {
 		return Verdict{}, err
 	}
 
-	if checkSchema(tree, &r); r.failed() {
+	if checkSchema(value, &r); r.failed() {
 		return Verdict{Reason: ReasonSchema, Issues: r.list()}, nil
 	}
-	s := bindSnapshot(tree)
+	s, err := bind(value)
+	if err != nil {
+		return Verdict{}, err
+	}
 	if revision != "" && compareNumbers(revision, s.Surface.Revision) != 0 {
 		r.fail(CodeRevisionMismatch, "/surface/revision", "surfaceRevision is %s but the snapshot has revision %s: take both from the same render", revision, s.Surface.Revision)
 		return Verdict{Reason: ReasonRevision, Issues: r.list()}, nil
@@ -86,15 +89,15 @@ func (v *Verdict) RequireAdvance(previous []byte) {
 	if err != nil || bytes.Equal(text, v.JSON) {
 		return
 	}
-	tree, err := decode(text, new(report))
+	value, err := decode(text, new(report))
 	if err != nil {
 		return
 	}
-	screen := tree.get("surface")
-	if tree.get("app").string("id") != v.Snapshot.App.ID || screen.string("id") != v.Snapshot.Surface.ID {
+	last, err := bind(value)
+	if err != nil || last.App.ID != v.Snapshot.App.ID || last.Surface.ID != v.Snapshot.Surface.ID {
 		return
 	}
-	was, now := screen.number("revision"), v.Snapshot.Surface.Revision
+	was, now := last.Surface.Revision, v.Snapshot.Surface.Revision
 	if compareNumbers(now, was) > 0 {
 		return
 	}

@@ -1,7 +1,6 @@
 package surface_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -88,7 +87,7 @@ func TestAccept(t *testing.T) {
 	}
 }
 
-func TestMessagesNameTheMend(t *testing.T) {
+func TestMessagesNameTheFix(t *testing.T) {
 	for want, edits := range map[string][]string{
 		`scopes[2] cannot hold "parent_id": spell it "parentId"`:                           {`"parentId": "replies"`, `"parent_id": "replies"`},
 		`app cannot hold "name": its fields are id, version`:                               {`"version"`, `"name"`},
@@ -211,14 +210,6 @@ func FuzzAccept(f *testing.F) {
 		if err != nil {
 			require.Contains(t, []page.Code{page.CodeInvalidRequest, page.CodeTooLarge}, page.CodeOf(err))
 			return
-		}
-		if fits, valid, err := surface.SchemaVerdicts(raw); err == nil {
-			require.Equal(t, valid, fits)
-			var want, got any
-			if json.Unmarshal(raw, &want) == nil { // It refuses numbers beyond a double.
-				require.NoError(t, json.Unmarshal(marshal(t, surface.Decoded(raw)), &got))
-				require.Equal(t, want, got)
-			}
 		}
 		require.Equal(t, verdict.Accepted, verdict.Err() == nil)
 		if verdict.Accepted {

@@ -57,9 +57,7 @@ func cpuTime(tb testing.TB) time.Duration {
 
 // plainSchema is the embedded schema with the library's defaults.
 func plainSchema(tb testing.TB) *jsonschema.Schema {
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(surface.SchemaJSON))
+	compiled, err := jsonschema.NewCompiler().Compile("schema.json")
 	require.NoError(tb, err)
-	compiler := jsonschema.NewCompiler()
-	require.NoError(tb, compiler.AddResource("urn:plain", document))
-	return compiler.MustCompile("urn:plain")
+	return compiled
 }

@@ -87,7 +87,7 @@ func withQuery(path, query string) string {
 	kept := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
 		name, _, _ := strings.Cut(parameter, "=")
 		last := strings.ToLower(name[strings.LastIndexAny(name, "-_")+1:])
-		return parameter == "" || suspect.SecretName(name) || slices.Contains(secretParameters, last)
+		return parameter == "" || page.IsSecretName(name) || slices.Contains(secretParameters, last)
 	})
 	if len(kept) == 0 {
 		return path

@@ -104,7 +104,7 @@ func (r *report) full() bool { return r.warnings.overflow }
 func (r *report) list() []Issue {
 	issues := append([]Issue{}, slices.Concat(r.errors.issues, r.warnings.issues)...)
 	if r.errors.overflow || r.warnings.overflow {
-		issues = append(issues, Issue{CodeTooManyIssues, SeverityWarning, "", "there are more issues than these: mend them and send the snapshot again"})
+		issues = append(issues, Issue{CodeTooManyIssues, SeverityWarning, "", "there are more issues than these: fix them and send the snapshot again"})
 	}
 	return issues
 }

@@ -17,37 +17,33 @@ const infinity = "1e999"
 // readNumber gives a JSON number the value that JavaScript would, so that 7.0
 // is 7 and 1e999999999 costs no arithmetic. Only a number written as plain
 // digits stays exact, so that revisions beyond 2^53 still compare rightly.
-func readNumber(literal string) node {
+func readNumber(literal string) json.Number {
 	// The syntax is checked already, and a range error comes with ±Inf.
 	value, _ := strconv.ParseFloat(literal, 64)
-	n := node{kind: typeInteger}
-	if value != math.Trunc(value) {
-		n.kind = typeFraction
-	}
 	switch size := math.Abs(value); {
 	case math.IsInf(value, 1):
-		n.text = infinity
+		return infinity
 	case math.IsInf(value, -1):
-		n.text = "-" + infinity
+		return "-" + infinity
 	case size == 0:
-		n.text = "0"
+		return "0"
 	case !strings.ContainsAny(literal, ".eE"):
-		n.text = literal
+		return json.Number(literal)
 	case size < 1e-6 || size >= 1e21: // where JavaScript turns to exponents
-		n.text = strconv.FormatFloat(value, 'e', -1, 64)
+		return json.Number(strconv.FormatFloat(value, 'e', -1, 64))
 	default:
-		n.text = strconv.FormatFloat(value, 'f', -1, 64)
+		return json.Number(strconv.FormatFloat(value, 'f', -1, 64))
 	}
-	return n
+}
+
+func exact(number json.Number) *big.Rat {
+	var value big.Rat
+	value.SetString(string(number))
+	return &value
 }
 
 // compareNumbers orders two results of readNumber exactly.
-func compareNumbers(a, b json.Number) int {
-	var x, y big.Rat
-	x.SetString(string(a))
-	y.SetString(string(b))
-	return x.Cmp(&y)
-}
+func compareNumbers(a, b json.Number) int { return exact(a).Cmp(exact(b)) }
 
 var unsignedNumber = regexp.MustCompile(`^\d+(\.\d+)?([eE][+-]?\d+)?$`)
 
@@ -57,8 +53,8 @@ func readEcho(echo string) (json.Number, error) {
 		return "", nil
 	}
 	if unsignedNumber.MatchString(echo) {
-		if number := readNumber(echo); number.kind == typeInteger {
-			return json.Number(number.text), nil
+		if number := readNumber(echo); exact(number).IsInt() {
+			return number, nil
 		}
 	}
 	return "", page.Errorf(page.CodeInvalidRequest, "surfaceRevision must be a whole number, 0 or more: send the snapshot's surface.revision, or leave it out")

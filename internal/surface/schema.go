@@ -21,21 +21,31 @@ var schemaJSON []byte
 
 const schemaURL = "urn:semantic-surface:0.2"
 
-type compiledSchema struct {
-	root  *shape
-	parts shapes
-}
-
-var schema = sync.OnceValue(func() compiledSchema {
+var schema = sync.OnceValue(func() schemaParts {
 	compiler := jsonschema.NewCompiler()
 	compiler.UseRegexpEngine(compilePattern)
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schemaJSON))
 	if err = errors.Join(err, compiler.AddResource(schemaURL, document)); err != nil {
 		panic(err)
 	}
-	parts := shapes{}
-	return compiledSchema{root: parts.add(compiler.MustCompile(schemaURL)), parts: parts}
+	parts := schemaParts{}
+	parts.add(compiler.MustCompile(schemaURL))
+	return parts
 })
+
+// schemaParts holds the parts of the schema by location, which is all that a fault tells of them.
+type schemaParts map[string]*jsonschema.Schema
+
+func (parts schemaParts) add(schemas ...*jsonschema.Schema) {
+	for _, s := range schemas {
+		if s != nil {
+			parts[s.Location] = s
+			parts.add(s.Ref, s.Items2020, s.Else)
+			parts.add(slices.Collect(maps.Values(s.Properties))...)
+			parts.add(slices.Collect(maps.Values(s.DependentSchemas))...)
+		}
+	}
+}
 
 // ecmaSpace is what \s means in ECMAScript. In Go it means five ASCII characters.
 const ecmaSpace = `\t\n\v\f\r\p{Zs}\x{2028}\x{2029}\x{FEFF}`
@@ -45,11 +55,8 @@ func compilePattern(pattern string) (jsonschema.Regexp, error) {
 }
 
 // checkSchema reports each of the validator's root causes, ordered by path.
-func checkSchema(tree *node, r *report) {
-	if new(fitting).fits(tree, schema().root) {
-		return
-	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](schema().root.Validate(tree.value()))
+func checkSchema(value any, r *report) {
+	failure, failed := errors.AsType[*jsonschema.ValidationError](schema()[schemaURL+"#"].Validate(value))
 	if !failed {
 		return
 	}
@@ -77,7 +84,7 @@ func rootCauses(faults []*jsonschema.ValidationError, e *jsonschema.ValidationEr
 }
 
 func explain(fault *jsonschema.ValidationError, r *report) {
-	part := schema().parts[fault.SchemaURL]
+	part := schema()[fault.SchemaURL]
 	path, name := pointer(fault.InstanceLocation...), subject(fault.InstanceLocation)
 	switch cause := fault.ErrorKind.(type) {
 	case *kind.Required:
@@ -115,7 +122,7 @@ func subject(location []string) string {
 	return last
 }
 
-func fieldAdvice(part *shape, field string) string {
+func fieldAdvice(part *jsonschema.Schema, field string) string {
 	known := slices.Sorted(maps.Keys(part.Properties))
 	if len(known) == 0 {
 		return "its keys are in lower case and have a dot, such as shop.theme"
@@ -128,7 +135,7 @@ func fieldAdvice(part *shape, field string) string {
 	return "its fields are " + strings.Join(known, ", ")
 }
 
-func typeAdvice(part *shape, cause *kind.Type) string {
+func typeAdvice(part *jsonschema.Schema, cause *kind.Type) string {
 	want := withArticle(cause.Want[0])
 	if part.Description != "" && cause.Want[0] != "object" {
 		want = part.Description

@@ -13,40 +13,8 @@ import (
 	"semantic-browser/internal/surface"
 )
 
-// TestSchemaKeepsToKnownKeywords fails for a keyword that the quick check would pass over.
-func TestSchemaKeepsToKnownKeywords(t *testing.T) {
-	known := strings.Fields(`$schema $comment $ref title description type const enum required additionalProperties
-		patternProperties minItems maxItems maxLength minimum pattern`)
-	var check func(part any)
-	check = func(part any) {
-		keywords := part.(map[string]any)
-		if keywords["$ref"] != nil {
-			assert.Len(t, keywords, 1)
-		}
-		for keyword, value := range keywords {
-			switch keyword {
-			case "$defs", "properties", "dependentSchemas":
-				for _, child := range value.(map[string]any) {
-					check(child)
-				}
-			case "anyOf":
-				for _, child := range value.([]any) {
-					check(child)
-				}
-			case "items", "if", "else", "not":
-				check(value)
-			default:
-				assert.Contains(t, known, keyword)
-			}
-		}
-	}
-	var root any
-	require.NoError(t, json.Unmarshal(surface.SchemaJSON, &root))
-	check(root)
-}
-
-// TestQuickCheckAgreesWithLibrary changes each value of a snapshot in every way that the schema could mind.
-func TestQuickCheckAgreesWithLibrary(t *testing.T) {
+// TestEveryFaultHasAMessage changes each value of a snapshot in every way that the schema could mind.
+func TestEveryFaultHasAMessage(t *testing.T) {
 	replacements := []any{nil, true, false, 0, -1, 0.5, "", "0.2", "a b", "a.b", "ui", []any{}, map[string]any{}, map[string]any{"a.b": 1}}
 	for _, limit := range []int{32, 35, 64, 128, 200, 500, 512} {
 		replacements = append(replacements, strings.Repeat("a", limit), strings.Repeat("a", limit+1))
@@ -55,16 +23,10 @@ func TestQuickCheckAgreesWithLibrary(t *testing.T) {
 	require.NoError(t, json.Unmarshal(edit(t, `"scopes"`, `"extensions": {"desk.x": 1}, "scopes"`), &root))
 
 	verdicts := map[bool]int{}
-	compare := func() {
-		raw := marshal(t, root)
-		fits, valid, err := surface.SchemaVerdicts(raw)
+	check := func() {
+		verdict, err := surface.Accept(marshal(t, root), "")
 		require.NoError(t, err)
-		require.Equal(t, valid, fits, "%s", raw)
-		verdicts[valid]++
-
-		verdict, err := surface.Accept(raw, "")
-		require.NoError(t, err)
-		require.Equal(t, valid, verdict.Reason != surface.ReasonSchema)
+		verdicts[verdict.Reason != surface.ReasonSchema]++
 		for _, issue := range verdict.Issues {
 			require.Regexp(t, `^\S.*\S$`, issue.Message)
 		}
@@ -89,7 +51,7 @@ func TestQuickCheckAgreesWithLibrary(t *testing.T) {
 		}
 		for _, variant := range variants {
 			set(variant)
-			compare()
+			check()
 		}
 		set(value)
 	}

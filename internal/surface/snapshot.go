@@ -97,6 +97,25 @@ type Presented struct {
 	Text  *string `json:"text,omitempty"`
 }
 
+// UnmarshalJSON implements [json.Unmarshaler], to tell a null value from none.
+func (p *Presented) UnmarshalJSON(text []byte) error {
+	var members map[string]any
+	if err := unmarshalExact(text, &members); err != nil {
+		return err
+	}
+	if value, given := members["value"]; given {
+		p.Value = value
+		if value == nil {
+			p.Value = Null{}
+		}
+	}
+	p.Unit, _ = members["unit"].(string)
+	if shown, given := members["text"].(string); given {
+		p.Text = &shown
+	}
+	return nil
+}
+
 // Null is a value that was presented as nothing, which differs from no value.
 type Null struct{}
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/surface/suspect"
 )
 
@@ -84,7 +85,7 @@ func (c textCheck) checkNamed(name, text string, field ...any) {
 		return
 	}
 	found := suspect.In(text)
-	if found.Secret == "" && suspect.Opaque(text) && suspect.SecretName(name) {
+	if found.Secret == "" && suspect.Opaque(text) && page.IsSecretName(name) {
 		found.Secret = "a credential, going by its key"
 	}
 	if found.Secret != "" {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"semantic-browser/internal/analyze/segment"
-	"semantic-browser/internal/surface/suspect"
+	"semantic-browser/internal/page"
 )
 
 func isField(node *html.Node) bool {
@@ -43,7 +43,7 @@ func (r *reader) readControl(node *html.Node, role string, at place) bool {
 
 // addControl gives a control's value to its row, if it has one, since every row's controls tend to be named alike.
 func (r *reader) addControl(at place, fact Fact) {
-	if _, isText := fact.Value.(string); isText && suspect.SecretName(at.column) {
+	if _, isText := fact.Value.(string); isText && page.IsSecretName(at.column) {
 		fact.Value = nil
 	}
 	switch {
@@ -72,7 +72,7 @@ func (r *reader) readField(node *html.Node, role string, at place) {
 			return
 		}
 		fact.Label, fact.Value = cmp.Or(at.legend, name, kind), label
-	case kind == "password" || kind == "file" || isSecretField(node, label):
+	case kind == "file" || isSecretField(node, label):
 	case node.DataAtom == atom.Select:
 		fact.Value = chosenOptions(node)
 	case segment.Attr(node, "value") != "" && (kind == "search" || role == "searchbox" || at.part.Role == "search" || name == "q"):
@@ -120,8 +120,7 @@ func (r *reader) fieldLabel(node *html.Node, at place) string {
 }
 
 func isSecretField(node *html.Node, label string) bool {
-	hints := []string{label, segment.Attr(node, "name"), segment.Attr(node, "id"), segment.Attr(node, "autocomplete")}
-	return slices.ContainsFunc(hints, suspect.SecretName) || strings.Contains(segment.Attr(node, "style"), "text-security")
+	return page.IsSecretName(label) || page.IsSecretField(func(name string) string { return segment.Attr(node, name) })
 }
 
 // chosenOptions is what a select shows: with nothing chosen, a drop-down shows its first option.

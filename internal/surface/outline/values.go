@@ -9,13 +9,12 @@ import (
 
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/surface/suspect"
 )
 
 // labelled withholds a value whose label says that it is a secret.
 func labelled(group Group, label, value string) Fact {
 	fact := Fact{Group: group, Label: trimLabel(label)}
-	if !suspect.SecretName(label) {
+	if !page.IsSecretName(label) {
 		fact.Value = value
 	}
 	return fact

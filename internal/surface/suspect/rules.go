@@ -73,12 +73,3 @@ var rules = [...]rule{
 			`|^\W*(?:system|assistant)\s*:\s*\S+\s+\S+\s+\S`),
 	},
 }
-
-var (
-	wordStart  = regexp.MustCompile(`([a-z])([A-Z])`)
-	secretName = regexp.MustCompile(`(?i)pass(?:word|wort|wd|phrase|code)|kennwort|mot de passe|contraseña|пароль|密码|パスワード` +
-		`|\b(?:pwd|pin|secret|token|credentials?|authorization|cookie|senha|otp|totp|2fa|mfa|cvv|cvc|csc|ssn|iban|csrf|xsrf)\b` +
-		`|\b(?:api|access|secret|private|licen[cs]e|signing|encryption)[ .-]?key\b` +
-		`|\b(?:security|verification|recovery|backup|one[ -]time|auth|authentication|authenticator)[ -]codes?\b` +
-		`|\b(?:card|cc)[ -]?(?:number|num|no|exp)\b|\b(?:social security|seed phrase|recovery phrase|connection string|session[ -]?id)\b`)
-)

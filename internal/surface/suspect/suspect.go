@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"semantic-browser/internal/page"
 )
 
 // Finding names what a text looks like, as "a JSON Web Token". Both fields are
@@ -122,15 +124,6 @@ func Opaque(text string) bool {
 		!strings.Contains(text, "***") && !strings.Contains(text, "•")
 }
 
-// SecretName reports whether a field's name or label says that its value is a
-// secret, be it written "apiKey", "api_key" or "API key".
-func SecretName(name string) bool {
-	// The patterns are slow, and a label names its subject early.
-	const longestName = 400
-	name = name[:min(len(name), longestName)]
-	return secretName.MatchString(wordStart.ReplaceAllString(strings.ReplaceAll(name, "_", " "), "$1 $2"))
-}
-
 // labelBefore finds the words before each colon of a running text.
 var labelBefore = regexp.MustCompile(`((?:[\pL\d_-]+ ){0,2}[\pL\d_-]+) ?[:：=] ?\S`)
 
@@ -139,7 +132,7 @@ var labelBefore = regexp.MustCompile(`((?:[\pL\d_-]+ ){0,2}[\pL\d_-]+) ?[:：=] 
 func Redact(line, mask string) string {
 	if strings.ContainsAny(line, ":：=") {
 		for _, at := range labelBefore.FindAllStringSubmatchIndex(line, -1) {
-			if SecretName(line[at[2]:at[3]]) {
+			if page.IsSecretName(line[at[2]:at[3]]) {
 				line = line[:at[3]] + ": " + mask
 				break
 			}
@@ -147,7 +140,7 @@ func Redact(line, mask string) string {
 	}
 	words := strings.Split(line, " ")
 	isCredential := func(word string) bool { return Opaque(word) && strings.ContainsFunc(word, unicode.IsDigit) }
-	if !slices.ContainsFunc(words, isCredential) || !SecretName(line) {
+	if !slices.ContainsFunc(words, isCredential) || !page.IsSecretName(line) {
 		return line
 	}
 	for i, word := range words {

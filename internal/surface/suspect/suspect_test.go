@@ -56,12 +56,3 @@ func TestInPassesOrdinaryText(t *testing.T) {
 		assert.Zero(t, suspect.In(text), text)
 	}
 }
-
-func TestSecretName(t *testing.T) {
-	for name, want := range map[string]bool{
-		"apiKey": true, "api_key": true, "API key": true, "csrfToken": true, "cc-number": true, "Passwort": true, "PIN": true,
-		"Shipping": false, "Secretary": false, "Key points": false, "Postal code": false, "Author code": false,
-	} {
-		assert.Equal(t, want, suspect.SecretName(name), name)
-	}
-}
