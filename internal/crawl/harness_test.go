@@ -16,6 +16,7 @@ import (
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
 	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/crawl/runevent/eventtest"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/store/storetest"
@@ -83,7 +84,7 @@ func (h *harness) crawl(request crawl.Request) result { return h.await(h.start(r
 // await follows a crawl to its end, and checks what holds of every crawl.
 func (h *harness) await(id string) result {
 	r := result{events: h.events(id, 0), pages: map[string]crawl.Page{}, states: map[string]string{}}
-	assert.Empty(h.t, runevent.ValidateStream(r.events))
+	assert.Empty(h.t, eventtest.ValidateStream(r.events))
 	var err error
 	r.Crawl, err = h.manager.Get(h.t.Context(), id)
 	require.NoError(h.t, err)

@@ -140,7 +140,7 @@ func (c Crawl) child(kind Kind, class Class, status Status, url, detail string) 
 	}
 }
 
-// maxText keeps a payload within MaxPayload whatever a site sends, and is the
+// maxText keeps a payload within the contract's limit whatever a site sends, and is the
 // longest URL that a sitemap may hold.
 const maxText = 2048
 

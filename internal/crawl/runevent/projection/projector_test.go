@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/crawl/runevent/eventtest"
 	"semantic-browser/internal/crawl/runevent/projection"
 )
 
@@ -22,7 +23,7 @@ func fixture(t *testing.T) []runevent.Event {
 	require.NoError(t, err)
 	var events []runevent.Event
 	require.NoError(t, json.Unmarshal(data, &events))
-	require.Empty(t, runevent.ValidateStream(events))
+	require.Empty(t, eventtest.ValidateStream(events))
 	return events
 }
 

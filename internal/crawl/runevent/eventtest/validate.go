@@ -1,4 +1,5 @@
-package runevent
+// Package eventtest checks run events against their contract, for tests.
+package eventtest
 
 import (
 	"encoding/json"
@@ -7,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"unicode/utf8"
+
+	"semantic-browser/internal/crawl/runevent"
 )
 
 // The contract's limits, in characters. Anything larger goes behind a ref.
@@ -37,14 +40,14 @@ const (
 )
 
 // Validate returns every way in which one event breaks the contract.
-func Validate(e Event) []Issue {
+func Validate(e runevent.Event) []Issue {
 	var found issues
 	found.checkEvent(e, "$")
 	return found
 }
 
 // ValidateStream validates each event, and that sequences rise by exactly one.
-func ValidateStream(events []Event) []Issue {
+func ValidateStream(events []runevent.Event) []Issue {
 	var found issues
 	for i, e := range events {
 		path := fmt.Sprintf("$.events[%d]", i)
@@ -68,7 +71,7 @@ func (found *issues) add(code IssueCode, path, format string, args ...any) {
 	*found = append(*found, Issue{Code: code, Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
-func (found *issues) checkEvent(e Event, path string) {
+func (found *issues) checkEvent(e runevent.Event, path string) {
 	for _, field := range []struct {
 		name    string
 		missing bool
@@ -93,7 +96,7 @@ func (found *issues) checkEvent(e Event, path string) {
 }
 
 // missingScope names the id that the event's class calls for and the event lacks.
-func missingScope(e Event) string {
+func missingScope(e runevent.Event) string {
 	switch family := e.Class.Family(); {
 	case family == "tool" && e.ToolCallID == "":
 		return "toolCallId"
@@ -108,7 +111,7 @@ func missingScope(e Event) string {
 }
 
 // checkPayload judges the payload as it goes over the wire, whatever Go types it holds.
-func (found *issues) checkPayload(e Event, path string) {
+func (found *issues) checkPayload(e runevent.Event, path string) {
 	var payload any
 	data, err := json.Marshal(e.Payload)
 	if err == nil {
@@ -121,8 +124,8 @@ func (found *issues) checkPayload(e Event, path string) {
 	if size := utf8.RuneCount(data); size > MaxPayload {
 		found.add(LargePayloadInline, path, "the payload has %d characters and may have %d: put it behind a ref", size, MaxPayload)
 	}
-	if size := utf8.RuneCountInString(e.Text(KeyPreview)); size > MaxPreview {
-		found.add(LargePayloadInline, path+"."+KeyPreview, "the preview has %d characters and may have %d", size, MaxPreview)
+	if size := utf8.RuneCountInString(e.Text(runevent.KeyPreview)); size > MaxPreview {
+		found.add(LargePayloadInline, path+"."+runevent.KeyPreview, "the preview has %d characters and may have %d", size, MaxPreview)
 	}
 	found.checkKeys(payload, path)
 }

@@ -1,4 +1,4 @@
-package runevent_test
+package eventtest_test
 
 import (
 	"strings"
@@ -8,13 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/crawl/runevent/eventtest"
 )
 
 const crawl = runevent.Crawl("c1")
 
 var noon = time.Date(2026, 5, 2, 12, 0, 0, 0, time.UTC)
 
-func found(issues []runevent.Issue) string {
+func found(issues []eventtest.Issue) string {
 	var listed []string
 	for _, issue := range issues {
 		listed = append(listed, string(issue.Code)+"@"+issue.Path)
@@ -38,7 +39,7 @@ func TestCrawlEventsKeepTheContract(t *testing.T) {
 	for i := range events {
 		events[i] = events[i].Stamp(int64(i+1), noon)
 	}
-	assert.Empty(t, runevent.ValidateStream(events))
+	assert.Empty(t, eventtest.ValidateStream(events))
 }
 
 func TestValidate(t *testing.T) {
@@ -52,14 +53,14 @@ func TestValidate(t *testing.T) {
 		"missing_scope_id@$.evidenceId": func(e *runevent.Event) { e.Class = "review.done" },
 		"":                              func(e *runevent.Event) { e.Class, e.EvidenceRefs = "evidence.changed", []string{"s1"} },
 
-		"large_payload_inline@$.payload":              func(e *runevent.Event) { e.Payload["body"] = strings.Repeat("a", runevent.MaxPayload) },
+		"large_payload_inline@$.payload":              func(e *runevent.Event) { e.Payload["body"] = strings.Repeat("a", eventtest.MaxPayload) },
 		"large_payload_inline@$.payload.preview":      func(e *runevent.Event) { e.Payload["preview"] = strings.Repeat("é", 513) },
 		"secret_leak_risk@$.payload.promptTokens":     func(e *runevent.Event) { e.Payload["promptTokens"] = 3 },
 		"secret_leak_risk@$.payload.tries[0].API-Key": func(e *runevent.Event) { e.Payload["tries"] = []map[string]int{{"API-Key": 1}} },
 	} {
 		e := crawl.Status(runevent.StatusRunning, "https://docs.example/", "").Stamp(1, noon)
 		change(&e)
-		assert.Equal(t, want, found(runevent.Validate(e)))
+		assert.Equal(t, want, found(eventtest.Validate(e)))
 	}
 }
 
@@ -68,5 +69,5 @@ func TestValidateStreamWantsSequencesToRiseByOne(t *testing.T) {
 	for _, sequence := range []int64{4, 5, 7, 7} {
 		events = append(events, crawl.Problem("Slow", "").Stamp(sequence, noon))
 	}
-	assert.Equal(t, "sequence_gap@$.events[2].sequence sequence_violation@$.events[3].sequence", found(runevent.ValidateStream(events)))
+	assert.Equal(t, "sequence_gap@$.events[2].sequence sequence_violation@$.events[3].sequence", found(eventtest.ValidateStream(events)))
 }
