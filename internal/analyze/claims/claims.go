@@ -115,6 +115,9 @@ func holdsProse(block *page.Block) bool {
 		!slices.Contains([]page.Role{page.RoleTerm, page.RoleFigure, page.RoleFormula, page.RoleFootnote}, block.Role)
 }
 
+// longestSentence, in bytes, is far beyond any claim, and bounds the work between two looks at the context.
+const longestSentence = 64 << 10
+
 // readProse returns a block's statements, claims or not.
 func (f *finder) readProse(ctx context.Context, at int) []*found {
 	var statements []*found
@@ -123,7 +126,7 @@ func (f *finder) readProse(ctx context.Context, at int) []*found {
 	sentences := prose.At(f.Blocks, at)
 	doubleSpeechMarks(ctx, sentences)
 	for _, s := range until.Done(ctx, sentences) {
-		parsed := judge.Parse(s.Plain)
+		parsed := judge.Parse(s.Plain[:min(len(s.Plain), longestSentence)])
 		verdict := quotes.attribute(parsed, judge.Trained().Read(parsed))
 		if f.skipsForeign(parsed.Tokens) || verdict.Standing == judge.NoStatement || s.Interrupted || isCovered(block, s.Span) {
 			continue

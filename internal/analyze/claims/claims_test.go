@@ -2,6 +2,7 @@ package claims_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -214,4 +215,12 @@ func BenchmarkFind(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestExtractGivesNoPartialResultAsWhole(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	blocks := []page.Block{{Kind: page.KindParagraph, Text: "Oslo grew by 3% in 2020."}}
+	_, err := claims.Extract(ctx, claims.Input{Blocks: blocks})
+	assert.ErrorIs(t, err, context.Canceled)
 }

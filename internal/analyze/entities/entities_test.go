@@ -1,6 +1,7 @@
 package entities_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -311,4 +312,12 @@ func BenchmarkFind(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestExtractGivesNoPartialResultAsWhole(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	blocks := []page.Block{{Kind: page.KindParagraph, Text: "Oslo grew by 3% in 2020."}}
+	_, _, err := entities.Extract(ctx, entities.Input{Blocks: blocks})
+	assert.ErrorIs(t, err, context.Canceled)
 }

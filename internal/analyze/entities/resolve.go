@@ -42,24 +42,21 @@ func resolve(ctx context.Context, mentions []mention, title string) []page.Entit
 			r.key = keyFor(r.stated.name)
 		}
 	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	expandAcronyms(references)
-	expandProducts(references)
-	expandPeople(references, " "+keyOf(title[:min(len(title), maxNameBytes)])+" ")
+	expandAcronyms(ctx, references)
+	expandProducts(ctx, references)
+	expandPeople(ctx, references, " "+keyOf(title[:min(len(title), maxNameBytes)])+" ")
 
 	entities := []page.Entity{}
-	for _, c := range until.Done(ctx, clustersOf(references)) {
+	for _, c := range until.Done(ctx, clustersOf(ctx, references)) {
 		entities = append(entities, c.entity())
 	}
 	return entities
 }
 
-func clustersOf(references []reference) []*cluster {
+func clustersOf(ctx context.Context, references []reference) []*cluster {
 	var clusters []*cluster
 	byKey := map[string]*cluster{}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		r := &references[i]
 		c := byKey[r.key]
 		if c == nil {
@@ -75,10 +72,10 @@ func clustersOf(references []reference) []*cluster {
 
 // expandAcronyms gives an acronym the key of the name that it is defined beside,
 // or else of the page's only organisation or event with those initials.
-func expandAcronyms(references []reference) {
+func expandAcronyms(ctx context.Context, references []reference) {
 	const leastInitials = 3 // two letters match by chance
 	defined, guessed := map[string]string{}, map[string]string{}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		r := &references[i]
 		if acronym := r.definedAcronym(); acronym != "" {
 			defined[keyOf(acronym)] = r.key
@@ -91,7 +88,7 @@ func expandAcronyms(references []reference) {
 			}
 		}
 	}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		r := &references[i]
 		if key := defined[r.key]; key != "" && hasUpper(r.name[1:]) {
 			r.key = key
@@ -103,9 +100,9 @@ func expandAcronyms(references []reference) {
 
 // expandProducts gives "Kettle K2" and "K2" the key of "Acme Kettle K2", if only
 // one stated product's name ends so. A version alone, or a word, may be anything.
-func expandProducts(references []reference) {
+func expandProducts(ctx context.Context, references []reference) {
 	meant := map[string]string{}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		r := &references[i]
 		if r.stated == nil || r.stated.kind != page.EntityProduct {
 			continue
@@ -118,7 +115,7 @@ func expandProducts(references []reference) {
 			}
 		}
 	}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		if r := &references[i]; r.stated == nil && meant[r.key] != "" {
 			r.key = meant[r.key]
 		}
@@ -127,7 +124,7 @@ func expandProducts(references []reference) {
 
 // expandPeople gives part of a person's name the key of the whole. Of several
 // who share it, the one in the title is meant, or else the one last named.
-func expandPeople(references []reference, titleKey string) {
+func expandPeople(ctx context.Context, references []reference, titleKey string) {
 	inTitle := func(key string) bool { return strings.Contains(titleKey, " "+key+" ") }
 	meant := map[string]string{}
 	note := func(r *reference) {
@@ -143,19 +140,19 @@ func expandPeople(references []reference, titleKey string) {
 			}
 		}
 	}
-	for i := len(references) - 1; i >= 0; i-- { // a heading may come before the full name
+	for i := len(references) - 1; i >= 0 && ctx.Err() == nil; i-- { // a heading may come before the full name
 		note(&references[i])
 	}
 	// "Python" is no surname on a page about the language, although Monty Python is named there.
 	asPerson := map[string]int{}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		if r := &references[i]; r.confidence() >= likely && r.mayBePerson() {
 			asPerson[r.key]++
 		} else if r.confidence() >= likely {
 			asPerson[r.key]--
 		}
 	}
-	for i := range references {
+	for i := range until.Done(ctx, references) {
 		r := &references[i]
 		if key, ok := meant[r.key]; ok && r.mayBePerson() && (asPerson[r.key] >= 0 || r.Type == page.EntityPerson && r.confidence() >= certain) {
 			r.key, r.Type = key, page.EntityPerson

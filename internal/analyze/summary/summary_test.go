@@ -1,6 +1,7 @@
 package summary_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -105,4 +106,12 @@ func FuzzOf(f *testing.F) {
 			assert.Equal(t, summarise(t, "", "en", html), summarise(t, "", "en", html))
 		}
 	})
+}
+
+func TestExtractGivesNoPartialResultAsWhole(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	blocks := []page.Block{{Kind: page.KindParagraph, Text: "Oslo grew by 3% in 2020."}}
+	_, err := summary.Extract(ctx, "", "en", blocks)
+	assert.ErrorIs(t, err, context.Canceled)
 }
