@@ -41,6 +41,8 @@ type Envelope struct {
 	CanonicalURL string   `json:"canonicalUrl,omitempty"`
 	Status       int      `json:"status,omitempty"`
 	Labels       []string `json:"labels,omitempty"`
+	// DocumentTitle is the text of <title> as it stands, with the name of the site.
+	DocumentTitle string `json:"documentTitle,omitempty"`
 	// Next is the address of the page on which the text goes on.
 	Next string `json:"next,omitempty"`
 }

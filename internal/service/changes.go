@@ -50,5 +50,5 @@ func (s *Service) Changes(ctx context.Context, pageID, from, to string) (Changes
 	if err != nil {
 		return Changes{}, err
 	}
-	return Changes{From: earlier.SnapshotID, To: later.SnapshotID, Changes: diff.Blocks(before.Blocks, after.Blocks)}, nil
+	return Changes{From: earlier.SnapshotID, To: later.SnapshotID, Changes: diff.Compare(before, after)}, nil
 }

@@ -1,45 +1,88 @@
-// Package diff says how the blocks of a page changed between two snapshots.
+// Package diff says how a page changed between two snapshots.
 package diff
 
-import "semantic-browser/internal/page"
+import (
+	"slices"
+
+	"semantic-browser/internal/page"
+)
 
 // Changes lists each kind of change in page order. No list is nil.
 type Changes struct {
-	Added   []page.Block `json:"added"`
-	Removed []page.Block `json:"removed"`
-	Changed []Change     `json:"changed"`
+	Added   []page.Block  `json:"added"`
+	Removed []page.Block  `json:"removed"`
+	Changed []Change      `json:"changed"`
+	Fields  []FieldChange `json:"fields"`
 }
 
-// Change is one block before and after an edit.
+// Change is one block before and after it was edited.
 type Change struct {
-	From page.Block `json:"from"`
-	To   page.Block `json:"to"`
+	From  page.Block `json:"from"`
+	To    page.Block `json:"to"`
+	Edits []Edit     `json:"edits,omitempty"`
 }
 
-// Blocks compares two versions of a page. A block that only moved is no change.
-//
-// It follows Heckel (1978), which takes linear time: blocks that occur once in
-// each version anchor the rest.
-func Blocks(from, to []page.Block) Changes {
-	p := newPairing(from, to)
-	p.pairUnique()
-	p.pairNeighbours()
-	p.pairRepeats()
-	p.pairEdits()
+// Compare says how the analyses of two snapshots differ. Both must be by the same text rules and models.
+// A block that only moved within its section is no change, and nor is a new date in the boilerplate.
+func Compare(from, to *page.Analysis) Changes {
+	p := pair(newVersion(from), newVersion(to))
+	return p.changes(compareFields(from, to), p.to.side)
+}
 
-	changes := Changes{Added: []page.Block{}, Removed: []page.Block{}, Changed: []Change{}}
+// CompareAcross is Compare for snapshots whose texts were made by different rules. The bridge is the
+// later snapshot as the earlier one's rules read it. It decides what changed, and the blocks of to show that.
+func CompareAcross(from, bridge, to *page.Analysis) Changes {
+	if len(to.Blocks) == 0 {
+		return Compare(from, to)
+	}
+	p := pair(newVersion(from), newVersion(bridge))
+	shown := pair(p.to, newVersion(to))
+	counterparts := shown.counterparts()
+	return p.changes(compareFields(from, bridge), func(j int) side { return shown.to.side(counterparts[j]) })
+}
+
+func (p *pairing) changes(fields []FieldChange, later func(j int) side) Changes {
+	changes := Changes{Added: []page.Block{}, Removed: []page.Block{}, Changed: []Change{}, Fields: fields}
 	for i, j := range p.toOf {
 		if j == unpaired {
-			changes.Removed = append(changes.Removed, from[i])
+			changes.Removed = append(changes.Removed, p.from.blocks[i])
 		}
 	}
 	for j, i := range p.fromOf {
-		switch {
+		switch after := later(j); {
 		case i == unpaired:
-			changes.Added = append(changes.Added, to[j])
-		case !p.same(i, j):
-			changes.Changed = append(changes.Changed, Change{From: from[i], To: to[j]})
+			changes.Added = append(changes.Added, *after.Block)
+		case !p.same(i, j) && !p.isNewDate(i, j):
+			before := p.from.side(i)
+			changes.Changed = append(changes.Changed, Change{*before.Block, *after.Block, editsOf(before, after)})
 		}
 	}
 	return changes
+}
+
+// InContent reports whether the page's title, items or own content changed, and not just its boilerplate.
+func (c *Changes) InContent() bool {
+	hasOwn := func(blocks ...page.Block) bool {
+		return slices.ContainsFunc(blocks, func(block page.Block) bool { return isOwn(&block) })
+	}
+	return len(c.Fields) > 0 || hasOwn(c.Added...) || hasOwn(c.Removed...) ||
+		slices.ContainsFunc(c.Changed, func(change Change) bool { return hasOwn(change.From, change.To) })
+}
+
+// Fingerprint is a digest of all that InContent looks at, and not of the page's address.
+// Where two are equal, the content did not change. Where they differ it did, unless they are by
+// different releases, or the classifier moved an untouched block to the other region: Compare knows.
+func Fingerprint(analysis *page.Analysis) string {
+	v := newVersion(analysis)
+	var parts []string
+	for i := range v.blocks {
+		if isOwn(&v.blocks[i]) {
+			parts = append(parts, string(v.placed[i][:]))
+		}
+	}
+	for _, item := range analysis.Semantics.Items {
+		parts = append(parts, digestOfItem(item))
+	}
+	slices.Sort(parts)
+	return page.Digest(append(parts, analysis.Envelope.Title, analysis.Envelope.DocumentTitle)...)
 }
