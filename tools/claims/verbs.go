@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/analyze/claims/linear"
 	"semantic-browser/internal/text/sentence"
 )
@@ -44,7 +46,7 @@ func listVerbs(data folder, models string) error {
 		const byChance = 50 // "to" also leads to nouns, about once in so many uses
 		asVerb := used.afterModal + used.afterTo
 		isVerb := takes("ing") && takes("ed") && words[word+"s"].all > 0 || (takes("ing") || takes("ed")) && asVerb > used.all/byChance
-		if isVerb && (!sentence.StopWords("en")[word] || word == "be") {
+		if isVerb && (!text.StopWords("en")[word] || word == "be") {
 			verbs[word] = float32(math.Log((asVerb + 0.5) / (used.afterArticle + 0.5)))
 		}
 	}

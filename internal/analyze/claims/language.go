@@ -4,6 +4,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -11,7 +13,7 @@ const languageUnsupported = "claims_language_unsupported"
 
 // checkLanguage reports whether the models can read the page, and says so if they cannot.
 func (f *finder) checkLanguage() bool {
-	language := sentence.BaseLanguage(f.Language)
+	language := text.BaseLanguage(f.Language)
 	if language == "en" || language == "" || language == "und" {
 		return true
 	}
@@ -36,7 +38,7 @@ var rivals = []string{"de", "fr", "es", "it", "pt", "nl", "pl"}
 // isForeign recognises a sentence in another language, on a page that is English or does not say.
 func isForeign(tokens []sentence.Token) bool {
 	count := func(language string) (n int) {
-		words := sentence.StopWords(language)
+		words := text.StopWords(language)
 		for _, token := range tokens {
 			if words[token.Lower] && !token.IsCapitalized() {
 				n++

@@ -4,10 +4,11 @@ import (
 	"context"
 	"strings"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
 	"semantic-browser/internal/analyze/until"
-	"semantic-browser/internal/text/sentence"
 )
 
 // shortWords are the abbreviations within names that the tagger has seen too
@@ -47,7 +48,7 @@ func (p *passage) isInnerStop(i int) bool {
 	}
 	// A state ends a name, and so does "Police Dept. Officers came".
 	isPlural := strings.HasSuffix(next, "s") && !strings.HasSuffix(next, "ss") && allOrdinary(p.words[i+1:i+2])
-	return shortStates[short] == "" && !sentence.StopWords("en")[p.words[i+1].folded] && (!isPlural || !startsUpper(p.wordAt(i-2)))
+	return shortStates[short] == "" && !text.StopWords("en")[p.words[i+1].folded] && (!isPlural || !startsUpper(p.wordAt(i-2)))
 }
 
 // names returns what the tagger finds when it reads "Dept. of Energy" as "Department of Energy".

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
@@ -29,7 +31,7 @@ var englishFunctionWords = setOf("the and of to is that with for are this you fr
 // passages that it cannot. Templates often declare English whatever the text.
 func checkLanguage(ctx context.Context, tag string, passages []*passage, diagnostics *page.Diagnostics) bool {
 	const outcome = "so only the entities that the page's JSON-LD states are given"
-	primary, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	primary := text.BaseLanguage(tag)
 	if primary != "en" && primary != "und" && primary != "" {
 		diagnostics.Add(DiagnosticLanguage, "the entity model reads English, not %q, %s", tag, outcome)
 		return false

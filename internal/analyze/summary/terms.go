@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -19,7 +21,7 @@ type vocabulary struct {
 }
 
 func newVocabulary(language string) *vocabulary {
-	return &vocabulary{ids: map[string]int{}, stopWords: sentence.StopWords(language)}
+	return &vocabulary{ids: map[string]int{}, stopWords: text.StopWords(language)}
 }
 
 func (v *vocabulary) size() int { return len(v.ids) }

@@ -27,12 +27,6 @@ func isOpener(char rune) bool {
 	return char == '"' || char == '\'' || unicode.In(char, unicode.Ps, unicode.Pi)
 }
 
-// isUnspaced reports whether a letter's script sets no spaces between words.
-func isUnspaced(char rune) bool {
-	return char >= 0xe00 && unicode.In(char,
-		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
 // isIdentifier recognises names that start a sentence in lower case: iPhone, os.path, open().
 func isIdentifier(word string) bool {
 	return !strings.HasSuffix(word, ".") && !strings.HasSuffix(word, ".,") &&

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"semantic-browser/internal/text"
 )
 
 // Range is [Start, End) in bytes.
@@ -101,7 +103,7 @@ func breaksAtMark(before, ending, after string) bool {
 		return !isCloser(last(ending)) || !strings.ContainsRune("とっ，、", first(after))
 	}
 	if !unicode.IsSpace(first(after)) {
-		return first(ending) != '.' && isUnspaced(last(before)) && isUnspaced(first(after))
+		return first(ending) != '.' && text.IsUnspaced(last(before)) && text.IsUnspaced(first(after))
 	}
 	next := firstWord(after)
 	if strings.ContainsRune(",;:)", first(next)) || isTerminal(first(next)) && len(next) == 1 {

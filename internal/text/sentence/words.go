@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/text"
+
 	"github.com/clipperhouse/uax29/v2/words"
 )
 
@@ -26,7 +28,7 @@ func (t Token) IsCapitalized() bool { return unicode.IsUpper(first(t.Text)) }
 
 // IsUnspaced reports whether the token is of a script that sets no spaces
 // between words. Such a token is mostly one character, not one word.
-func (t Token) IsUnspaced() bool { return isUnspaced(first(t.Text)) }
+func (t Token) IsUnspaced() bool { return text.IsUnspaced(first(t.Text)) }
 
 // Tokens splits text at Unicode's word boundaries, and drops the white space.
 func Tokens(text string) []Token {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -75,7 +77,7 @@ func figureAt(tokens []sentence.Token, i int) (figure, int) {
 	case word(i+length) == "per" && word(i+length+1) == "cent":
 		f.unit, length = "%", length+2
 	}
-	named := lead >= 0 && tokens[lead].IsCapitalized() && !sentence.StopWords("en")[word(lead)] && !roughWords[word(lead)]
+	named := lead >= 0 && tokens[lead].IsCapitalized() && !text.StopWords("en")[word(lead)] && !roughWords[word(lead)]
 	f.isYear = f.unit == "" && length == 1 && len(word(i)) == 4 && f.step == 1 && f.value >= 1000 && f.value < 2100 &&
 		(lead < 0 || named || yearLeads[word(lead)] || word(lead) == "the" || word(lead) == "its")
 	f.names = f.unit == "" && !f.isYear && (named || labelWords[word(lead)])

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/text"
+
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -63,9 +65,9 @@ func kindOf(tokens []sentence.Token) []sentence.Token {
 		switch {
 		case privatives[token.Lower], token.Lower == "-", token.Lower == "of", token.Lower == "and", token.Lower == "or":
 			return nil
-		case !token.IsWord(), sentence.StopWords("en")[token.Lower]:
+		case !token.IsWord(), text.StopWords("en")[token.Lower]:
 			return tokens[:i]
-		case i > 0 && i+1 < len(tokens) && strings.HasSuffix(token.Lower, "ed") && sentence.StopWords("en")[tokens[i+1].Lower]:
+		case i > 0 && i+1 < len(tokens) && strings.HasSuffix(token.Lower, "ed") && text.StopWords("en")[tokens[i+1].Lower]:
 			return tokens[:i] // "a series created by"
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blevesearch/go-porterstemmer"
+	"semantic-browser/internal/text"
 
 	"semantic-browser/internal/text/sentence"
 )
@@ -126,7 +126,7 @@ func (s *Statement) addWord(token sentence.Token, opens bool) {
 		return
 	}
 	const subjectTerms = 2
-	s.Named = s.Named || !opens && len(s.terms) < subjectTerms && token.IsCapitalized() && !sentence.StopWords("en")[word]
+	s.Named = s.Named || !opens && len(s.terms) < subjectTerms && token.IsCapitalized() && !text.StopWords("en")[word]
 	s.terms = append(s.terms, stem(word))
 }
 
@@ -137,7 +137,7 @@ func stem(word string) string {
 	if base, is := irregulars[word]; is {
 		word = base
 	}
-	return porterstemmer.StemString(strings.TrimSuffix(word, "'s"))
+	return text.Stem(strings.TrimSuffix(word, "'s"))
 }
 
 // Subject returns the stem of the statement's first word, or "".

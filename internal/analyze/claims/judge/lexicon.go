@@ -29,8 +29,11 @@ var (
 	determiners  = setOf(`a an the this that these those some any all each every no its his her their our your my`)
 	prepositions = setOf(`of to in on at by for from with about into over under between through during before after since as`)
 
-	functionWords = union(sentence.StopWords("en"), speakerWords, groupWords, listenerWords, thirdPersons, auxiliaries, determiners,
-		prepositions, setOf(`ought going got want need think believe know well now never ever whether although though uh`))
+	// The models were trained with these very words, so they must not follow the stop words of package text.
+	functionWords = union(speakerWords, groupWords, listenerWords, thirdPersons, auxiliaries, determiners, prepositions,
+		setOf(`both other such not nor and or but if so than then because while up down out off again him it them who
+		whom which what when where why how there here be been being also just very more most only too
+		ought going got want need think believe know well now never ever whether although though uh`))
 
 	numberWords = setOf(`two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
 		nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands million millions
