@@ -31,11 +31,14 @@ func Classify(doc *segment.Document) {
 }
 
 // ClassifyContext sets the Region of every block. A page with text always has some
-// main block, and a document that was not HTML has nothing else.
+// main block. A document that was not HTML has no boilerplate but what it marks so.
 // It fails only with the context's error.
 func ClassifyContext(ctx context.Context, doc *segment.Document) error {
 	for i := range doc.Blocks {
 		doc.Blocks[i].Region = page.RegionMain
+		if doc.SourceType != "" && doc.Origins[i].Boilerplate {
+			doc.Blocks[i].Region = page.RegionBoilerplate
+		}
 	}
 	if doc.SourceType != "" || len(doc.Blocks) < 2 {
 		return nil

@@ -65,6 +65,7 @@ func TestClassify(t *testing.T) {
 		"Reference":         styled(`<div role=main><section><h1>Dredging</h1>` + prose(1) + strings.Repeat(entry, 12) + `<aside class=footnote>[1] At low tide.</aside></section></div>`),
 		"Chinese":           styled(`<div class=box><h1>航道即将疏浚</h1>` + strings.Repeat("<p>港务局周二开会，同意在冬季风暴来临之前疏浚北航道。领航员此前警告说，大型船舶在低潮时已经无法靠泊码头，货运因此受到影响。</p>", 14) + "</div>" + more),
 		"AboutCookies":      styled(`<main><article class="recipe cookie-recipe"><h1>Oat cookies</h1>` + prose(9) + "</article></main>"),
+		"MarkedByConverter": `<html data-sb-document="application/pdf"><p data-sb-boilerplate>Page 1 qq</p><p>© 2026 Harbour Post` + prose(2),
 		"NotHTML":           `<html data-sb-document="text/markdown"><nav><a href=/>Home</a></nav>` + prose(2),
 	} {
 		t.Run(name, func(t *testing.T) {
