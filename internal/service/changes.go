@@ -2,13 +2,14 @@ package service
 
 import (
 	"context"
+	"strings"
 
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/diff"
 	"semantic-browser/internal/store"
 )
 
-// Changes says how a page's blocks differ between two snapshots.
+// Changes says how a page differs between two snapshots.
 type Changes struct {
 	From string `json:"from"`
 	To   string `json:"to"`
@@ -42,13 +43,94 @@ func (s *Service) Changes(ctx context.Context, pageID, from, to string) (Changes
 	if err != nil {
 		return Changes{}, err
 	}
-	before, err := s.analysisOf(ctx, earlier, page.ModeQuick)
+	before, err := s.revisionOf(ctx, earlier)
 	if err != nil {
 		return Changes{}, err
 	}
-	after, err := s.analysisOf(ctx, later, page.ModeQuick)
-	if err != nil {
-		return Changes{}, err
+	after := before
+	if later.SnapshotID != earlier.SnapshotID {
+		if after, err = s.revisionOf(ctx, later); err != nil {
+			return Changes{}, err
+		}
 	}
-	return Changes{From: earlier.SnapshotID, To: later.SnapshotID, Changes: diff.Compare(before, after)}, nil
+	changes, err := s.compare(ctx, before, after)
+	return Changes{From: earlier.SnapshotID, To: later.SnapshotID, Changes: changes}, err
+}
+
+// Changed reports whether a fresh capture differs from a stored snapshot in its title, items or
+// own content, by the rule of Changes. It differs from a snapshot that is no longer stored.
+func (s *Service) Changed(ctx context.Context, sinceID string, snapshot *page.Snapshot, analysis *page.Analysis) (bool, error) {
+	var before revision
+	capture, err := s.store.Find(ctx, sinceID)
+	if err == nil {
+		before, err = s.revisionOf(ctx, capture)
+	}
+	if page.CodeOf(err) == page.CodeNotFound {
+		return true, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	changes, err := s.compare(ctx, before, revision{snapshot, analysis})
+	return changes.InContent(), err
+}
+
+// revision is a snapshot with its analysis by today's models.
+type revision struct {
+	snapshot *page.Snapshot
+	analysis *page.Analysis
+}
+
+// revisionOf passes over the stored analysis, since an older classifier's verdicts would show as changes.
+func (s *Service) revisionOf(ctx context.Context, capture store.Capture) (revision, error) {
+	snapshot, err := s.store.Snapshot(ctx, capture)
+	if err != nil {
+		return revision{}, err
+	}
+	return s.revise(ctx, snapshot)
+}
+
+func (s *Service) revise(_ context.Context, snapshot *page.Snapshot) (revision, error) {
+	analysis, err := s.analyzeSnapshot(snapshot, page.ModeQuick)
+	return revision{snapshot, analysis}, err
+}
+
+// compare reads both snapshots by the text rules of the older, so that an upgrade is no change.
+func (s *Service) compare(ctx context.Context, from, to revision) (diff.Changes, error) {
+	if isSameFileConvertedAnew(from.snapshot, to.snapshot) {
+		to = from
+	}
+	rules := min(from.snapshot.Rendered.TextVersion, to.snapshot.Rendered.TextVersion)
+	before, err := s.readings(ctx, from, rules)
+	if err != nil {
+		return diff.Changes{}, err
+	}
+	after, err := s.readings(ctx, to, rules)
+	if err != nil {
+		return diff.Changes{}, err
+	}
+	return diff.CompareAcross(before, after), nil
+}
+
+func (s *Service) readings(ctx context.Context, r revision, rules page.TextVersion) (diff.Readings, error) {
+	if r.snapshot.Rendered.TextVersion == rules || strings.TrimSpace(r.snapshot.Rendered.HTML) == "" {
+		return diff.Readings{Own: r.analysis, Common: r.analysis}, nil
+	}
+	// Without its text, a snapshot is read by the rules that it names. Its analysis must not be kept under its id.
+	reread := *r.snapshot
+	reread.Rendered.Text, reread.Rendered.TextVersion = "", rules
+	common, err := s.revise(ctx, &reread)
+	return diff.Readings{Own: r.analysis, Common: common.analysis}, err
+}
+
+// isSameFileConvertedAnew reports whether two releases made their HTML from one file, such as a PDF.
+// The file is not stored and cannot be converted again, so its server's word has to do.
+func isSameFileConvertedAnew(a, b *page.Snapshot) bool {
+	if a.Rendered.TextVersion == b.Rendered.TextVersion || strings.Contains(a.Page.ContentType, "html") {
+		return false
+	}
+	validators := func(snapshot *page.Snapshot) string {
+		return snapshot.Page.Headers["etag"] + snapshot.Page.Headers["last-modified"]
+	}
+	return validators(a) != "" && validators(a) == validators(b)
 }

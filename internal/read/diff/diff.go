@@ -25,27 +25,27 @@ type Change struct {
 // Compare says how the analyses of two snapshots differ. Both must be by the same text rules and models.
 // A block that only moved within its section is no change, and nor is a new date in the boilerplate.
 func Compare(from, to *page.Analysis) Changes {
-	p := pair(newVersion(from), newVersion(to))
-	return p.changes(compareFields(from, to), p.to.side)
+	return CompareAcross(Readings{from, from}, Readings{to, to})
 }
 
-// CompareAcross is Compare for snapshots whose texts were made by different rules. The bridge is the
-// later snapshot as the earlier one's rules read it. It decides what changed, and the blocks of to show that.
-func CompareAcross(from, bridge, to *page.Analysis) Changes {
-	if len(to.Blocks) == 0 {
-		return Compare(from, to)
+// Readings are two analyses of one snapshot.
+type Readings struct {
+	// Own is by the text rules that made the snapshot's text. Its blocks show what changed.
+	Own *page.Analysis
+	// Common is by the rules that the other snapshot's Common is by. It decides what changed.
+	Common *page.Analysis
+}
+
+// CompareAcross is Compare for snapshots whose texts may have been made by different rules.
+func CompareAcross(from, to Readings) Changes {
+	p := pair(newVersion(from.Common), newVersion(to.Common))
+	earlier, later := from.sides(p.from), to.sides(p.to)
+	changes := Changes{
+		Added: []page.Block{}, Removed: []page.Block{}, Changed: []Change{}, Fields: compareFields(from.Common, to.Common),
 	}
-	p := pair(newVersion(from), newVersion(bridge))
-	shown := pair(p.to, newVersion(to))
-	counterparts := shown.counterparts()
-	return p.changes(compareFields(from, bridge), func(j int) side { return shown.to.side(counterparts[j]) })
-}
-
-func (p *pairing) changes(fields []FieldChange, later func(j int) side) Changes {
-	changes := Changes{Added: []page.Block{}, Removed: []page.Block{}, Changed: []Change{}, Fields: fields}
 	for i, j := range p.toOf {
 		if j == unpaired {
-			changes.Removed = append(changes.Removed, p.from.blocks[i])
+			changes.Removed = append(changes.Removed, *earlier(i).Block)
 		}
 	}
 	for j, i := range p.fromOf {
@@ -53,11 +53,21 @@ func (p *pairing) changes(fields []FieldChange, later func(j int) side) Changes 
 		case i == unpaired:
 			changes.Added = append(changes.Added, *after.Block)
 		case !p.same(i, j) && !p.isNewDate(i, j):
-			before := p.from.side(i)
+			before := earlier(i)
 			changes.Changed = append(changes.Changed, Change{*before.Block, *after.Block, editsOf(before, after)})
 		}
 	}
 	return changes
+}
+
+// sides gives, for each block of the common reading, the snapshot's own block that stands for it.
+func (r Readings) sides(common *version) func(i int) side {
+	if r.Own == r.Common || len(r.Own.Blocks) == 0 {
+		return common.side
+	}
+	p := pair(common, newVersion(r.Own))
+	counterparts := p.counterparts()
+	return func(i int) side { return p.to.side(counterparts[i]) }
 }
 
 // InContent reports whether the page's title, items or own content changed, and not just its boilerplate.

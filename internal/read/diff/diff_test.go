@@ -165,11 +165,15 @@ func TestCompare_Fields(t *testing.T) {
 }
 
 func TestCompareAcross(t *testing.T) {
-	from := blocksOf("Kettle", "$64^99", "Ships in two days.")
-	untouched := diff.CompareAcross(from, from, blocksOf("Kettle", "$64.99", "Ships in two days."))
-	assert.Empty(t, describe(untouched))
-	edited := diff.CompareAcross(from, blocksOf("Kettle", "$59^99", "Ships in two days."), blocksOf("Kettle", "$59.99", "Ships in two days."))
-	assert.Equal(t, []string{"$64^99 → $59.99"}, describe(edited))
+	stored := blocksOf("Kettle", "$64^99", "Ships in two days.")
+	old := diff.Readings{Own: stored, Common: stored}
+	untouched := diff.Readings{Own: blocksOf("Kettle", "$64.99", "Ships in two days."), Common: stored}
+	edited := diff.Readings{
+		Own: blocksOf("Kettle", "$59.99", "Ships in two days."), Common: blocksOf("Kettle", "$59^99", "Ships in two days."),
+	}
+	assert.Empty(t, describe(diff.CompareAcross(old, untouched)))
+	assert.Equal(t, []string{"$64^99 → $59.99"}, describe(diff.CompareAcross(old, edited)))
+	assert.Equal(t, []string{"$59.99 → $64^99"}, describe(diff.CompareAcross(edited, old)))
 }
 
 func TestCompare_ListsAreNeverNull(t *testing.T) {
