@@ -1,0 +1,5 @@
+//go:build purego || !amd64
+
+package tensor
+
+func supported() []kernels { return []kernels{portable} }
