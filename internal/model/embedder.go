@@ -1,0 +1,83 @@
+package model
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+)
+
+// embedder is what a local model and a server have in common.
+type embedder struct {
+	encode     func(ctx context.Context, texts []string) ([][]float32, error)
+	prompts    prompts
+	id         string
+	dimensions int
+	floor      float32
+}
+
+// prompts are what a model was trained to see before a query and before a passage.
+type prompts struct{ query, passage string }
+
+// e5Name finds the E5 models, whose prompts are in no file of theirs.
+var e5Name = regexp.MustCompile(`(?i)\be5[-_](small|base|large)`)
+
+func promptsByName(name string) prompts {
+	if e5Name.MatchString(name) {
+		return prompts{"query: ", "passage: "}
+	}
+	return prompts{}
+}
+
+// identify digests all that decides a model's vectors.
+func identify(parts ...any) string {
+	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
+	return hex.EncodeToString(sum[:8])
+}
+
+func (e *embedder) ID() string      { return e.id }
+func (e *embedder) Dimensions() int { return e.dimensions }
+func (e *embedder) Floor() float32  { return e.floor }
+
+func (e *embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
+	vectors, err := e.embed(ctx, e.prompts.query, []string{query})
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}
+
+func (e *embedder) EmbedPassages(ctx context.Context, passages []string) ([][]float32, error) {
+	return e.embed(ctx, e.prompts.passage, passages)
+}
+
+func (e *embedder) embed(ctx context.Context, prompt string, texts []string) ([][]float32, error) {
+	prompted := make([]string, len(texts))
+	for i, text := range texts {
+		prompted[i] = prompt + text
+	}
+	vectors, err := e.encode(ctx, prompted)
+	if err != nil {
+		return nil, err
+	}
+	for _, vector := range vectors {
+		length := math.Sqrt(dot(vector, vector))
+		if math.IsNaN(length) || math.IsInf(length, 0) {
+			return nil, errors.New("the embedding model gave a vector that is not finite")
+		}
+		for i := range vector {
+			vector[i] /= max(float32(length), math.SmallestNonzeroFloat32)
+		}
+	}
+	return vectors, nil
+}
+
+func dot(a, b []float32) (sum float64) {
+	for i := range a {
+		sum += float64(a[i]) * float64(b[i])
+	}
+	return sum
+}
