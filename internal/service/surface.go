@@ -127,7 +127,7 @@ func (s *Service) DeriveSurface(ctx context.Context, request DeriveRequest) (Der
 		return DeriveReply{}, err
 	}
 	defer s.computing("derive")()
-	derived, err := surface.Derive(snapshot)
+	derived, err := surface.Derive(ctx, snapshot)
 	if err != nil {
 		return DeriveReply{}, err
 	}

@@ -2,6 +2,7 @@ package surface
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"net/url"
 	"slices"
@@ -17,8 +18,8 @@ import (
 
 // Derive describes a captured page as a Surface that Accept accepts. Its
 // revision is the time of capture in milliseconds, so later captures advance.
-func Derive(captured *page.Snapshot) (*Snapshot, error) {
-	doc, err := segment.Parse(captured.Rendered.HTML, captured.URL())
+func Derive(ctx context.Context, captured *page.Snapshot) (*Snapshot, error) {
+	doc, err := segment.ParseSnapshot(ctx, captured)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +30,8 @@ func Derive(captured *page.Snapshot) (*Snapshot, error) {
 	if status := captured.Page.Status; status >= 400 {
 		top.State.Error, top.State.ErrorCode = true, "http.status_"+strconv.Itoa(status)
 	}
-	top.State.Empty = doc.Text == "" && captured.Rendered.Text == "" && len(b.scopes) == 1 && top.Observations == nil && top.State == State{}
+	hasNoText := doc.Text == "" && captured.Rendered.Text == ""
+	top.State.Empty = hasNoText && len(b.scopes) == 1 && top.Observations == nil && top.State == State{}
 
 	address, err := url.Parse(captured.URL())
 	if err != nil {

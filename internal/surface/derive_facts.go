@@ -3,6 +3,7 @@ package surface
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -90,8 +91,10 @@ func presentable(text string, limit int) string {
 	const pastTheCut = 200
 	text = clean(clip(text, limit+pastTheCut))
 	short := clip(text, limit)
-	if suspect.In(text) != (suspect.Finding{}) || short != text && suspect.In(short) != (suspect.Finding{}) {
-		return withheld
+	for _, form := range slices.Compact([]string{text, short}) {
+		if suspect.In(form) != (suspect.Finding{}) {
+			return withheld
+		}
 	}
 	return clip(suspect.Redact(short, withheld), limit)
 }

@@ -101,7 +101,7 @@ func listsAround(part *outline.Part) (count int) {
 
 func (b *builder) addPart(part *outline.Part) {
 	parent, placed := b.scopeOf[part.Parent]
-	if part.Parent != nil && !placed || len(b.scopes) == maxPartScopes {
+	if isOrphan := part.Parent != nil && !placed; isOrphan || len(b.scopes) == maxPartScopes {
 		b.truncated = true
 		return
 	}

@@ -25,7 +25,7 @@ func capture(url, html string) *page.Snapshot {
 // mustDerive also holds the Surface to being accepted without a warning.
 func mustDerive(t *testing.T, captured *page.Snapshot) *surface.Snapshot {
 	t.Helper()
-	derived, err := surface.Derive(captured)
+	derived, err := surface.Derive(t.Context(), captured)
 	require.NoError(t, err)
 	require.Empty(t, mustAccept(t, marshal(t, derived)).Issues)
 	return derived
@@ -265,7 +265,7 @@ func FuzzDerive(f *testing.F) {
 	f.Add(shopURL, `<main><form><label>a<input value=b></label><select><option>c</select></form><dl><dt>d<dd>e</dl></main>`)
 	f.Add("", `<dialog open><table aria-rowcount=9><tr><th>a<th>b<tr aria-selected=true><td>c<td><ul><li>d</table><meter value=1>`)
 	f.Fuzz(func(t *testing.T, url, html string) {
-		derived, err := surface.Derive(capture(url, html))
+		derived, err := surface.Derive(t.Context(), capture(url, html))
 		if err != nil {
 			require.Equal(t, page.CodeTooLarge, page.CodeOf(err))
 			return

@@ -128,8 +128,8 @@ func (d *digest) place(text []byte, l *line, n int) []byte {
 		text = append(text, "  "...)
 	}
 	text = append(text, l.text...)
-	if l.kind == scopeLine {
-		if parent := d.forest.parent[l.scope]; parent != noScope && (level == 0 || level == d.level(parent, n)) {
+	if l.kind == scopeLine && d.forest.parent[l.scope] != noScope {
+		if parent := d.forest.parent[l.scope]; level == 0 || level == d.level(parent, n) {
 			text = append(text, separator+"in "+d.snapshot.Scopes[parent].ID...)
 		}
 	}

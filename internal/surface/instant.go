@@ -13,7 +13,8 @@ func parseInstant(timestamp string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	// Go lets an offset reach 24:60, which RFC 3339 does not.
-	if offset := timestamp[len(timestamp)-len("00:00"):]; offset[4] != 'Z' && (offset[:2] > "23" || offset[3:] > "59") {
+	offset := timestamp[len(timestamp)-len("00:00"):]
+	if tooLarge := offset[:2] > "23" || offset[3:] > "59"; tooLarge && offset[4] != 'Z' {
 		return time.Time{}, false
 	}
 	if timestamp[secondsAt:secondsAt+2] != "60" {

@@ -27,7 +27,8 @@ func clean(text string) string {
 func isClean(text string) bool {
 	previous := byte(' ')
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == ' ' && previous == ' ' {
+		switch c := text[i]; {
+		case c < ' ', c > '~', c == ' ' && previous == ' ':
 			return false
 		}
 		previous = text[i]
@@ -67,7 +68,10 @@ func isPlainWord(text string) bool {
 }
 
 func isWordRune(r rune) bool {
-	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '-' || r == '_' || r == '.'
+	if r > unicode.MaxASCII {
+		return false
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' || r == '.'
 }
 
 // clip cuts a text to a number of characters, the last of which is then an ellipsis.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 type record struct{ ID, URL, HTML string }
 
 func (r record) derive() (*surface.Snapshot, error) {
-	return surface.Derive(&page.Snapshot{
+	return surface.Derive(context.Background(), &page.Snapshot{
 		Page:     page.Response{URI: r.URL, Status: 200, FetchedAt: time.Unix(0, 0)},
 		Rendered: page.Rendered{HTML: r.HTML},
 	})

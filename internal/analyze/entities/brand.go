@@ -56,7 +56,7 @@ func (c *cluster) isUsedAsThing() bool {
 	signs := 0
 	for _, r := range c.mentions {
 		switch next := r.passage.wordAt(r.End); {
-		case r.hasTitleOrDeed():
+		case r.hasTitleOrPersonVerb():
 			signs--
 		case isPossessive(next):
 		case beforeThing[r.passage.neighbour(r.First, -1)], afterThing[next], versionNumber.MatchString(next):
@@ -77,12 +77,14 @@ func (c *cluster) meanScore(kind page.EntityType) int {
 	return sum / max(seen, 1)
 }
 
-// hasTitleOrDeed recognises "Dr Lee" and "Lee said".
-func (m *mention) hasTitleOrDeed() bool { return m.hasHonorific() || deeds[m.passage.wordAt(m.End)] }
+// hasTitleOrPersonVerb recognises "Dr Lee" and "Lee said".
+func (m *mention) hasTitleOrPersonVerb() bool {
+	return m.hasHonorific() || personVerbs[m.passage.wordAt(m.End)]
+}
 
 // isPersonal also takes a "he" or "she" soon after.
 func (m *mention) isPersonal() bool {
 	words := m.passage.words
-	return m.hasTitleOrDeed() ||
+	return m.hasTitleOrPersonVerb() ||
 		slices.ContainsFunc(words[m.End:min(len(words), m.End+pronounReach)], func(w word) bool { return personalPronouns[w.folded] })
 }

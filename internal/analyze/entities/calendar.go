@@ -13,10 +13,11 @@ var (
 	beforeTime = setOf("in since until till during through throughout last next this every each early late mid")
 
 	honorifics = setOf("mr mrs ms miss mx dr prof professor sir dame lord lady minister president secretary senator judge")
-	// deeds are what people do and months do not, besides most verbs in -ed.
-	deeds = setOf(`said says told tells wrote writes spoke speaks thinks thought knows knew wants believes insists won lost kept took
+	// personVerbs are what people do and months do not, besides most verbs in -ed.
+	personVerbs = setOf(`said says told tells wrote writes spoke speaks thinks thought knows knew wants believes insists won lost kept took
 		made gave met left led held sent sang went became who herself himself`)
-	timelyDeeds = setOf("started ended marked passed arrived recorded")
+	// monthVerbs end in -ed, and are said of months too.
+	monthVerbs = setOf("started ended marked passed arrived recorded")
 )
 
 // isDate tells the month from Theresa May. A calendar word that stands alone is a
@@ -69,7 +70,7 @@ func (m *mention) acts() bool {
 	if next == "," {
 		return p.wordAt(m.End+1) == "who" || isDayOfMonth(p.wordAt(m.End+1)) && p.wordAt(m.End+2) == ","
 	}
-	return deeds[next] || isLower(next) && strings.HasSuffix(next, "ed") && !timelyDeeds[next]
+	return personVerbs[next] || isLower(next) && strings.HasSuffix(next, "ed") && !monthVerbs[next]
 }
 
 // isCommonWord tells "Brown rice" from Gordon Brown where a sentence starts, and the tagger saw no name.

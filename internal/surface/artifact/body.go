@@ -55,7 +55,10 @@ func (p *Parser) openBody(t *tag) (err error) {
 // startSection follows a CDATA marker in a body.
 func (p *Parser) startSection() error {
 	b := p.body
-	if b.bare = b.bare || b.sections == 0 && !isPadding(p.text[:len(p.text)-len(cdataStart)]); b.bare {
+	if !b.bare && b.sections == 0 {
+		b.bare = !isPadding(p.text[:len(p.text)-len(cdataStart)])
+	}
+	if b.bare {
 		return nil
 	}
 	if err := p.between(p.take(len(cdataStart))); err != nil {

@@ -140,14 +140,15 @@ func (p *Parser) readCDATA(c byte) error {
 
 func (p *Parser) readTagName(c byte) error {
 	name := p.text[p.tag.start+1 : len(p.text)-1]
-	if isNameByte(c) && len(name) <= len(tagArtifact) || c == '/' && len(name) == 0 {
+	switch {
+	case isNameByte(c) && len(name) <= len(tagArtifact), c == '/' && len(name) == 0:
 		return nil
 	}
 	p.read = p.readText
 	if c == '>' && p.tag.leading {
 		p.startReasoning(name)
 	}
-	if (isSpace(c) || c == '>' || c == '/') && p.tag.identify(name) && p.heeds(&p.tag) {
+	if endsName := isSpace(c) || c == '>' || c == '/'; endsName && p.tag.identify(name) && p.heeds(&p.tag) {
 		p.tag.unfinished, p.read = true, p.readAttributes
 	}
 	return p.read(c)
@@ -163,7 +164,10 @@ func (p *Parser) heeds(t *tag) bool {
 	if p.body == nil {
 		return !inCodeSpan
 	}
-	return t.name == tagThought && (t.closing || !inCodeSpan)
+	if t.name != tagThought {
+		return false
+	}
+	return t.closing || !inCodeSpan
 }
 
 func (p *Parser) readAttributes(c byte) error {
@@ -175,7 +179,7 @@ func (p *Parser) readAttributes(c byte) error {
 		if c == t.quote {
 			t.quote = 0
 		}
-	case t.afterEquals && (c == '"' || c == '\''):
+	case t.afterEquals && c == '"', t.afterEquals && c == '\'':
 		t.quote, t.afterEquals = c, false
 	case c == '>':
 		source := string(p.text[t.start:])

@@ -63,6 +63,9 @@ func parseAttributes(source string) map[string]string {
 	return attributes
 }
 
-func isNameByte(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+func isNameByte(c byte) bool {
+	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isLetter || c == '_'
+}
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }

@@ -62,6 +62,7 @@ func (r *reader) readField(node *html.Node, role string, at place) {
 	name := segment.Attr(node, "name")
 	label := cmp.Or(r.fieldLabel(node, at), name, segment.Attr(node, "id"), kind, node.Data)
 	fact := Fact{Group: OfField, Label: label}
+	searches := kind == "search" || name == "q" || isSearchBox(role, at)
 	switch {
 	case slices.Contains([]string{"hidden", "submit", "button", "reset", "image"}, kind):
 		return
@@ -75,7 +76,7 @@ func (r *reader) readField(node *html.Node, role string, at place) {
 	case kind == "file" || isSecretField(node, label):
 	case node.DataAtom == atom.Select:
 		fact.Value = chosenOptions(node)
-	case segment.Attr(node, "value") != "" && (kind == "search" || role == "searchbox" || at.part.Role == "search" || name == "q"):
+	case segment.Attr(node, "value") != "" && searches:
 		// A Surface must not hold what is still being typed into a search box.
 	case node.DataAtom == atom.Textarea:
 		fact.Value = ownText(node)
@@ -102,7 +103,7 @@ func (r *reader) readWidget(node *html.Node, role string, at place) {
 	case isSecretField(node, label):
 	case role == "slider" || role == "spinbutton":
 		fact.Value = squeeze(cmp.Or(segment.Attr(node, "aria-valuetext"), segment.Attr(node, "aria-valuenow"), text))
-	case text != "" && (role == "searchbox" || at.part.Role == "search"):
+	case text != "" && isSearchBox(role, at):
 		// As in a native search box, what is being typed is withheld.
 	default:
 		fact.Value = text
@@ -118,6 +119,8 @@ func (r *reader) fieldLabel(node *html.Node, at place) string {
 		squeeze(segment.Attr(node, "placeholder")), squeeze(segment.Attr(node, "title")), squeeze(at.column),
 	))
 }
+
+func isSearchBox(role string, at place) bool { return role == "searchbox" || at.part.Role == "search" }
 
 func isSecretField(node *html.Node, label string) bool {
 	return page.IsSecretName(label) || page.IsSecretField(func(name string) string { return segment.Attr(node, name) })

@@ -37,7 +37,10 @@ func (r *reader) list(node *html.Node, role string) *Part {
 }
 
 func (p *Part) wants(row int, selected bool) bool {
-	return row < MaxRows || selected && len(p.Rows) < 2*MaxRows
+	if row < MaxRows {
+		return true
+	}
+	return selected && len(p.Rows) < 2*MaxRows
 }
 
 // itemsOf appends a list's items, which frameworks may wrap in other elements.
@@ -47,7 +50,7 @@ func (r *reader) itemsOf(parent *html.Node, listRole string, items []*html.Node)
 		switch {
 		case !r.shows(node) || role == "separator":
 		case node.DataAtom == atom.Li, role == "listitem", role == "option", role == "treeitem",
-			listRole == "feed" && (role == "article" || node.DataAtom == atom.Article):
+			listRole == "feed" && role == "article", listRole == "feed" && node.DataAtom == atom.Article:
 			items = append(items, node)
 		case !isList(node):
 			items = r.itemsOf(node, listRole, items)

@@ -81,7 +81,7 @@ func (s *screen) textWithout(root *html.Node, skip func(*html.Node) bool) string
 					data = strings.ToValidUTF8(data[:lookBytes], "")
 				}
 				text.WriteString(data)
-			case !s.visible[node] || node.DataAtom == atom.Script || s.tables[node] != nil || skip != nil && skip(node):
+			case !s.visible[node], node.DataAtom == atom.Script, s.tables[node] != nil, skip != nil && skip(node):
 			case node.DataAtom == atom.Dt:
 				text.WriteByte(' ')
 				collect(node)

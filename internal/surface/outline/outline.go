@@ -183,7 +183,11 @@ func (r *reader) open(part *Part, at place) place {
 	if part == nil {
 		return at
 	}
-	if len(r.Parts) >= maxParts && part.Kind != Overlay || len(r.Parts) >= 2*maxParts {
+	room := maxParts
+	if part.Kind == Overlay {
+		room *= 2
+	}
+	if len(r.Parts) >= room {
 		r.Truncated = true
 		return at
 	}
@@ -202,7 +206,8 @@ func (r *reader) partOf(node *html.Node, role string) *Part {
 	case "banner", "complementary", "contentinfo", "main", "navigation", "region":
 		return &Part{Kind: Region, Role: role, Label: r.name(node)}
 	case "form", "search":
-		if node.DataAtom == atom.Form && (node.Parent.DataAtom == atom.Search || segment.Attr(node.Parent, "role") == "search") {
+		inSearch := node.Parent.DataAtom == atom.Search || segment.Attr(node.Parent, "role") == "search"
+		if node.DataAtom == atom.Form && inSearch {
 			return nil
 		}
 		return &Part{Kind: Form, Role: role, Label: r.name(node)}
@@ -244,7 +249,7 @@ func (r *reader) add(part *Part, fact Fact) {
 	if isHeading {
 		part.headings++
 	}
-	if len(part.Facts) == maxFacts || isHeading && part.headings > maxHeadings {
+	if isSurplus := isHeading && part.headings > maxHeadings; isSurplus || len(part.Facts) == maxFacts {
 		r.Truncated = true
 		return
 	}

@@ -36,8 +36,10 @@ func newScreen(doc *segment.Document) screen {
 	folded := foldedElements(doc)
 	for i, element := range doc.Elements {
 		node := element.Node
-		if element.Parent >= 0 && (folded[i] || !s.visible[doc.Elements[element.Parent].Node] || s.isShut(node)) {
-			continue
+		if element.Parent >= 0 {
+			if folded[i] || !s.visible[doc.Elements[element.Parent].Node] || s.isShut(node) {
+				continue
+			}
 		}
 		s.visible[node] = true
 		if id := segment.Attr(node, "id"); id != "" && s.byID[id] == nil {
@@ -136,8 +138,13 @@ func (s *screen) shows(node *html.Node) bool {
 	if !s.visible[node.Parent] || has(node, page.AttrHidden) || s.isShut(node) {
 		return false
 	}
-	return s.composed || !has(node, "hidden") && !hidingStyle.MatchString(segment.Attr(node, "style")) &&
-		!slices.ContainsFunc(strings.Fields(segment.Attr(node, "class")), func(name string) bool { return name == "hidden" || name == "d-none" })
+	return s.composed || !isHiddenByMarkup(node)
+}
+
+func isHiddenByMarkup(node *html.Node) bool {
+	classes := strings.Fields(segment.Attr(node, "class"))
+	return has(node, "hidden") || hidingStyle.MatchString(segment.Attr(node, "style")) ||
+		slices.Contains(classes, "hidden") || slices.Contains(classes, "d-none")
 }
 
 func has(node *html.Node, key string) bool {
