@@ -111,7 +111,7 @@ func (s *session) routeDocument(ctx context.Context, paused *fetch.EventRequestP
 		return s.pass(paused, nil)
 	}
 	s.recordResponse(paused, header)
-	if length, _ := strconv.ParseInt(header.Get("Content-Length"), 10, 64); length > page.MaxBytes && document.CheckType(header.Get("Content-Type")) == nil {
+	if length, _ := strconv.ParseInt(header.Get("Content-Length"), 10, 64); length > page.MaxBytes && document.CheckResponse(paused.Request.URL, header) == nil {
 		s.abort(errTooLarge())
 		return s.drop(paused)
 	}
@@ -187,7 +187,7 @@ func (s *session) readFile(ctx context.Context, paused *fetch.EventRequestPaused
 	if hasNoBody(int(paused.ResponseStatusCode)) {
 		return empty, nil
 	}
-	if err := document.CheckType(contentType); err != nil {
+	if err := document.CheckResponse(paused.Request.URL, header); err != nil {
 		return empty, err
 	}
 	data, err := s.download(ctx, paused.RequestID)

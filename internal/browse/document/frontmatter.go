@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"semantic-browser/internal/browse/document/markup"
 )
 
 var (
@@ -22,7 +24,7 @@ var (
 )
 
 // cutFrontMatter returns the title and author that front matter gives, and the text below it.
-func cutFrontMatter(text string) (found content, rest string) {
+func cutFrontMatter(text string) (found markup.Content, rest string) {
 	match := frontMatter.FindStringSubmatch(text)
 	if match == nil || isSlide(match[0]) {
 		return found, text
@@ -31,9 +33,9 @@ func cutFrontMatter(text string) (found content, rest string) {
 	fields, _, _ := strings.Cut(match[1]+match[2], "\n[")
 	for _, field := range frontMatterField.FindAllStringSubmatch(fields, -1) {
 		if value := strings.TrimSpace(field[2]); field[1] == "title" {
-			found.title = scalar(value)
+			found.Title = scalar(value)
 		} else {
-			found.author = strings.Join(names(value), "; ")
+			found.Author = strings.Join(names(value), "; ")
 		}
 	}
 	return found, text[len(match[0]):]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/browse/document/markup"
 	"semantic-browser/internal/page"
 )
 
@@ -22,14 +23,16 @@ var (
 
 // fromJSON makes one block of code: indented, with escaped letters spelled out
 // so that they can be searched and quoted.
-func fromJSON(text string, diagnostics *page.Diagnostics) content {
+func fromJSON(text string) (markup.Content, error) {
+	var content markup.Content
 	var indented bytes.Buffer
 	if !json.Valid([]byte(text)) {
-		diagnostics.Add("invalid_json", "the document is not valid JSON, and is shown as it was served")
+		content.Diagnostics.Add("invalid_json", "the document is not valid JSON, and is shown as it was served")
 	} else if indentable(text) && json.Indent(&indented, []byte(text), "", "  ") == nil {
 		text = jsonEscapes.ReplaceAllStringFunc(indented.String(), unescapeLetters)
 	}
-	return content{body: `<pre><code class="language-json">` + textEscaper.Replace(strings.TrimSpace(text)) + "</code></pre>\n"}
+	content.Body = `<pre><code class="language-json">` + textEscaper.Replace(strings.TrimSpace(text)) + "</code></pre>\n"
+	return content, nil
 }
 
 // indentable reports whether valid JSON is shallow, and still fits in a page once indented.

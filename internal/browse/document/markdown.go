@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 
-	"semantic-browser/internal/page"
+	"semantic-browser/internal/browse/document/markup"
 )
 
 // The parser's time is quadratic in the nesting of a line and in the unclosed
@@ -33,17 +33,19 @@ var (
 	containerMarkers = regexp.MustCompile(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t]))+`)
 )
 
-func fromMarkdown(text string, diagnostics *page.Diagnostics) (content, error) {
+func fromMarkdown(text string) (markup.Content, error) {
 	found, text := cutFrontMatter(text)
 	if isTooDense(text) || paddedCells(text) > maxPaddedCells {
-		diagnostics.Add("markdown_as_text", "the Markdown is too deeply nested or too dense with markup, and was read as plain text")
-		return fromText(text), nil
+		plain, err := fromText(text)
+		plain.Diagnostics.Add("markdown_as_text",
+			"the Markdown is too deeply nested or too dense with markup, and was read as plain text")
+		return plain, err
 	}
 	var body strings.Builder
 	if err := markdown.Convert([]byte(text), &body); err != nil {
-		return content{}, fmt.Errorf("convert Markdown: %w", err)
+		return markup.Content{}, fmt.Errorf("convert Markdown: %w", err)
 	}
-	found.body = body.String()
+	found.Body = body.String()
 	return found, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"semantic-browser/internal/browse/document/markup"
 )
 
 // Prose is wrapped at a width between these. Lines outside them were broken on purpose.
@@ -21,7 +23,7 @@ var (
 
 // fromText makes a paragraph of each run of lines. Text in columns, and text
 // whose indentation means something, is kept as it is.
-func fromText(text string) content {
+func fromText(text string) (markup.Content, error) {
 	var body strings.Builder
 	for _, run := range blankLines.Split(text, -1) {
 		if run = strings.Trim(run, "\n\f"); strings.TrimSpace(run) == "" {
@@ -29,13 +31,14 @@ func fromText(text string) content {
 		}
 		lines := strings.Split(run, "\n")
 		wrapped := wrappedLines(lines)
-		if len(lines) > 1 && len(columnGap.FindAllStringIndex(run, 2)) == 2 || isNested(lines, wrapped) {
+		hasColumns := len(lines) > 1 && len(columnGap.FindAllStringIndex(run, 2)) == 2
+		if hasColumns || isNested(lines, wrapped) {
 			body.WriteString("<pre>" + html.EscapeString(run) + "</pre>\n")
 		} else {
 			writeUnwrapped(&body, lines, wrapped)
 		}
 	}
-	return content{body: body.String()}
+	return markup.Content{Body: body.String()}, nil
 }
 
 // wrappedLines reports for each line whether word wrapping explains the break before it.

@@ -106,7 +106,7 @@ func (t *trip) read(ctx context.Context, response *http.Response) (document.Conv
 }
 
 func (t *trip) convert(ctx context.Context, response *http.Response, contentType string) (document.Converted, error) {
-	if err := document.CheckType(contentType); err != nil {
+	if err := document.CheckResponse(t.url.String(), response.Header); err != nil {
 		return document.Converted{}, err
 	}
 	if response.ContentLength > page.MaxBytes {

@@ -18,7 +18,10 @@ import (
 // sampleBytes holds the head of a page, or enough text to judge by.
 const sampleBytes = 64 << 10
 
-var metaCharset = regexp.MustCompile(`(?is)^<meta.*charset`)
+var (
+	metaCharset = regexp.MustCompile(`(?is)^<meta.*charset`)
+	xmlEncoding = regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+)
 
 // Encoding is what bytes were read as.
 type Encoding struct {
@@ -43,9 +46,17 @@ func Decode(data []byte, contentType string) (string, Encoding) {
 	return strings.TrimPrefix(string(decoded), "\ufeff"), Encoding{name, guessed}
 }
 
-// declared hands x/net a page's meta tags one by one, since it stops at 1,024 bytes and browsers do not.
+// declared hands x/net the label in an XML declaration, and a page's meta tags one by one, since it stops at 1,024
+// bytes and browsers do not.
 func declared(data []byte, contentType string) string {
-	tokens := html.NewTokenizer(bytes.NewReader(data[:min(len(data), sampleBytes)]))
+	data = data[:min(len(data), sampleBytes)]
+	if match := xmlEncoding.FindSubmatch(data); match != nil && strings.Contains(strings.ToLower(contentType), "xml") {
+		// A declaration that reads as ASCII is not in UTF-16, whatever it says.
+		if _, name := charset.Lookup(string(match[1])); name != "" && !strings.HasPrefix(name, "utf-16") {
+			return name
+		}
+	}
+	tokens := html.NewTokenizer(bytes.NewReader(data))
 	for strings.Contains(strings.ToLower(contentType), "html") && tokens.Next() != html.ErrorToken {
 		tokens.NextIsNotRawText() // As in the HTML standard's prescan.
 		if metaCharset.Match(tokens.Raw()) {

@@ -1,0 +1,118 @@
+// Package archive reads the ZIP files of XML parts that office documents and books are, within limits.
+package archive
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"path"
+	"strings"
+
+	"semantic-browser/internal/browse/document/markup"
+	"semantic-browser/internal/page"
+)
+
+// MaxInflated bounds an archive once unpacked. A sheet of two million cells takes about 100 MiB.
+const MaxInflated = 256 << 20
+
+// encryptedFlag is the bit of a ZIP entry that says so.
+const encryptedFlag = 1
+
+// Archive is an open file. After its first failure every part reads as empty, and Err has the cause, so a converter
+// checks once.
+type Archive struct {
+	ctx   context.Context
+	files map[string]*zip.File
+	// bytes and nodes are what may still be read. A part counts each time that it is.
+	bytes, nodes int
+	err          error
+}
+
+// Open reads the directory of an archive.
+func Open(ctx context.Context, data []byte) (*Archive, error) {
+	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No name is ever used as a path.
+		return nil, markup.ErrDamaged("its ZIP directory cannot be read", err)
+	}
+	archive := &Archive{ctx: ctx, files: map[string]*zip.File{}, bytes: MaxInflated, nodes: maxNodes}
+	var inflated uint64
+	for _, file := range reader.File {
+		if file.Flags&encryptedFlag != 0 {
+			return nil, markup.ErrEncrypted()
+		}
+		// The ZIP reader holds each entry to the size that it declares.
+		if inflated += min(file.UncompressedSize64, MaxInflated+1); inflated > MaxInflated {
+			return nil, errInflated()
+		}
+		archive.files[key(file.Name)] = file
+	}
+	return archive, nil
+}
+
+func errInflated() error {
+	return page.Errorf(page.CodeTooLarge, "the file unpacks to more than the limit of %d MiB; split it", MaxInflated>>20)
+}
+
+// key evens out the ways in which programs spell a name.
+func key(name string) string {
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		name = unescaped
+	}
+	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
+}
+
+// Resolve returns the one name of the part that another refers to.
+func Resolve(from, reference string) string {
+	if !strings.HasPrefix(reference, "/") {
+		reference = path.Dir(from) + "/" + reference
+	}
+	return key(reference)
+}
+
+// Err returns the first failure.
+func (a *Archive) Err() error { return a.err }
+
+// Fail records a failure, unless there is one already.
+func (a *Archive) Fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+// Spend charges the archive for bytes that it repeats by reference, and reports whether reading may go on.
+func (a *Archive) Spend(size int) bool {
+	if a.bytes -= size; a.bytes < 0 {
+		a.Fail(errInflated())
+	}
+	a.Fail(a.ctx.Err())
+	return a.err == nil
+}
+
+// Has reports whether there is a part of that name.
+func (a *Archive) Has(name string) bool { return a.files[key(name)] != nil }
+
+// Bytes returns a part that must be there.
+func (a *Archive) Bytes(name string) []byte {
+	file := a.files[key(name)]
+	if file == nil {
+		a.Fail(markup.ErrDamaged(fmt.Sprintf("its part %.100q is missing", name), nil))
+		return nil
+	}
+	if !a.Spend(int(file.UncompressedSize64)) {
+		return nil
+	}
+	data := bytes.NewBuffer(make([]byte, 0, file.UncompressedSize64+bytes.MinRead))
+	reader, err := file.Open()
+	if err == nil {
+		_, err = io.Copy(data, reader)
+	}
+	if err != nil {
+		a.Fail(markup.ErrDamaged(fmt.Sprintf("its part %.100q cannot be unpacked", name), err))
+		return nil
+	}
+	return data.Bytes()
+}
