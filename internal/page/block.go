@@ -71,6 +71,23 @@ type Block struct {
 	OCR bool `json:"ocr,omitempty"`
 	// PageBreaks says where the block goes on to another page.
 	PageBreaks []PageBreak `json:"pageBreaks,omitempty"`
+	// Images are the pictures in the block, and those beside it that have no nearer one.
+	Images []Image `json:"images,omitempty"`
+
+	// Omitted lists, in order, what a caller's selectors leave out of the block.
+	// Text has spaces there. Such a block is for one reading, and is never stored.
+	Omitted []Span `json:"-"`
+}
+
+// Image is a picture. It is no part of the text.
+type Image struct {
+	// URL is an absolute http or https address.
+	URL string `json:"url"`
+	Alt string `json:"alt,omitempty"`
+	// Offset is its place in the text: the block's start for one before the block, and its end for one after.
+	Offset int `json:"offset"`
+	// Region is the picture's own: a logo in a main block is boilerplate.
+	Region Region `json:"region,omitempty"`
 }
 
 // PageBreak is the place at which a block's text goes on to another page of a PDF.
@@ -94,6 +111,9 @@ func (b *Block) PageAt(offset int) PageBreak {
 // region, as other programs post them, is.
 func (b *Block) IsMain() bool { return b.Region != RegionBoilerplate }
 
+// IsShown reports whether readers get the block: the main content, and the headline over it.
+func (b *Block) IsShown() bool { return b.IsMain() || b.Role == RoleTitle }
+
 // Link is a hyperlink within a block. URL is absolute.
 type Link struct {
 	URL  string `json:"url"`
@@ -113,6 +133,8 @@ const (
 	MarkSubscript   MarkKind = "subscript"
 	MarkFootnote    MarkKind = "footnote"
 	MarkFormula     MarkKind = "formula"
+	// MarkCheckbox covers the "[x]" or "[ ]" that stands for a checklist's box.
+	MarkCheckbox MarkKind = "checkbox"
 	// MarkInserted covers characters that we added and the browser does not
 	// show, such as the caret in "10^3".
 	MarkInserted MarkKind = "inserted"
@@ -140,6 +162,8 @@ type Container struct {
 	Kind ContainerKind `json:"kind"`
 	// Number is a numbered item's ordinal.
 	Number int `json:"number,omitempty"`
+	// Label is the letter or Roman numeral that the page shows in place of Number.
+	Label string `json:"label,omitempty"`
 	// Continued is set when an earlier block lies in the same container.
 	Continued bool `json:"continued,omitempty"`
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"semantic-browser/internal/page"
 )
 
 // char is one code point of a block, and how it is set.
@@ -17,6 +15,10 @@ type char struct {
 	link  int32
 	style style
 	code  bool
+	// raw is set for a checkbox, whose brackets are Markdown's own.
+	raw bool
+	// omitted is set for what a caller's selectors leave out.
+	omitted bool
 }
 
 // style is a set of kinds of emphasis.
@@ -42,53 +44,12 @@ func plain(text string) []char {
 // printable keeps escape sequences away from a terminal that shows the Markdown.
 func printable(r rune) rune {
 	switch {
-	case r == '\n' || r == '\t' || !unicode.IsControl(r):
+	case ' ' <= r && r <= '~', r == '\n' || r == '\t' || !unicode.IsControl(r):
 		return r
 	case unicode.IsSpace(r):
 		return ' '
 	}
 	return unicode.ReplacementChar
-}
-
-// charsOf returns a block's text with its marks, and its links unless they are dropped.
-func charsOf(b *page.Block, dropLinks bool) []char {
-	chars := plain(b.Text)
-	for i := range chars {
-		chars[i].origin = int32(b.Span.Start() + i)
-	}
-	paint := func(span page.Span, apply func(*char)) {
-		span = span.Shift(-b.Span.Start())
-		for i := max(span.Start(), 0); i < min(span.End(), len(chars)); i++ {
-			apply(&chars[i])
-		}
-	}
-	for _, mark := range b.Marks {
-		if apply := markSetters[mark.Kind]; apply != nil {
-			paint(mark.Span, apply)
-		}
-	}
-	for i, link := range b.Links {
-		if !dropLinks && safeScheme.MatchString(link.URL) {
-			paint(link.Span, func(c *char) { c.link = int32(i + 1) })
-		}
-	}
-	for i := range chars {
-		switch {
-		case chars[i].style&deleted != 0:
-			chars[i].style = deleted // delimiters do not nest, and only this one changes the meaning
-		case b.Role == page.RoleTerm && b.Kind == page.KindParagraph:
-			chars[i].style = strong // CommonMark has no definition lists
-		}
-	}
-	return chars
-}
-
-var markSetters = map[page.MarkKind]func(*char){
-	page.MarkCode:     func(c *char) { c.code = true },
-	page.MarkFormula:  func(c *char) { c.code = true }, // TeX stays legible only unescaped
-	page.MarkEmphasis: func(c *char) { c.style |= emphasis },
-	page.MarkStrong:   func(c *char) { c.style |= strong },
-	page.MarkDeleted:  func(c *char) { c.style |= deleted },
 }
 
 // runs yields the bounds of each stretch of chars that agree in key.
@@ -105,10 +66,11 @@ func runs[K comparable](chars []char, key func(char) K) iter.Seq2[int, int] {
 	}
 }
 
-func linkOf(c char) int32  { return c.link }
-func styleOf(c char) style { return c.style }
-func isCode(c char) bool   { return c.code }
-func isBreak(c char) bool  { return c.r == '\n' }
+func linkOf(c char) int32   { return c.link }
+func styleOf(c char) style  { return c.style }
+func isCode(c char) bool    { return c.code }
+func isOmitted(c char) bool { return c.omitted }
+func isBreak(c char) bool   { return c.r == '\n' }
 
 // isBlank includes the byte order mark, which parsers drop at a document's start.
 func isBlank(c char) bool { return unicode.IsSpace(c.r) || c.r == '\ufeff' }
@@ -125,6 +87,28 @@ func trim(chars []char, shed func(*char)) []char {
 }
 
 func trimmed(chars []char) []char { return trim(chars, func(*char) {}) }
+
+// withoutOmitted closes the gaps that a caller's selectors leave. Outside code, one space parts the words around a gap.
+func withoutOmitted(chars []char, isCode bool) []char {
+	if !slices.ContainsFunc(chars, isOmitted) {
+		return chars
+	}
+	kept := make([]char, 0, len(chars))
+	for start, end := range runs(chars, isOmitted) {
+		run, last := chars[start:end], runeAt(kept, len(kept)-1)
+		switch {
+		case run[0].omitted:
+			continue
+		case isCode || start == 0:
+		case last == ' ' && run[0].r == ' ':
+			run = run[1:]
+		case isAlphanumeric(last) && !isBlank(run[0]) && !unicode.IsPunct(run[0].r):
+			kept = append(kept, char{r: ' ', origin: nowhere})
+		}
+		kept = append(kept, run...)
+	}
+	return kept
+}
 
 // oneLine returns a copy for a place that cannot hold a line break.
 func oneLine(chars []char) []char {

@@ -11,8 +11,11 @@ import (
 	"semantic-browser/internal/page"
 )
 
-// nowhere is the origin of a character that is ours and not the page's.
-const nowhere = -1
+// The origins of characters that are not in the page's text.
+const (
+	nowhere = -1
+	inImage = -2
+)
 
 // Document is Markdown that knows where on the page each character came from.
 type Document struct {
@@ -22,16 +25,19 @@ type Document struct {
 	// starts holds the offset of each block.
 	starts []blockStart
 	// linkBytes counts the addresses of all links, written or not.
-	linkBytes int
+	linkBytes    int
+	linksDropped bool
 }
 
 type blockStart struct {
 	offset       int
 	afterHeading bool
+	// links are the block's, if they are to be listed.
+	links []page.Link
 }
 
 // Includes reports whether readers get a block: the main content, and the headline over it.
-func Includes(b *page.Block) bool { return b.IsMain() || b.Role == page.RoleTitle }
+func Includes(b *page.Block) bool { return b.IsShown() }
 
 // Render is RenderContext for work that nobody cancels.
 func Render(blocks []page.Block, options Options) *Document {
@@ -50,12 +56,9 @@ func RenderContext(ctx context.Context, blocks []page.Block, options Options) (*
 		}
 	}
 	w.text, w.origins = make([]rune, 0, size), make([]int32, 0, size)
-	for i := range blocks {
+	for range w.units(blocks, 0) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
-		}
-		if Includes(&blocks[i]) {
-			w.block(&blocks[i], nil)
 		}
 	}
 	return &w.Document, nil
@@ -69,7 +72,7 @@ func (d *Document) Origin(start, end int) page.Span {
 	var span page.Span
 	for _, origin := range d.origins[start:end] {
 		switch at := int(origin); {
-		case at == nowhere:
+		case at < 0:
 		case span.Len() == 0:
 			span = page.Span{at, at + 1}
 		default:
@@ -78,6 +81,9 @@ func (d *Document) Origin(start, end int) page.Span {
 	}
 	return span
 }
+
+// InImage reports whether the code point at an offset belongs to a picture: its alt text, address or syntax.
+func (d *Document) InImage(offset int) bool { return d.origins[offset] == inImage }
 
 func (d *Document) markup(text string) {
 	for _, r := range text {

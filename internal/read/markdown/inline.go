@@ -3,6 +3,7 @@ package markdown
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -15,16 +16,19 @@ const (
 	maxLinkBytes = 8 << 20
 )
 
-var (
-	// safeScheme leaves out the schemes that run code or read local files.
-	safeScheme = regexp.MustCompile(`^(?i:https?://|ftp://|mailto:|tel:)`)
-	entityLike = regexp.MustCompile(`(&#?[0-9A-Za-z]+);`)
-)
+var entityLike = regexp.MustCompile(`(&#?[0-9A-Za-z]+);`)
+
+// isSafe leaves out the schemes that run code or read local files.
+func isSafe(url string) bool {
+	return slices.ContainsFunc([]string{"https://", "http://", "ftp://", "mailto:", "tel:"}, func(scheme string) bool {
+		return len(url) >= len(scheme) && strings.EqualFold(url[:len(scheme)], scheme)
+	})
+}
 
 // line writes one line of text, which has no blank at either end.
 func (w *writer) line(line []char) {
 	w.rationLinks(line)
-	settle(line, w.place == inTable)
+	fitFormatting(line, w.place == inTable)
 	w.blockMarker = blockMarkerIn(line)
 	for start, end := range runs(line, linkOf) {
 		link := line[start].link
@@ -44,6 +48,7 @@ func (w *writer) rationLinks(line []char) {
 			continue
 		}
 		if w.linkBytes += len(w.links[line[start].link-1].URL); w.linkBytes > maxLinkBytes {
+			w.linksDropped = true
 			for i := start; i < end; i++ {
 				line[i].link = 0
 			}
@@ -89,7 +94,7 @@ func (w *writer) escaped(line []char, start, end int) {
 		var escape bool
 		switch line[i].r {
 		case '\\', '`', '*', '[', ']', '~':
-			escape = true
+			escape = !line[i].raw
 		case '_':
 			escape = i == start || i == end-1 || !isAlphanumeric(line[i-1].r) || !isAlphanumeric(line[i+1].r)
 		case '<':
@@ -138,15 +143,19 @@ func startsEntity(rest []char) bool {
 
 // destinationOf returns url as it can stand in a link, or "" if it is not safe to follow.
 func destinationOf(url string) string {
-	if !safeScheme.MatchString(url) {
+	if !isSafe(url) {
 		return ""
 	}
 	unsafe := " <>\\`|\""
 	if !hasPlainParentheses(url) {
 		unsafe += "()"
 	}
+	if strings.Contains(url, ";") {
+		url = entityLike.ReplaceAllString(url, "$1%3B")
+	}
 	var out strings.Builder
-	for _, b := range []byte(entityLike.ReplaceAllString(url, "$1%3B")) {
+	out.Grow(len(url))
+	for _, b := range []byte(url) {
 		if b < ' ' || b > '~' || strings.IndexByte(unsafe, b) >= 0 {
 			fmt.Fprintf(&out, "%%%02X", b)
 		} else {

@@ -18,15 +18,19 @@ const DefaultMaxChars = 40_000
 type Options struct {
 	// MaxChars bounds the part, in code points. Zero means DefaultMaxChars.
 	MaxChars int
-	// Offset is zero, or the Next of a part that was read with the same Query,
-	// BlockIDs and DropLinks.
+	// Offset is zero, or the Next of a part that was read from the same blocks
+	// with the same Query, BlockIDs, DropLinks and DropImages.
 	Offset int
 	// Query, unless blank, selects the passages that best answer it.
 	Query string
 	// BlockIDs puts a line "<!-- block ID -->" before each block.
 	BlockIDs bool
-	// DropLinks keeps only the text of links.
+	// DropLinks keeps only the text of links, and the alt text of pictures.
 	DropLinks bool
+	// DropImages leaves the pictures out. A query's passages never have any.
+	DropImages bool
+	// ListLinks fills in the part's Links.
+	ListLinks bool
 }
 
 // Part is as much of a page as fits a budget.
@@ -36,6 +40,10 @@ type Part struct {
 	Truncated bool
 	// Next is the Offset of the following part, or zero.
 	Next int
+	// Links are those in the part, each address once, if the options ask for them.
+	Links []ListedLink
+	// LeftOut is the same for every part.
+	LeftOut LeftOut
 	// Diagnostics say what no later part will bring.
 	Diagnostics page.Diagnostics
 }
@@ -52,24 +60,76 @@ func ReadContext(ctx context.Context, blocks []page.Block, options Options) (Par
 		return Part{}, page.Errorf(page.CodeInvalidRequest, "maxChars is %d; give 1 or more", options.MaxChars)
 	}
 	options.MaxChars = cmp.Or(options.MaxChars, DefaultMaxChars)
+	var part Part
+	var err error
 	if strings.TrimSpace(options.Query) != "" {
-		return readPassages(blocks, options)
+		part, err = readPassages(blocks, options)
+	} else {
+		part, err = readOn(ctx, blocks, options)
 	}
-	whole, err := RenderContext(ctx, blocks, options)
 	if err != nil {
 		return Part{}, err
 	}
-	if err := checkOffset(options.Offset, len(whole.text)); err != nil {
-		return Part{}, err
+	part.LeftOut = leftOutOf(blocks)
+	return part, nil
+}
+
+// unitShift packs a place in the Markdown into an offset: a unit's number, and below it the code points from its start.
+const unitShift = 32
+
+// readOn writes the page from an offset until the budget is spent.
+func readOn(ctx context.Context, blocks []page.Block, options Options) (Part, error) {
+	if options.Offset < 0 {
+		return Part{}, errCursor()
 	}
-	end := whole.cut(options.Offset, options.MaxChars)
-	return whole.part(options.Offset, end).before(end, len(whole.text)), nil
+	type unitStart struct{ unit, offset int }
+	var written []unitStart
+	w := writer{options: options}
+	skip, budget := options.Offset&(1<<unitShift-1), options.MaxChars
+	start, linkBytes := 0, 0
+	for unit := range w.units(blocks, options.Offset>>unitShift) {
+		if err := ctx.Err(); err != nil {
+			return Part{}, err
+		}
+		// Each unit has its own ration of addresses, so that it reads the same wherever writing began.
+		linkBytes, w.linkBytes = linkBytes+w.linkBytes, 0
+		if len(w.text) <= skip {
+			skip, linkBytes = skip-len(w.text), 0
+			w.discard()
+			continue
+		}
+		written, start = append(written, unitStart{unit, start}), len(w.text)
+		if len(w.text)-skip > budget {
+			break
+		}
+		if linkBytes > maxLinkBytes {
+			budget = len(w.text) - skip
+		}
+	}
+	if len(written) == 0 && options.Offset > 0 {
+		return Part{}, errCursor()
+	}
+	end := w.cut(skip, budget)
+	part := w.part(skip, end)
+	for _, at := range written {
+		if at.offset <= end && end < len(w.text) {
+			part.Truncated, part.Next = true, at.unit<<unitShift+end-at.offset
+		}
+	}
+	return part, nil
+}
+
+// discard drops what has been written, and stays in the block that it ended in.
+func (d *Document) discard() {
+	d.text, d.origins, d.starts = d.text[:0], d.origins[:0], d.starts[len(d.starts)-1:]
+	d.starts[0].offset = 0
 }
 
 func (d *Document) part(start, end int) Part {
-	part := Part{Markdown: string(d.text[start:end])}
-	if d.linkBytes > maxLinkBytes {
-		part.Diagnostics.Add("links_dropped", "the page's links have over %d MiB of addresses, and the later ones keep only their text", maxLinkBytes>>20)
+	part := Part{Markdown: string(d.text[start:end]), Links: d.linksIn(start, end)}
+	if d.linksDropped {
+		part.Diagnostics.Add("links_dropped",
+			"a stretch of the page has over %d MiB of addresses, and its later links keep only their text", maxLinkBytes>>20)
 	}
 	return part
 }
@@ -84,9 +144,13 @@ func (p Part) before(next, total int) Part {
 
 func checkOffset(offset, total int) error {
 	if offset < 0 || offset > 0 && offset >= total {
-		return page.Errorf(page.CodeInvalidRequest, "cursor lies outside this page; send a nextCursor unchanged, or none to start again")
+		return errCursor()
 	}
 	return nil
+}
+
+func errCursor() error {
+	return page.Errorf(page.CodeInvalidRequest, "cursor lies outside this page; send a nextCursor unchanged, or none to start again")
 }
 
 // cut returns where a part that begins at start should end: between blocks if

@@ -83,10 +83,11 @@ func TestRead_KeepsAHeadlineThatIsNotMain(t *testing.T) {
 func TestRender_OneLongAddressCannotFillMemory(t *testing.T) {
 	text := strings.Repeat("a\n", 10_000)
 	link := page.Link{URL: "https://example.com/" + strings.Repeat("a", 16_000), Span: page.Span{0, len(text)}}
-	part, err := markdown.Read([]page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{MaxChars: 9 << 20})
+	part, err := markdown.Read([]page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{MaxChars: 1 << 30})
 	require.NoError(t, err)
-	assert.False(t, part.Truncated)
-	assert.Equal(t, 10_000, strings.Count(part.Markdown, "\n"))
+	assert.Less(t, len(part.Markdown), 9<<20)
+	assert.Greater(t, strings.Count(part.Markdown, "\n"), 8000)
+	assert.True(t, part.Truncated)
 	assert.True(t, part.Diagnostics.Has("links_dropped"))
 }
 

@@ -5,20 +5,20 @@ import (
 	"unicode"
 )
 
-// settle narrows or drops the formatting of a line wherever CommonMark would
+// fitFormatting narrows or drops the formatting of a line wherever CommonMark would
 // not read it back, since a stray delimiter would change the text. Afterwards
 // links hold whole styles, and styles hold whole code spans.
-func settle(line []char, inTable bool) {
+func fitFormatting(line []char, inTable bool) {
 	for start, end := range runs(line, linkOf) {
 		trim(line[start:end], func(c *char) { c.link = 0 })
 	}
 	for start, end := range runs(line, linkOf) {
-		settleCode(line[start:end], inTable)
-		settleStyles(line[start:end])
+		fitCode(line[start:end], inTable)
+		fitStyles(line[start:end])
 	}
 }
 
-func settleCode(chars []char, inTable bool) {
+func fitCode(chars []char, inTable bool) {
 	unset := func(c *char) { c.code = false }
 	for start, end := range runs(chars, isCode) {
 		if !chars[start].code {
@@ -34,9 +34,9 @@ func settleCode(chars []char, inTable bool) {
 	}
 }
 
-// settleStyles keeps each delimiter flanking: inside it is no blank, and there
+// fitStyles keeps each delimiter flanking: inside it is no blank, and there
 // is a letter inside it or else a blank or punctuation outside.
-func settleStyles(chars []char) {
+func fitStyles(chars []char) {
 	for start, end := range runs(chars, styleOf) {
 		set := chars[start].style
 		if set == 0 {
