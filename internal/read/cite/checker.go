@@ -6,11 +6,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 	"unicode"
 
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/read/markdown"
 )
 
 // selectorChars is the context that annotation tools commonly keep.
@@ -25,43 +23,18 @@ var (
 	wrapped = regexp.MustCompile(`(?s)^["'“‘„«「](.+)["'”’“»」]$`)
 )
 
-// checker checks quotes against one page.
+// checker does one check. Once its context has ended its views are empty, so that nothing is found, and quickly.
 type checker struct {
-	blocks []page.Block
-	runes  []rune
-	text   *view
-	struck []page.Span
-	// Most quotes never need the text without its footnote marks, or as
-	// Markdown with its links or without.
-	unmarked, linked, unlinked func() *view
-
-	linker *linker
+	ctx context.Context
+	*Page
+	*pageText
 }
 
-// newChecker makes empty views once the context has ended, so that nothing is found, and quickly.
-func newChecker(ctx context.Context, doc *Document) *checker {
-	c := &checker{blocks: doc.Blocks, runes: []rune(doc.Text), struck: marked(doc.Blocks, page.MarkDeleted)}
-	c.text = textView(ctx, c.runes)
-	c.linker = newLinker(doc, c.runes, c.text)
-	c.unmarked = sync.OnceValue(func() *view { return c.text.without(marked(doc.Blocks, page.MarkFootnote)) })
-	lazily := func(options markdown.Options) func() *view {
-		return sync.OnceValue(func() *view {
-			rendered, err := markdown.RenderContext(ctx, doc.Blocks, options)
-			if err != nil {
-				return &view{}
-			}
-			return markdownView(ctx, rendered, c.text)
-		})
-	}
-	c.linked, c.unlinked = lazily(markdown.Options{}), lazily(markdown.Options{DropLinks: true})
-	return c
-}
-
-// marked returns the spans of one kind of mark, in order. One within another is left out.
-func marked(blocks []page.Block, kind page.MarkKind) (spans []page.Span) {
+// marked returns the spans of some kinds of mark, in order. One within another is left out.
+func marked(blocks []page.Block, kinds ...page.MarkKind) (spans []page.Span) {
 	for _, b := range blocks {
 		for _, mark := range b.Marks {
-			if mark.Kind == kind && (len(spans) == 0 || !spans[len(spans)-1].Contains(mark.Span)) {
+			if slices.Contains(kinds, mark.Kind) && (len(spans) == 0 || !spans[len(spans)-1].Contains(mark.Span)) {
 				spans = append(spans, mark.Span)
 			}
 		}
@@ -74,11 +47,11 @@ func (c *checker) check(quote string) Result {
 	var distortions []Difference
 	forms := formsOf(quote)
 	readings := readingsOf(forms)
-	for _, view := range []func() *view{func() *view { return c.text }, c.unmarked, c.linked, c.unlinked} {
+	for view := range c.viewsFor(quote) {
 		for _, pieces := range readings {
 			var fair []hit
-			for _, m := range view().hits(pieces) {
-				if differences := append(c.unfairSkips(m.hit), c.changedUnits(view(), m, pieces)...); len(differences) == 0 {
+			for _, m := range view.hits(pieces) {
+				if differences := append(c.unfairSkips(m.hit), c.changedUnits(view, m, pieces)...); len(differences) == 0 {
 					fair = append(fair, m.hit)
 				} else if misleading == nil {
 					misleading, distortions = m.hit, differences
@@ -137,9 +110,9 @@ func (c *checker) verified(quote string, hits []hit) Result {
 func (c *checker) approximate(quote string) Result {
 	views := []*view{c.text}
 	if strings.Contains(quote, "](") {
-		views = []*view{c.linked(), c.text}
+		views = []*view{c.markdown(markdownForm{}), c.text}
 	} else if strings.ContainsAny(quote, "*`|#\\") {
-		views = []*view{c.unlinked(), c.text}
+		views = []*view{c.markdown(markdownForm{dropLinks: true}), c.text}
 	}
 	runes := []rune(quote)
 	words := lex(runes)
@@ -212,15 +185,16 @@ func (c *checker) excerpt(span page.Span) Excerpt {
 
 // locate names the block and the page in which an occurrence starts, and says whether any of it was recognised.
 func (c *checker) locate(o *Occurrence) {
-	first := sort.Search(len(c.blocks), func(i int) bool { return c.blocks[i].Span.End() > o.Span.Start() })
-	if first == len(c.blocks) {
+	first := sort.Search(len(c.doc.Blocks), func(i int) bool { return c.doc.Blocks[i].Span.End() > o.Span.Start() })
+	if first == len(c.doc.Blocks) {
 		return
 	}
-	o.Block, o.Page = c.blocks[first].ID, c.blocks[first].PageAt(o.Span.Start()).Page
-	for i := first; i < len(c.blocks) && c.blocks[i].Span.Start() < o.Span.End(); i++ {
-		b := &c.blocks[i]
-		o.OCR = o.OCR || b.PageAt(o.Span.Start()).OCR || slices.ContainsFunc(b.PageBreaks, func(at page.PageBreak) bool {
-			return at.OCR && o.Span.Start() <= at.Offset && at.Offset < o.Span.End()
-		})
+	o.Block, o.Page = c.doc.Blocks[first].ID, c.doc.Blocks[first].PageAt(o.Span.Start()).Page
+	for i := first; i < len(c.doc.Blocks) && c.doc.Blocks[i].Span.Start() < o.Span.End(); i++ {
+		b := &c.doc.Blocks[i]
+		for end := o.Span.End(); end > max(o.Span.Start(), b.Span.Start()); {
+			at := b.PageAt(end - 1)
+			o.OCR, end = o.OCR || at.OCR, at.Offset
+		}
 	}
 }

@@ -44,12 +44,17 @@ func Check(doc Document, quotes []string) ([]Result, error) {
 	return CheckContext(context.Background(), doc, quotes)
 }
 
-// CheckContext returns a result for each quote, in order.
+// CheckContext checks quotes against a page that is asked only once.
 func CheckContext(ctx context.Context, doc Document, quotes []string) ([]Result, error) {
+	return NewPage(doc).Check(ctx, quotes)
+}
+
+// Check returns a result for each quote, in order.
+func (p *Page) Check(ctx context.Context, quotes []string) ([]Result, error) {
 	if err := checkLimits(quotes); err != nil {
 		return nil, err
 	}
-	c := newChecker(ctx, &doc)
+	c := checker{ctx, p, p.readText(ctx)}
 	results := make([]Result, len(quotes))
 	for i, quote := range quotes {
 		results[i] = c.check(strings.TrimSpace(quote))

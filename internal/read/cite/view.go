@@ -125,7 +125,7 @@ func markdownView(ctx context.Context, doc *markdown.Document, text *view) *view
 			closes = text.closesAt(t.end)
 		}
 		// "It costs 2." must not take its last word from the next list item.
-		isOurs := t.isSyntax() && (t.kind.isWordLike() || v.key(i) == ".")
+		isOurs := t.isSyntax() && !doc.InImage(l.span(i).Start()) && (t.kind.isWordLike() || v.key(i) == ".")
 		v.tokens[i].closes = closes && !joins(i+1) && !isOurs
 	}
 	return v
