@@ -40,8 +40,9 @@ func (d *Document) align(ctx context.Context, text string) error {
 	}
 	d.addUnclaimed(a.theirs, page.Span{end, len(a.theirs)}, origin)
 	if len(present) == 0 {
-		d.Elements, d.SourceType = nil, "text/plain"
+		d.Elements, d.pictures, d.SourceType = nil, nil, "text/plain"
 	}
+	a.moveElements(d.Elements)
 	if missing := len(old.Blocks) - len(present); missing > 0 {
 		d.Diagnostics.Add("blocks_not_in_text", "%d blocks of the HTML are not in rendered.text and were left out; leave the text empty to have it derived", missing)
 	}
@@ -134,6 +135,26 @@ func (a *alignment) twin(span page.Span) (page.Span, bool) {
 		return page.Span{}, false
 	}
 	return page.Span{int(a.twins[start]), int(a.twins[end-1]) + 1}, true
+}
+
+// moveElements gives each element the span from the first to the last match in its own.
+func (a *alignment) moveElements(elements []Element) {
+	// ends[i] is where the matches before offset i end, and starts[i] where those from it start.
+	ends, starts := make([]int32, len(a.twins)+1), make([]int32, len(a.twins)+1)
+	for i, twin := range a.twins {
+		ends[i+1] = max(ends[i], twin+1)
+	}
+	starts[len(a.twins)] = ends[len(a.twins)]
+	for i, twin := range slices.Backward(a.twins) {
+		if starts[i] = twin; twin == unmatched {
+			starts[i] = starts[i+1]
+		}
+	}
+	for i := range elements {
+		span := &elements[i].Span
+		end := int(ends[span.End()])
+		*span = page.Span{min(int(starts[span.Start()]), end), end}
+	}
 }
 
 // maxTrimming is the longest bullet, number or glyph beside a block's own text.

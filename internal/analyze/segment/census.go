@@ -36,10 +36,10 @@ type scope struct {
 }
 
 // takeCensus stops once a limit is passed.
-func takeCensus(ctx context.Context, source string, scripting bool) *census {
+func takeCensus(ctx context.Context, source string, scripting bool, maxElements int) *census {
 	c := &census{scopes: []scope{{tag: atom.Html}}}
 	tokens := html.NewTokenizer(newReader(ctx, source))
-	for c.elements <= MaxElements && c.copied <= maxCopiedWeight {
+	for c.elements <= maxElements && c.copied <= maxCopiedWeight {
 		switch kind := tokens.Next(); kind {
 		case html.ErrorToken:
 			return c

@@ -32,6 +32,8 @@ type Document struct {
 	Elements []Element
 	// Origins says, for each block, where it lies among the Elements.
 	Origins []Origin
+
+	pictures []picture
 }
 
 // Element is a visible element. Its descendants follow it in Document.Elements.
@@ -41,6 +43,8 @@ type Element struct {
 	Parent int32
 	// End is the index after the element's last descendant.
 	End int32
+	// Span is that of the element's text. Without text it is empty, at the element's place.
+	Span page.Span
 }
 
 // Origin ties a block to the markup that it came from.

@@ -116,7 +116,9 @@ func (w *walker) deleted(node *html.Node) {
 func (w *walker) image(e *element) {
 	if e.hints&hintEmoji != 0 {
 		w.text(Attr(e.Node, "alt"))
+		return
 	}
+	w.notePicture(e)
 }
 
 func (w *walker) link(e *element) {

@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"semantic-browser/internal/page"
 )
 
 // Without header cells, a cell beyond these is a column of a page, not a value.
@@ -28,12 +30,15 @@ type survey struct {
 }
 
 // isDataTable tells a table of data from one that lays a page out.
-func isDataTable(e *element) bool {
+func (w *walker) isDataTable(e *element) bool {
 	switch {
 	case e.role == "presentation" || e.role == "none":
 		return false
 	case e.DataAtom != atom.Table && e.role != "table" && e.role != "grid":
 		return false
+	case w.doc.SourceType != "" && w.doc.Version >= page.TextVisual && !strings.Contains(w.doc.SourceType, "markdown"):
+		// We wrote this HTML, and gave a role to what is layout.
+		return true
 	}
 	var s survey
 	switch {

@@ -2,6 +2,7 @@ package segment
 
 import (
 	"context"
+	"strings"
 
 	"semantic-browser/internal/page"
 )
@@ -11,6 +12,8 @@ const (
 	MaxDepth = 512
 	// MaxElements keeps the tree within some hundreds of megabytes. Comments count as elements.
 	MaxElements = 1_000_000
+	// maxDocumentElements admits a converted sheet of 100,000 rows of 20 bare cells.
+	maxDocumentElements = 2_500_000
 	// MaxBlocks is more paragraphs than a shelf of books has.
 	MaxBlocks = 250_000
 )
@@ -35,15 +38,22 @@ func checkLength(source string) error {
 	return nil
 }
 
+// maxRootTag is how far into a converted document its <html> tag has ended.
+const maxRootTag = 256
+
 // checkElements refuses a page before its tree is built, as the parser cannot be stopped by size.
 func checkElements(ctx context.Context, source string, scripting bool) error {
 	// A census takes half as long as parsing, and most pages do not need one.
 	if isSurelySmall(source) {
 		return nil
 	}
-	switch c := takeCensus(ctx, source, scripting); {
-	case c.elements > MaxElements:
-		return page.Errorf(page.CodeTooLarge, "the page has more than %d elements; split it into smaller pages", MaxElements)
+	limit := MaxElements
+	if strings.Contains(source[:min(len(source), maxRootTag)], page.AttrDocument) {
+		limit = maxDocumentElements
+	}
+	switch c := takeCensus(ctx, source, scripting, limit); {
+	case c.elements > limit:
+		return page.Errorf(page.CodeTooLarge, "the page has more than %d elements; split it into smaller pages", limit)
 	case c.copied > maxCopiedWeight:
 		return page.Errorf(page.CodeTooLarge, "the page's markup makes too many elements; close its formatting tags, and give it one <body>")
 	}

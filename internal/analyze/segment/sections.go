@@ -32,17 +32,18 @@ func (d *Document) identify() {
 	}
 }
 
-// TraceSections sets each block's Path and Anchor. Call it again when regions
+// TraceSections sets each block's Path and Anchor, and places the pictures. Call it again when regions
 // change: no boilerplate heading but the title starts a section for main blocks.
 func (d *Document) TraceSections() {
 	var main, all trail
 	for i := range d.Blocks {
 		block, anchor := &d.Blocks[i], d.Origins[i].anchor
 		all.visit(block, anchor)
-		if block.IsMain() || block.Role == page.RoleTitle {
+		if block.IsShown() {
 			main.visit(block, anchor)
 		}
 	}
+	d.placePictures()
 }
 
 // maxPathEntry bounds, in code points, a heading that every block below it repeats.

@@ -27,7 +27,7 @@ type row struct {
 // table writes a data table as one block, with a tab between cells and a line
 // for each row. It reports whether the element was such a table.
 func (w *walker) table(e *element) bool {
-	if !isDataTable(e) {
+	if !w.isDataTable(e) {
 		return false
 	}
 	caption := w.caption(e.Node)

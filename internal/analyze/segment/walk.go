@@ -27,10 +27,12 @@ type state struct {
 	kind               page.Kind
 	role               page.Role
 	level, page        int
-	language           string
-	termAnchor         string
-	base               *base
-	list               *list
+	// startByte is the length that the text had at the element's start.
+	startByte  int
+	language   string
+	termAnchor string
+	base       *base
+	list       *list
 
 	collapsed, keepsSpace, inCell, inFrame, boilerplate, ocr bool
 }
@@ -128,7 +130,8 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 		w.harvestAll(node)
 		return false
 	}
-	w.doc.Elements = append(withRoom(w.doc.Elements, 1), Element{Node: node, Parent: w.at.element})
+	w.doc.Elements = append(withRoom(w.doc.Elements, 1), Element{Node: node, Parent: w.at.element, Span: page.Span{w.out.position}})
+	w.at.startByte = len(w.out.text)
 	w.at.element = int32(len(w.doc.Elements) - 1)
 	w.at.collapsed = w.at.collapsed || sight == collapsed
 	w.at.keepsSpace = w.at.keepsSpace || e.keepsSpace
@@ -152,7 +155,15 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 }
 
 func (w *walker) leave(outer *state) {
-	w.doc.Elements[w.at.element].End = int32(len(w.doc.Elements))
+	left := &w.doc.Elements[w.at.element]
+	left.End, left.Span[1] = int32(len(w.doc.Elements)), w.out.position
+	// White space that was owed before the element is written inside it.
+	for _, char := range w.out.text[w.at.startByte:] {
+		if char > ' ' {
+			break
+		}
+		left.Span[0]++
+	}
 	w.at = *outer
 }
 
