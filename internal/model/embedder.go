@@ -8,15 +8,21 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
+	"strings"
+
+	"semantic-browser/internal/text"
 )
 
 // embedder is what a local model and a server have in common.
 type embedder struct {
-	encode     func(ctx context.Context, texts []string) ([][]float32, error)
-	prompts    prompts
-	id         string
-	dimensions int
-	floor      float32
+	encode       func(ctx context.Context, texts []string) ([][]float32, error)
+	name         string
+	prompts      prompts
+	id           string
+	dimensions   int
+	floor        float32
+	multilingual bool
 }
 
 // prompts are what a model was trained to see before a query and before a passage.
@@ -42,6 +48,12 @@ func (e *embedder) ID() string      { return e.id }
 func (e *embedder) Dimensions() int { return e.dimensions }
 func (e *embedder) Floor() float32  { return e.floor }
 
+// Knows also trusts a name such as bge-small-zh, since a model of one other language fails the probes.
+func (e *embedder) Knows(language string) bool {
+	named := strings.FieldsFunc(strings.ToLower(e.name), func(r rune) bool { return r == '-' || r == '_' })
+	return e.multilingual || slices.Contains(append(named, "en", "und", ""), text.BaseLanguage(language))
+}
+
 func (e *embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
 	vectors, err := e.embed(ctx, e.prompts.query, []string{query})
 	if err != nil {
@@ -56,8 +68,8 @@ func (e *embedder) EmbedPassages(ctx context.Context, passages []string) ([][]fl
 
 func (e *embedder) embed(ctx context.Context, prompt string, texts []string) ([][]float32, error) {
 	prompted := make([]string, len(texts))
-	for i, text := range texts {
-		prompted[i] = prompt + text
+	for i, input := range texts {
+		prompted[i] = prompt + input
 	}
 	vectors, err := e.encode(ctx, prompted)
 	if err != nil {

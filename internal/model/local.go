@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ func loadEmbedder(ctx context.Context, s source) (*embedder, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &embedder{id: identify(checksums, r), prompts: r.prompts}
+	e := &embedder{name: filepath.Base(s.name), id: identify(checksums, r), prompts: r.prompts}
 	e.encode = func(ctx context.Context, texts []string) ([][]float32, error) { return n.embed(ctx, texts, r) }
 	if err := e.calibrate(ctx); err != nil {
 		return nil, fmt.Errorf("the model %s cannot be used: %w", s.name, err)
@@ -132,7 +133,7 @@ func (s source) checksums() ([]uint32, error) {
 	var sums []uint32
 	for _, file := range requiredFiles {
 		sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
-		if err := copyFile(sum, s.path(file)); err != nil {
+		if _, err := copyFile(sum, s.path(file)); err != nil {
 			return nil, s.fault(file, err)
 		}
 		sums = append(sums, sum.Sum32())
@@ -140,12 +141,11 @@ func (s source) checksums() ([]uint32, error) {
 	return sums, nil
 }
 
-func copyFile(dst io.Writer, path string) error {
+func copyFile(dst io.Writer, path string) (int64, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer file.Close()
-	_, err = io.Copy(dst, file)
-	return err
+	return io.Copy(dst, file)
 }

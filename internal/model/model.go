@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // ErrMissing is the cause of a failure to use a model whose files are not there.
@@ -25,6 +27,9 @@ type Embedder interface {
 	Dimensions() int
 	// Floor is the similarity that a query and an unrelated passage seldom pass.
 	Floor() float32
+	// Knows reports whether the model reads a language, given by its tag; its vectors of any other are noise.
+	// A language that is not known counts as English.
+	Knows(language string) bool
 	EmbedQuery(ctx context.Context, query string) ([]float32, error)
 	EmbedPassages(ctx context.Context, passages []string) ([][]float32, error)
 }
@@ -59,17 +64,18 @@ type Models struct {
 
 	embedder lazy[*embedder]
 	reranker lazy[*reranker]
+	vectors  *vectorCache
 }
 
 // Open loads nothing yet.
 func Open(options Options) *Models {
-	options.Dir = cmp.Or(options.Dir, DefaultDir())
 	options.Embed = cmp.Or(options.Embed, DefaultEmbedder)
 	m := &Models{
 		options:        options,
 		embedderSource: locate(options.Dir, options.Embed),
-		rerankerSource: locate(options.Dir, defaultReranker),
+		rerankerSource: locate(options.Dir, DefaultReranker),
 	}
+	m.vectors, _ = lru.New[cacheKey, []float32](cachedVectors) // the size is valid
 	m.embedder.load = m.loadEmbedder
 	m.reranker.load = func(context.Context) (*reranker, error) { return loadReranker(m.rerankerSource) }
 	return m

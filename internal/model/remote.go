@@ -50,8 +50,8 @@ type servedModel struct {
 
 // embeddingsEndpoint accepts a server's address, its API's base URL, or the endpoint itself.
 func embeddingsEndpoint(address string) (*url.URL, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https"}, u.Scheme) {
+	u, ok := parseHTTPURL(address)
+	if !ok {
 		return nil, errors.New("SB_EMBED_URL is not a URL such as http://localhost:11434/v1")
 	}
 	u.Path = cmp.Or(strings.TrimRight(u.Path, "/"), "/v1")
@@ -68,8 +68,11 @@ func connectEmbedder(ctx context.Context, options Options, report func(error)) (
 		return nil, err
 	}
 	r := &remote{endpoint: endpoint, model: options.Embed, key: options.EmbedKey}
-	e := &embedder{prompts: promptsByName(r.model)}
+	e := &embedder{name: r.model, prompts: promptsByName(r.model)}
 	e.encode = func(ctx context.Context, texts []string) ([][]float32, error) {
+		if len(texts) == 0 {
+			return nil, nil // which says nothing of the server
+		}
 		vectors, err := r.embed(ctx, texts)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -125,12 +128,9 @@ func (r *remote) post(ctx context.Context, texts []string) (reply embeddingsRepl
 		return reply, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if r.key != "" {
-		request.Header.Set("Authorization", "Bearer "+r.key)
-	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := send(request, r.key)
 	if err != nil {
-		return reply, errors.Unwrap(err) // without the URL, whose query may hold a key
+		return reply, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,7 +28,11 @@ const (
 	promptsFile   = "config_sentence_transformers.json"
 )
 
-var requiredFiles = []string{configFile, tokenizerFile, weightsFile}
+var (
+	requiredFiles = []string{configFile, tokenizerFile, weightsFile}
+	// modelFiles end with the weights. Pulled in this order, a model is never found with a part missing.
+	modelFiles = []string{configFile, tokenizerFile, modulesFile, poolingFile, lengthFile, promptsFile, weightsFile}
+)
 
 var hubName = regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*$`)
 
@@ -47,7 +52,7 @@ func locate(dir, name string) source {
 	if !strings.Contains(name, "/") {
 		name = "sentence-transformers/" + name // as that library reads a bare name
 	}
-	return source{name: name, folder: filepath.Join(dir, filepath.FromSlash(name)), onHub: true}
+	return source{name: name, folder: filepath.Join(cmp.Or(dir, DefaultDir()), filepath.FromSlash(name)), onHub: true}
 }
 
 func (s source) path(file string) string { return filepath.Join(s.folder, filepath.FromSlash(file)) }

@@ -28,13 +28,20 @@ var (
 		"Her second novel follows two sisters through the war.",
 		"Tighten the wheel nuts in a star pattern before lowering the car.",
 	}
+	// probeTranslations say what the first passages say, and share no word with them.
+	probeTranslations = []string{
+		"Der Schiedsrichter unterbrach das Spiel zweimal, und die Gäste gewannen im Elfmeterschießen.",
+		"Любая из сторон может расторгнуть договор, письменно уведомив за тридцать дней.",
+		"熔岩在地表迅速冷却时形成玄武岩。",
+		"Yumurtaları şekerle çırpın, sonra unu ekleyin.",
+	}
 )
 
 // floorDeviations is how far the floor lies above the mean similarity of
 // unrelated texts. A normal distribution passes it once in 30,000 pairs.
 const floorDeviations = 4
 
-// calibrate finds the embedder's dimensions and floor.
+// calibrate finds the embedder's dimensions and floor, and whether it is multilingual.
 func (e *embedder) calibrate(ctx context.Context) error {
 	queries, err := e.embed(ctx, e.prompts.query, probeQueries)
 	if err != nil {
@@ -55,5 +62,24 @@ func (e *embedder) calibrate(ctx context.Context) error {
 	mean := sum / pairs
 	deviation := math.Sqrt(max(squares/pairs-mean*mean, 0))
 	e.dimensions, e.floor = len(queries[0]), float32(mean+floorDeviations*deviation)
-	return nil
+
+	translations, err := e.embed(ctx, e.prompts.query, probeTranslations)
+	understood := 0
+	for i, translation := range translations {
+		if dot(translation, passages[i]) > max(float64(e.floor), nearestOther(translation, passages, i)) {
+			understood++
+		}
+	}
+	e.multilingual = 2*understood > len(probeTranslations)
+	return err
+}
+
+func nearestOther(vector []float32, all [][]float32, own int) float64 {
+	nearest := -1.0
+	for i, other := range all {
+		if i != own {
+			nearest = max(nearest, dot(vector, other))
+		}
+	}
+	return nearest
 }
