@@ -4,126 +4,132 @@ package analyze
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/analyze/claims"
-	"semantic-browser/internal/analyze/content"
-	"semantic-browser/internal/analyze/entities"
-	"semantic-browser/internal/analyze/metadata"
 	"semantic-browser/internal/analyze/segment"
-	"semantic-browser/internal/analyze/summary"
 	"semantic-browser/internal/page"
 )
 
-// Pipeline names this code in an analysis's provenance.
-const Pipeline = "semantic-browser/1"
+// Pipeline names this code in an analysis's provenance. Raise it when results change and no model's name does.
+const Pipeline = "semantic-browser/2"
 
-// Snapshot analyses a snapshot. An empty mode is page.ModeStandard.
-func Snapshot(snapshot *page.Snapshot, mode page.Mode) (*page.Analysis, error) {
-	doc, err := Dissect(snapshot)
+// Limiter admits a computation, which runs until release is called.
+type Limiter interface {
+	Acquire(ctx context.Context, stage string) (release func(), err error)
+}
+
+// Analyzer runs the stages, under a limiter. It is safe for concurrent use.
+type Analyzer struct {
+	cpu Limiter
+	// structure is what every use of a page needs, and meaning what a mode adds to it.
+	structure, meaning []stage
+}
+
+// New returns an Analyzer with the built-in models.
+func New(cpu Limiter) *Analyzer {
+	return &Analyzer{cpu: cpu, structure: structureStages, meaning: meaningStages}
+}
+
+// Structure is a page as reading, quote checks and comparisons need it.
+type Structure struct {
+	Snapshot *page.Snapshot
+	// Document is classified.
+	Document *segment.Document
+	// Analysis has the envelope, blocks, outline and items. It has no mode, and is not to be stored.
+	Analysis *page.Analysis
+}
+
+// Analyze analyses a snapshot. Doc is its document, which is classified in place, or nil to have it parsed.
+// An empty mode is page.ModeStandard.
+func (a *Analyzer) Analyze(ctx context.Context, snapshot *page.Snapshot, doc *segment.Document, mode page.Mode) (*page.Analysis, error) {
+	structure, err := a.Structure(ctx, snapshot, doc)
 	if err != nil {
 		return nil, err
 	}
-	return Document(snapshot, doc, mode), nil
+	return a.Finish(ctx, structure, mode)
 }
 
-// Dissect returns a snapshot's classified blocks. Their spans index the
-// snapshot's text, whichever program made it, or else the text derived here.
-func Dissect(snapshot *page.Snapshot) (*segment.Document, error) {
-	doc, err := Segment(snapshot)
-	if err != nil {
-		return nil, err
-	}
-	content.Classify(doc)
-	return doc, nil
-}
-
-// Segment is Dissect without the regions.
-func Segment(snapshot *page.Snapshot) (*segment.Document, error) {
-	rendered := snapshot.Rendered
-	if strings.TrimSpace(rendered.HTML) == "" {
-		return segment.ParseText(rendered.Text), nil
-	}
-	doc, err := segment.Parse(rendered.HTML, snapshot.URL())
-	if err == nil && rendered.Text != "" && rendered.Text != doc.Text {
-		doc.Align(rendered.Text)
-	}
-	return doc, err
-}
-
-// Document finishes the analysis of what Dissect returned.
-func Document(snapshot *page.Snapshot, doc *segment.Document, mode page.Mode) *page.Analysis {
-	mode = cmp.Or(mode, page.ModeStandard)
-	analysis := &page.Analysis{Envelope: envelopeOf(snapshot, doc), Blocks: doc.Blocks}
-	if analysis.Blocks == nil {
-		analysis.Blocks = []page.Block{}
-	}
-	if snapshot.Rendered.Text == "" {
-		analysis.Text = doc.Text
-	}
-	envelope, semantics := &analysis.Envelope, &analysis.Semantics
-	// An article's headline may lie outside its main region, yet it is the page's own.
-	own := slices.DeleteFunc(slices.Clone(doc.Blocks), func(block page.Block) bool { return !block.IsMain() && block.Role != page.RoleTitle })
-	main := slices.DeleteFunc(slices.Clone(own), func(block page.Block) bool { return !block.IsMain() })
-
-	models := []string{content.Model, summary.Model}
-	semantics.Outline = outlineOf(own)
-	analysis.Summaries = summary.Of(envelope.Title, envelope.Language, own)
-
-	var diagnostics page.Diagnostics
-	if mode != page.ModeQuick {
-		models = append(models, entities.Model)
-		semantics.Entities, diagnostics = entities.Find(entities.Input{
-			Blocks: main, Title: envelope.Title, Language: envelope.Language, JSONLD: doc.JSONLD,
-		})
-		envelope.Diagnostics.Merge(diagnostics)
-	}
-	if mode == page.ModeDeep {
-		models = append(models, claims.Model)
-		semantics.Claims, semantics.Relations, diagnostics = claims.Find(claims.Input{
-			Blocks: doc.Blocks, Entities: semantics.Entities, URL: snapshot.URL(), Language: envelope.Language,
-		})
-		envelope.Diagnostics.Merge(diagnostics)
-	}
-	analysis.Provenance = page.Provenance{Pipeline: Pipeline, Model: strings.Join(models, ", "), Mode: mode}
-	return analysis
-}
-
-func envelopeOf(snapshot *page.Snapshot, doc *segment.Document) page.Envelope {
-	about := metadata.Read(doc, snapshot.URL())
-	digest := sha256.Sum256([]byte(snapshot.Rendered.HTML))
-	envelope := page.Envelope{
-		ID:           hex.EncodeToString(digest[:]),
-		PageID:       snapshot.PageID,
-		SnapshotID:   snapshot.ID,
-		Source:       page.Source{URI: snapshot.URL(), FetchedAt: snapshot.Page.FetchedAt},
-		ContentType:  snapshot.Page.ContentType,
-		Language:     about.Language,
-		Bytes:        len(snapshot.Rendered.HTML),
-		Diagnostics:  slices.Clone(snapshot.Diagnostics),
-		Title:        cmp.Or(about.Title, snapshot.Rendered.Meta["title"]),
-		Author:       about.Author,
-		Published:    about.Published,
-		CanonicalURL: about.CanonicalURL,
-		Status:       snapshot.Page.Status,
-		Labels:       snapshot.Labels,
-	}
-	if envelope.PageID == "" && snapshot.URL() != "" {
-		envelope.PageID = page.IDOf(snapshot.URL())
-	}
-	envelope.Diagnostics.Merge(doc.Diagnostics)
-	return envelope
-}
-
-func outlineOf(blocks []page.Block) []page.OutlineEntry {
-	outline := []page.OutlineEntry{}
-	for _, block := range blocks {
-		if block.Kind == page.KindHeading {
-			outline = append(outline, page.OutlineEntry{Block: block.ID, Level: block.Level})
+// Structure is the first half of Analyze, for a caller that may not need the second.
+func (a *Analyzer) Structure(ctx context.Context, snapshot *page.Snapshot, doc *segment.Document) (Structure, error) {
+	return a.structureOf(ctx, snapshot, func() (*segment.Document, error) {
+		if doc != nil {
+			return doc, nil
 		}
+		return segment.ParseSnapshot(ctx, snapshot)
+	})
+}
+
+// StructureAs is Structure by another version's text rules, to compare a snapshot with one of that version.
+// Its spans index its Document's text, and not the snapshot's.
+func (a *Analyzer) StructureAs(ctx context.Context, snapshot *page.Snapshot, version page.TextVersion) (Structure, error) {
+	return a.structureOf(ctx, snapshot, func() (*segment.Document, error) { return segment.ParseSnapshotAs(ctx, snapshot, version) })
+}
+
+func (a *Analyzer) structureOf(ctx context.Context, snapshot *page.Snapshot, parse func() (*segment.Document, error)) (Structure, error) {
+	release, err := a.cpu.Acquire(ctx, "structure")
+	if err != nil {
+		return Structure{}, err
 	}
-	return outline
+	defer release()
+	doc, err := parse()
+	if err != nil {
+		return Structure{}, err
+	}
+	structure := Structure{Snapshot: snapshot, Document: doc, Analysis: &page.Analysis{Envelope: envelopeOf(snapshot, doc)}}
+	if snapshot.Rendered.Text == "" {
+		structure.Analysis.Text = doc.Text
+	}
+	return structure, run(ctx, a.structure, structure)
+}
+
+// Finish is the second half of Analyze. The structure stays as it is.
+func (a *Analyzer) Finish(ctx context.Context, structure Structure, mode page.Mode) (*page.Analysis, error) {
+	release, err := a.cpu.Acquire(ctx, "analyze")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	analysis := *structure.Analysis
+	analysis.Envelope.Diagnostics = slices.Clone(analysis.Envelope.Diagnostics)
+	analysis.Provenance = a.Provenance(mode)
+	structure.Analysis = &analysis
+	if err := run(ctx, a.meaningOf(analysis.Provenance.Mode), structure); err != nil {
+		return nil, err
+	}
+	return &analysis, nil
+}
+
+// Provenance is what this Analyzer's analyses in a mode say of their origin.
+func (a *Analyzer) Provenance(mode page.Mode) page.Provenance {
+	mode = cmp.Or(mode, page.ModeStandard)
+	var models []string
+	for _, stage := range slices.Concat(a.structure, a.meaningOf(mode)) {
+		models = append(models, stage.models...)
+	}
+	return page.Provenance{Pipeline: Pipeline, Model: strings.Join(models, ", "), Mode: mode}
+}
+
+// IsCurrent reports whether analysing again, in the same mode, would give the same.
+func (a *Analyzer) IsCurrent(provenance page.Provenance) bool {
+	return provenance == a.Provenance(provenance.Mode)
+}
+
+func (a *Analyzer) meaningOf(mode page.Mode) []stage {
+	return slices.DeleteFunc(slices.Clone(a.meaning), func(stage stage) bool { return !mode.Includes(stage.from) })
+}
+
+func run(ctx context.Context, stages []stage, structure Structure) error {
+	for _, stage := range stages {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		diagnostics, err := stage.run(ctx, structure)
+		if err != nil {
+			return err
+		}
+		structure.Analysis.Envelope.Diagnostics.Merge(diagnostics)
+	}
+	return nil
 }

@@ -3,7 +3,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,23 +15,19 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/app/sample"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/browse/egress"
-	"semantic-browser/internal/browse/fetch"
 	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 )
 
 // Version is set by the build.
 var Version = "dev"
-
-const (
-	defaultQueue = chromium.DefaultQueue
-	// defaultHostConcurrency leaves half of the default queue to other hosts.
-	defaultHostConcurrency = defaultQueue / 2
-)
 
 // App is the program's parts, open and wired.
 type App struct {
@@ -96,17 +91,23 @@ func (a *App) open(ctx context.Context, shareIndex bool) error {
 	a.closers = append(a.closers, a.browser.Close)
 
 	userAgent := "Mozilla/5.0 (compatible; SemanticBrowser/" + Version + ")"
+	cpu, memory := limit.NewCPU(a.metrics), limit.NewMemory(settings.Memory())
+	loader := browse.NewLoader(browse.Config{
+		Browser: a.browser, Transport: guard.Transport(), UserAgent: userAgent, CPU: cpu,
+		HostConcurrency: settings.HostConcurrency, OCRLanguages: settings.OCRLanguages,
+	})
+	analyzer := analyze.New(cpu)
 	a.Service = service.New(service.Config{
-		Browser:         a.browser,
-		Fetcher:         fetch.New(guard.Transport(), userAgent),
-		Store:           kept,
-		Index:           search,
-		OpenTypesense:   settings.openNamedTypesense,
-		HostConcurrency: cmp.Or(settings.HostConcurrency, defaultHostConcurrency),
-		SurfaceBytes:    int(settings.SurfaceSize),
-		Retention:       store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},
-		Logger:          a.Log,
-		Metrics:         a.metrics,
+		Loader:        loader,
+		Analyzer:      analyzer,
+		CPU:           cpu,
+		Memory:        memory,
+		Store:         kept,
+		Index:         search,
+		OpenTypesense: settings.openNamedTypesense,
+		SurfaceBytes:  int(settings.SurfaceSize),
+		Retention:     store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},
+		Logger:        a.Log,
 	})
 	a.closers = append(a.closers, a.Service.Close)
 	if err := a.Service.NoticeLostIndex(ctx); err != nil {

@@ -12,10 +12,10 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/front/console"
 	"semantic-browser/internal/front/httpapi"
 	"semantic-browser/internal/front/mcp"
+	"semantic-browser/internal/page"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 	// maxHeaderBytes holds the longest URL that we take, twice over.
 	maxHeaderBytes = 64 << 10
 	// shutdownTimeout lets the longest wait end, and its page be stored.
-	shutdownTimeout = chromium.MaxWait + 30*time.Second
+	shutdownTimeout = page.MaxWait + 30*time.Second
 	// restorePatience lets a small lost index be whole before the first request. A large one fills while we serve.
 	restorePatience = 10 * time.Second
 )

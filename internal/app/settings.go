@@ -14,6 +14,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 	"go.uber.org/zap/zapcore"
+
+	"semantic-browser/internal/browse/chromium"
 )
 
 // Settings configure the program. docs/settings.md describes each.
@@ -33,7 +35,8 @@ type Settings struct {
 	TypesenseURLs, TypesenseAllow []string
 	TypesenseAPIKey               string
 
-	SurfaceSize uint64
+	SurfaceSize, MemoryLimit uint64
+	OCRLanguages             string
 
 	DatabaseURL, BlobURL string
 	RetainAge            time.Duration
@@ -61,12 +64,14 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.AllowOnly, "allow-only", false, "reach nothing but the allowed hosts")
 	flags.StringVar(&s.ChromePath, "chrome-path", "", "`path` of Chromium (default found on PATH, headless shell first)")
 	flags.IntVar(&s.PoolSize, "pool-size", 0, "`pages` rendered at once (default by the number of cores)")
-	flags.IntVar(&s.QueueSize, "queue-size", defaultQueue, "`pages` that may wait for the browser")
+	flags.IntVar(&s.QueueSize, "queue-size", chromium.DefaultQueue, "`pages` that may wait for the browser")
 	flags.IntVar(&s.HostConcurrency, "host-concurrency", 0, "`pages` of one host at once (default 32 for requests, fewer in a crawl)")
 	flags.Var(list{&s.TypesenseURLs}, "typesense-url", "Typesense nodes (default the embedded index)")
 	flags.StringVar(&s.TypesenseAPIKey, "typesense-api-key", "", "`key` of those nodes")
 	flags.Var(list{&s.TypesenseAllow}, "typesense-allow", "Typesense servers that a request may name")
 	flags.Var(size{&s.SurfaceSize}, "surface-size", "size of the largest Surface snapshot (default 256KiB)")
+	flags.Var(size{&s.MemoryLimit}, "memory-limit", "memory that the server may use, Chromium aside, such as 1GiB (default half of the container's or the machine's)")
+	flags.StringVar(&s.OCRLanguages, "ocr-languages", "eng", "Tesseract's `names` of the languages of scanned pages, such as eng+deu")
 	flags.StringVar(&s.DatabaseURL, "database-url", "", "postgres://… (default SQLite)")
 	flags.StringVar(&s.BlobURL, "blob-url", "", "s3://bucket/prefix (default files)")
 	flags.Var(age{&s.RetainAge}, "retain-age", "age, such as 90d or 12h, past which a page's earlier snapshots, and streamed apps, go")
@@ -97,6 +102,8 @@ func (s *Settings) validate() error {
 		return errors.New("SB_POOL_SIZE, SB_QUEUE_SIZE, SB_HOST_CONCURRENCY, SB_RATE_LIMIT and SB_RETAIN_AGE cannot be negative")
 	case s.SurfaceSize > maxSurfaceSize:
 		return fmt.Errorf("SB_SURFACE_SIZE is over %s; give less", humanize.IBytes(maxSurfaceSize))
+	case s.MemoryLimit != 0 && s.MemoryLimit < minMemoryLimit:
+		return fmt.Errorf("SB_MEMORY_LIMIT is %s; give %s or more, with a unit", humanize.IBytes(s.MemoryLimit), humanize.IBytes(minMemoryLimit))
 	case slices.ContainsFunc(s.ReadKeys, func(key string) bool { return slices.Contains(s.APIKeys, key) }):
 		return errors.New("a key is in both SB_API_KEYS and SB_READ_KEYS; read keys are public, so keep it in one")
 	}

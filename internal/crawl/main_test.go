@@ -8,10 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
+	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/index/embedded"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 )
@@ -39,5 +42,9 @@ func newService(t *testing.T, pages *store.Store) crawl.Service {
 	index, err := embedded.Open(t.TempDir())
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, index.Close()) })
-	return service.New(service.Config{Browser: pool, Store: pages, Index: index, Logger: zap.NewNop()}).Bulk()
+	cpu := limit.NewCPU(nil)
+	return service.New(service.Config{
+		Loader: browse.NewLoader(browse.Config{Browser: pool, CPU: cpu}), Analyzer: analyze.New(cpu), CPU: cpu, Memory: limit.NewMemory(1 << 30),
+		Store: pages, Index: index, Logger: zap.NewNop(),
+	}).Bulk()
 }

@@ -1,6 +1,9 @@
 package page
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Mode says how deep an analysis goes. Blocks are the same in every mode.
 type Mode string
@@ -11,6 +14,12 @@ const (
 	ModeStandard Mode = "standard" // and entities
 	ModeDeep     Mode = "deep"     // and claims and relations
 )
+
+// Includes reports whether a mode is at least as deep as another.
+func (m Mode) Includes(other Mode) bool {
+	byDepth := []Mode{ModeQuick, ModeStandard, ModeDeep}
+	return slices.Index(byDepth, m) >= slices.Index(byDepth, other)
+}
 
 // Analysis is a pure function of a snapshot and a mode.
 type Analysis struct {

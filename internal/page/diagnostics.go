@@ -16,6 +16,7 @@ const (
 	DiagnosticBotChallenge   = "bot_challenge"
 	DiagnosticLoginWall      = "login_wall"
 	DiagnosticFramesSkipped  = "frames_skipped"
+	DiagnosticNotRendered    = "not_rendered"
 )
 
 // Add appends a diagnostic, unless the very same one is there.

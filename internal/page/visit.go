@@ -1,11 +1,14 @@
 package page
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/net/publicsuffix"
 )
@@ -23,10 +26,28 @@ type Visit struct {
 	Locale     string            `json:"locale,omitempty"`
 	// Crawler is a name that the browser adds to its user agent. Only crawls set it.
 	Crawler string `json:"-"`
+	// OCRLanguages are those in which a scanned document is read. Only the Loader sets it.
+	OCRLanguages string `json:"-"`
 }
 
 // HasCredentials reports whether the visit may see what an anonymous one cannot.
 func (v Visit) HasCredentials() bool { return len(v.Headers) > 0 || len(v.Cookies) > 0 }
+
+// AllCookies returns Cookies, and after them those of a Cookie header.
+func (v Visit) AllCookies() []Cookie {
+	cookies := slices.Clone(v.Cookies)
+	for name, header := range v.Headers {
+		if !strings.EqualFold(name, "Cookie") {
+			continue
+		}
+		for pair := range strings.SplitSeq(header, ";") {
+			if name, value, ok := strings.Cut(strings.TrimSpace(pair), "="); ok {
+				cookies = append(cookies, Cookie{Name: name, Value: value})
+			}
+		}
+	}
+	return cookies
+}
 
 // SharesCredentials reports whether a visit's headers may go to an address: one
 // on the target's site and port, and no less secure.
@@ -73,6 +94,19 @@ type Wait struct {
 	MaxWaitMs     int          `json:"maxWaitMs,omitempty"`
 }
 
+// StrategyOrDefault fills in the strategy that the other fields imply.
+func (w Wait) StrategyOrDefault() WaitStrategy {
+	if w.Strategy == "" && strings.TrimSpace(w.Selector) != "" {
+		return WaitSelector
+	}
+	return cmp.Or(w.Strategy, WaitSettled)
+}
+
+// WaitOf turns a number of milliseconds into a wait of at most MaxWait.
+func WaitOf(milliseconds int) time.Duration {
+	return time.Duration(min(int64(milliseconds), MaxWait.Milliseconds())) * time.Millisecond
+}
+
 // Cookie is sent to the target's site. Domain defaults to the target's host, and Path to "/".
 type Cookie struct {
 	Name   string `json:"name"`
@@ -81,10 +115,18 @@ type Cookie struct {
 	Path   string `json:"path,omitempty"`
 }
 
+// Host returns the host that the cookie is for, on a visit to target.
+func (c Cookie) Host(target string) string { return strings.TrimPrefix(cmp.Or(c.Domain, target), ".") }
+
 // Viewport is the window's size in CSS pixels.
 type Viewport struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
+}
+
+// OrDefault fills in a side that is zero. The default is wide enough for the desktop layout of nearly every site.
+func (v Viewport) OrDefault() Viewport {
+	return Viewport{Width: cmp.Or(v.Width, 1280), Height: cmp.Or(v.Height, 720)}
 }
 
 // Scroll is the most steps to scroll down for lazy content. In JSON it is a

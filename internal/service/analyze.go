@@ -3,9 +3,10 @@ package service
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/browse"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 )
@@ -22,8 +23,6 @@ type SnapshotRef struct {
 	SnapshotID string `json:"snapshotId"`
 }
 
-var modesByDepth = []page.Mode{page.ModeQuick, page.ModeStandard, page.ModeDeep}
-
 // Analyze analyses a posted or stored snapshot. A posted one is not stored; a
 // stored one keeps its deepest analysis, for export.
 func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.Analysis, error) {
@@ -34,8 +33,8 @@ func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.An
 		if size := max(len(posted.Rendered.HTML), len(posted.Rendered.Text)); size > page.MaxBytes {
 			return nil, page.Errorf(page.CodeTooLarge, "the snapshot's page is %d bytes; the limit is %d", size, page.MaxBytes)
 		}
-		publishURLs(posted)
-		return s.analyzeSnapshot(posted, request.Mode)
+		browse.PublishURLs(posted)
+		return s.analyze(ctx, posted, request.Mode)
 	}
 	if request.SnapshotRef.SnapshotID == "" {
 		return nil, invalid("snapshotRef needs a snapshotId")
@@ -44,22 +43,48 @@ func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.An
 	if err != nil {
 		return nil, err
 	}
-	analysis, err := s.analyzeSnapshot(snapshot, request.Mode)
+	analysis, err := s.analyze(ctx, snapshot, request.Mode)
 	if err != nil {
 		return nil, err
 	}
 	if capture.AnalysisKey != "" {
 		kept, err := s.store.Analysis(ctx, capture.AnalysisKey)
-		if err == nil && slices.Index(modesByDepth, kept.Provenance.Mode) >= slices.Index(modesByDepth, analysis.Provenance.Mode) {
+		if err == nil && kept.Provenance.Mode.Includes(analysis.Provenance.Mode) {
 			return analysis, nil
 		}
 	}
 	return analysis, s.store.SetAnalysis(ctx, analysis)
 }
 
-func (s *Service) analyzeSnapshot(snapshot *page.Snapshot, mode page.Mode) (*page.Analysis, error) {
-	defer s.computing("analyze")()
-	return analyze.Snapshot(snapshot, cmp.Or(mode, page.ModeStandard))
+// analyze analyses a snapshot that has not been parsed.
+func (s *Service) analyze(ctx context.Context, snapshot *page.Snapshot, mode page.Mode) (*page.Analysis, error) {
+	structure, err := s.structure(ctx, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return s.analyzer.Finish(ctx, structure, mode)
+}
+
+func (s *Service) structure(ctx context.Context, snapshot *page.Snapshot) (analyze.Structure, error) {
+	if err := limit.ReservePage(ctx, cmp.Or(snapshot.Rendered.HTML, snapshot.Rendered.Text)); err != nil {
+		return analyze.Structure{}, err
+	}
+	return s.analyzer.Structure(ctx, snapshot, nil)
+}
+
+// readingOf returns a stored snapshot's reading. That is made by today's models, whichever made its stored analysis.
+func (s *Service) readingOf(ctx context.Context, capture store.Capture) (*reading, error) {
+	return s.readingCache.get(ctx, readingKey{snapshotID: capture.SnapshotID}, func() (*reading, error) {
+		snapshot, err := s.store.Snapshot(ctx, capture)
+		if err != nil {
+			return nil, err
+		}
+		structure, err := s.structure(ctx, snapshot)
+		if err != nil {
+			return nil, err
+		}
+		return readingOf(structure), nil
+	})
 }
 
 // find reads a stored snapshot by its id, or a page's latest by the page's.
@@ -72,8 +97,8 @@ func (s *Service) find(ctx context.Context, id string) (store.Capture, *page.Sna
 	return capture, snapshot, err
 }
 
-// analysisOf returns the analysis that is kept beside a snapshot, or else makes one in a mode.
-func (s *Service) analysisOf(ctx context.Context, capture store.Capture, mode page.Mode) (*page.Analysis, error) {
+// analysisOf returns the analysis that is kept beside a snapshot, or else makes a standard one.
+func (s *Service) analysisOf(ctx context.Context, capture store.Capture) (*page.Analysis, error) {
 	if capture.AnalysisKey != "" {
 		return s.store.Analysis(ctx, capture.AnalysisKey)
 	}
@@ -81,5 +106,5 @@ func (s *Service) analysisOf(ctx context.Context, capture store.Capture, mode pa
 	if err != nil {
 		return nil, err
 	}
-	return s.analyzeSnapshot(snapshot, mode)
+	return s.analyze(ctx, snapshot, page.ModeStandard)
 }

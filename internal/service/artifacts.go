@@ -3,8 +3,10 @@ package service
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"io"
+	"strings"
 
 	"semantic-browser/internal/surface/artifact"
 )
@@ -28,7 +30,7 @@ func (s *Service) CreateArtifact(ctx context.Context, stream io.Reader, onEvent 
 	if err != nil {
 		return Artifact{}, err
 	}
-	id := newID("")
+	id := "" + strings.ToLower(rand.Text())
 	created := Artifact{ID: id, Artifact: *parsed, PreviewURL: "http://" + id + previewDomain + "/"}
 	manifest, err := json.Marshal(created)
 	if err != nil {

@@ -3,9 +3,6 @@ package service
 import (
 	"context"
 
-	"semantic-browser/internal/analyze"
-	"semantic-browser/internal/analyze/content"
-	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/surface/contract"
@@ -30,13 +27,13 @@ func (r SnapshotRequest) record(snapshot *page.Snapshot) store.Record {
 
 // Snapshot captures a page, and stores it unless told not to.
 func (s *Service) Snapshot(ctx context.Context, request SnapshotRequest) (*page.Snapshot, error) {
-	snapshot, _, err := s.capture(ctx, request.Visit, request.Render)
+	loaded, err := s.loader.Load(ctx, request.Visit, request.Render)
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Labels = request.Labels
-	_, err = s.save(ctx, request.record(snapshot))
-	return snapshot, err
+	loaded.Snapshot.Labels = request.Labels
+	_, err = s.save(ctx, request.record(loaded.Snapshot))
+	return loaded.Snapshot, err
 }
 
 // BrowseRequest asks for a capture, its analysis, and perhaps its indexing.
@@ -64,16 +61,24 @@ func (s *Service) Browse(ctx context.Context, request BrowseRequest) (BrowseRepl
 	if target != nil {
 		defer target.close()
 	}
-	snapshot, doc, err := s.capture(ctx, request.Visit, request.Render)
+	loaded, err := s.loader.Load(ctx, request.Visit, request.Render)
 	if err != nil {
 		return BrowseReply{}, err
 	}
-	snapshot.Labels = request.Labels
-	reply := BrowseReply{Snapshot: snapshot, Analysis: s.analyze(snapshot, doc, request.Mode)}
+	loaded.Snapshot.Labels = request.Labels
+	structure, err := s.analyzer.Structure(ctx, loaded.Snapshot, loaded.Document)
+	if err != nil {
+		return BrowseReply{}, err
+	}
+	reply := BrowseReply{Snapshot: loaded.Snapshot}
+	if reply.Analysis, err = s.analyzer.Finish(ctx, structure, request.Mode); err != nil {
+		return BrowseReply{}, err
+	}
 
-	record := request.record(snapshot)
+	record := request.record(loaded.Snapshot)
 	if record.Snapshot != nil {
 		record.Analysis = reply.Analysis
+		s.readingCache.put(readingKey{snapshotID: loaded.Snapshot.ID}, readingOf(structure))
 	}
 	if target == nil {
 		_, err = s.save(ctx, record)
@@ -84,18 +89,11 @@ func (s *Service) Browse(ctx context.Context, request BrowseRequest) (BrowseRepl
 	return reply, err
 }
 
-// analyze classifies and analyses the blocks of a fresh snapshot.
-func (s *Service) analyze(snapshot *page.Snapshot, doc *segment.Document, mode page.Mode) *page.Analysis {
-	defer s.computing("analyze")()
-	content.Classify(doc)
-	return analyze.Document(snapshot, doc, mode)
-}
-
 func (s *Service) save(ctx context.Context, record store.Record) (store.Saved, error) {
 	if record.Snapshot == nil && record.Analysis == nil {
 		return store.Saved{}, nil
 	}
-	defer s.timed("store")()
+	defer s.cpu.Time("store")()
 	return s.store.Save(ctx, record)
 }
 
@@ -120,12 +118,7 @@ func (s *Service) CheckContract(ctx context.Context, request ContractRequest) (C
 	if err := request.Contract.Validate(request.State); err != nil {
 		return ContractReply{}, err
 	}
-	leave, err := s.hosts.enter(request.URL)
-	if err != nil {
-		return ContractReply{}, err
-	}
-	defer leave()
-	seen, err := s.browser.Inspect(ctx, request.Visit)
+	seen, err := s.loader.Inspect(ctx, request.Visit)
 	if err != nil {
 		return ContractReply{}, err
 	}

@@ -4,10 +4,14 @@ import (
 	"context"
 	"strings"
 
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/diff"
 	"semantic-browser/internal/store"
 )
+
+// diffBytesPerByte is what a comparison allocates for a byte of text, when all of it changed.
+const diffBytesPerByte = 20
 
 // Changes says how a page differs between two snapshots.
 type Changes struct {
@@ -71,7 +75,7 @@ func (s *Service) Changed(ctx context.Context, sinceID string, snapshot *page.Sn
 	if err != nil {
 		return false, err
 	}
-	changes, err := s.compare(ctx, before, revision{snapshot, analysis})
+	changes, err := s.compare(ctx, before, revision{snapshot: snapshot, analysis: analysis})
 	return changes.InContent(), err
 }
 
@@ -79,20 +83,16 @@ func (s *Service) Changed(ctx context.Context, sinceID string, snapshot *page.Sn
 type revision struct {
 	snapshot *page.Snapshot
 	analysis *page.Analysis
+	// stored is set if the snapshot is a reading's, and so its HTML is only in the store.
+	stored *store.Capture
 }
 
-// revisionOf passes over the stored analysis, since an older classifier's verdicts would show as changes.
 func (s *Service) revisionOf(ctx context.Context, capture store.Capture) (revision, error) {
-	snapshot, err := s.store.Snapshot(ctx, capture)
+	read, err := s.readingOf(ctx, capture)
 	if err != nil {
 		return revision{}, err
 	}
-	return s.revise(ctx, snapshot)
-}
-
-func (s *Service) revise(_ context.Context, snapshot *page.Snapshot) (revision, error) {
-	analysis, err := s.analyzeSnapshot(snapshot, page.ModeQuick)
-	return revision{snapshot, analysis}, err
+	return revision{read.snapshot, read.analysis, &capture}, nil
 }
 
 // compare reads both snapshots by the text rules of the older, so that an upgrade is no change.
@@ -109,18 +109,30 @@ func (s *Service) compare(ctx context.Context, from, to revision) (diff.Changes,
 	if err != nil {
 		return diff.Changes{}, err
 	}
+	release, err := s.compute(ctx, "diff", diffBytesPerByte*(len(from.snapshot.Rendered.Text)+len(to.snapshot.Rendered.Text)))
+	if err != nil {
+		return diff.Changes{}, err
+	}
+	defer release()
 	return diff.CompareAcross(before, after), nil
 }
 
 func (s *Service) readings(ctx context.Context, r revision, rules page.TextVersion) (diff.Readings, error) {
-	if r.snapshot.Rendered.TextVersion == rules || strings.TrimSpace(r.snapshot.Rendered.HTML) == "" {
+	if r.snapshot.Rendered.TextVersion == rules || r.analysis.Envelope.Bytes == 0 {
 		return diff.Readings{Own: r.analysis, Common: r.analysis}, nil
 	}
-	// Without its text, a snapshot is read by the rules that it names. Its analysis must not be kept under its id.
-	reread := *r.snapshot
-	reread.Rendered.Text, reread.Rendered.TextVersion = "", rules
-	common, err := s.revise(ctx, &reread)
-	return diff.Readings{Own: r.analysis, Common: common.analysis}, err
+	snapshot := r.snapshot
+	if r.stored != nil {
+		var err error
+		if snapshot, err = s.store.Snapshot(ctx, *r.stored); err != nil {
+			return diff.Readings{}, err
+		}
+	}
+	if err := limit.ReservePage(ctx, snapshot.Rendered.HTML); err != nil {
+		return diff.Readings{}, err
+	}
+	common, err := s.analyzer.StructureAs(ctx, snapshot, rules)
+	return diff.Readings{Own: r.analysis, Common: common.Analysis}, err
 }
 
 // isSameFileConvertedAnew reports whether two releases made their HTML from one file, such as a PDF.

@@ -3,9 +3,11 @@ package service
 import (
 	"context"
 
-	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/cite"
 )
+
+// citeBytesPerByte is what a check allocates for a byte of the page's text: its normal forms, with an offset for each character.
+const citeBytesPerByte = 60
 
 // CitationsRequest has exactly one of SnapshotID and PageID.
 type CitationsRequest struct {
@@ -27,15 +29,21 @@ func (s *Service) Citations(ctx context.Context, request CitationsRequest) (Cita
 	if countGiven(request.SnapshotID != "", request.PageID != "") != 1 {
 		return CitationsReply{}, invalid("give exactly one of snapshotId and pageId")
 	}
-	capture, snapshot, err := s.find(ctx, request.SnapshotID+request.PageID)
+	capture, err := s.store.Find(ctx, request.SnapshotID+request.PageID)
 	if err != nil {
 		return CitationsReply{}, err
 	}
-	analysis, err := s.analysisOf(ctx, capture, page.ModeQuick)
+	read, err := s.readingOf(ctx, capture)
 	if err != nil {
 		return CitationsReply{}, err
 	}
-	defer s.computing("cite")()
-	results, err := cite.Check(cite.Document{URL: snapshot.URL(), Text: snapshot.Rendered.Text, Blocks: analysis.Blocks}, request.Quotes)
+	snapshot := read.snapshot
+	release, err := s.compute(ctx, "cite", citeBytesPerByte*len(snapshot.Rendered.Text))
+	if err != nil {
+		return CitationsReply{}, err
+	}
+	defer release()
+	results, err := cite.CheckContext(ctx,
+		cite.Document{URL: snapshot.URL(), Text: snapshot.Rendered.Text, Blocks: read.analysis.Blocks}, request.Quotes)
 	return CitationsReply{SnapshotID: snapshot.ID, PageID: snapshot.PageID, URL: snapshot.URL(), Results: results}, err
 }

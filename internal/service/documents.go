@@ -13,10 +13,11 @@ func (s *Service) StoreDocument(ctx context.Context, source document.Source) (st
 	if err != nil {
 		return "", err
 	}
-	snapshot, _, err := s.posted("", converted.ContentType, converted.HTML)
+	loaded, err := s.posted(ctx, "", converted.ContentType, converted.HTML)
 	if err != nil {
 		return "", err
 	}
+	snapshot := loaded.Snapshot
 	snapshot.Diagnostics.Merge(converted.Diagnostics)
 	_, err = s.save(ctx, store.Record{Snapshot: snapshot})
 	return snapshot.ID, err

@@ -15,6 +15,7 @@ import (
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/indextest"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
@@ -48,7 +49,7 @@ func openService(t *testing.T, config store.Config) (*service.Service, *faultyIn
 	local, err := embedded.Open(t.TempDir())
 	require.NoError(t, err)
 	faulty := &faultyIndex{Index: local}
-	s := service.New(service.Config{Store: kept, Index: faulty, Logger: zap.NewNop()})
+	s := service.New(service.Config{CPU: limit.NewCPU(nil), Memory: limit.NewMemory(1 << 30), Store: kept, Index: faulty, Logger: zap.NewNop()})
 	t.Cleanup(func() {
 		require.NoError(t, s.Close())
 		require.NoError(t, local.Close())

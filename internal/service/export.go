@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 
-	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/export"
 )
 
@@ -47,7 +46,7 @@ func (s *Service) Export(ctx context.Context, id string, format Format) (File, e
 			return file("text/plain", []byte(snapshot.Rendered.Text)), nil
 		}
 	}
-	analysis, err := s.analysisOf(ctx, capture, page.ModeStandard)
+	analysis, err := s.analysisOf(ctx, capture)
 	switch {
 	case err != nil:
 		return File{}, err

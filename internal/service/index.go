@@ -107,7 +107,7 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 		return result, err
 	}
 
-	defer s.timed("index")()
+	defer s.cpu.Time("index")()
 	documents := index.DocumentsOf(analysis)
 	defer s.indexer.remember(saved.AnalysisKey, documents)()
 	if err := concerning(target.collections, s.indexer.sync(ctx, target.backend)); err != nil {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
 	"semantic-browser/internal/store"
@@ -79,8 +79,12 @@ func (s *Service) Read(ctx context.Context, request ReadRequest) (ReadReply, err
 	if err != nil {
 		return ReadReply{}, err
 	}
-	defer s.computing("markdown")()
-	part, err := markdown.Read(source.analysis.Blocks, markdown.Options{
+	release, err := s.cpu.Acquire(ctx, "markdown")
+	if err != nil {
+		return ReadReply{}, err
+	}
+	defer release()
+	part, err := markdown.ReadContext(ctx, source.analysis.Blocks, markdown.Options{
 		MaxChars: at.MaxChars, Offset: at.Offset, Query: at.Query, BlockIDs: at.BlockIDs, DropLinks: at.DropLinks,
 	})
 	if err != nil {
@@ -105,16 +109,15 @@ func cursorOf(request ReadRequest) (at cursor, err error) {
 
 // readSource is the analysed snapshot that a request names.
 type readSource struct {
-	analysis  *page.Analysis
-	fetchedBy page.Fetcher
-	reused    bool
+	*reading
+	reused bool
 }
 
 func (r readSource) reply(part markdown.Part, at cursor) ReadReply {
 	envelope := r.analysis.Envelope
 	reply := ReadReply{
 		SnapshotID: envelope.SnapshotID, PageID: envelope.PageID, URL: envelope.Source.URI, Title: envelope.Title,
-		Status: envelope.Status, FetchedAt: envelope.Source.FetchedAt, FetchedBy: r.fetchedBy, Reused: r.reused,
+		Status: envelope.Status, FetchedAt: envelope.Source.FetchedAt, FetchedBy: r.snapshot.Page.FetchedBy, Reused: r.reused,
 		Markdown: part.Markdown, Truncated: part.Truncated, Diagnostics: append(page.Diagnostics{}, envelope.Diagnostics...),
 	}
 	reply.Diagnostics.Merge(part.Diagnostics)
@@ -139,19 +142,19 @@ func (s *Service) source(ctx context.Context, request ReadRequest, snapshotID st
 		if err != nil {
 			return readSource{}, err
 		}
-		analysis, err := s.analysisOf(ctx, capture, page.ModeQuick)
-		return readSource{analysis, capture.FetchedBy, reused}, err
+		read, err := s.readingOf(ctx, capture)
+		return readSource{read, reused}, err
 	}
 	if snapshotID != "" {
 		capture, err := s.store.Find(ctx, snapshotID)
 		return stored(capture, false, err)
 	}
 	if request.HTML != nil {
-		snapshot, doc, err := s.posted(request.URL, "text/html", *request.HTML)
+		loaded, err := s.posted(ctx, request.URL, "text/html", *request.HTML)
 		if err != nil {
 			return readSource{}, err
 		}
-		return s.keepFresh(ctx, store.Record{Snapshot: snapshot}, doc)
+		return s.keepFresh(ctx, loaded, "")
 	}
 	if request.MaxAgeMs > 0 {
 		maxAge := time.Duration(min(request.MaxAgeMs, maxReuseAge.Milliseconds())) * time.Millisecond
@@ -159,30 +162,38 @@ func (s *Service) source(ctx context.Context, request ReadRequest, snapshotID st
 			return stored(capture, true, err)
 		}
 	}
-	snapshot, doc, err := s.capture(ctx, request.Visit, request.Render)
+	loaded, err := s.loader.Load(ctx, request.Visit, request.Render)
 	if err != nil {
 		return readSource{}, err
 	}
-	return s.keepFresh(ctx, store.Record{Snapshot: snapshot, ReuseKey: reuseKeyOf(snapshot, request.Visit, request.Render)}, doc)
+	return s.keepFresh(ctx, loaded, reuseKeyOf(loaded.Snapshot, request.Visit, request.Render))
 }
 
-// keepFresh stores a snapshot without its quick analysis, so that an export makes a standard one.
-func (s *Service) keepFresh(ctx context.Context, record store.Record, doc *segment.Document) (readSource, error) {
-	_, err := s.save(ctx, record)
-	return readSource{analysis: s.analyze(record.Snapshot, doc, page.ModeQuick), fetchedBy: record.Snapshot.Page.FetchedBy}, err
+// keepFresh stores a snapshot without an analysis, so that an export makes a standard one.
+func (s *Service) keepFresh(ctx context.Context, loaded browse.Page, reuseKey string) (readSource, error) {
+	structure, err := s.analyzer.Structure(ctx, loaded.Snapshot, loaded.Document)
+	if err != nil {
+		return readSource{}, err
+	}
+	if _, err := s.save(ctx, store.Record{Snapshot: loaded.Snapshot, ReuseKey: reuseKey}); err != nil {
+		return readSource{}, err
+	}
+	read := readingOf(structure)
+	s.readingCache.put(readingKey{snapshotID: loaded.Snapshot.ID}, read)
+	return readSource{reading: read}, nil
 }
 
 // posted makes a snapshot of a caller's document. Its page id is never that of
 // the address, since the site did not say this.
-func (s *Service) posted(address, contentType, html string) (*page.Snapshot, *segment.Document, error) {
+func (s *Service) posted(ctx context.Context, address, contentType, html string) (browse.Page, error) {
 	if len(html) > page.MaxBytes {
-		return nil, nil, page.Errorf(page.CodeTooLarge, "html is %d bytes; the limit is %d", len(html), page.MaxBytes)
+		return browse.Page{}, page.Errorf(page.CodeTooLarge, "html is %d bytes; the limit is %d", len(html), page.MaxBytes)
 	}
 	uri := "urn:digest:" + page.Digest(html)
 	if address != "" {
 		parsed, err := page.ParseURL(address)
 		if err != nil {
-			return nil, nil, err
+			return browse.Page{}, err
 		}
 		parsed.User = nil
 		uri = parsed.String()
@@ -192,6 +203,5 @@ func (s *Service) posted(address, contentType, html string) (*page.Snapshot, *se
 		Page:     page.Response{URI: uri, FetchedAt: time.Now(), Status: http.StatusOK, ContentType: contentType, FetchedBy: page.FetchedByCaller},
 		Rendered: page.Rendered{HTML: strings.TrimPrefix(html, "\uFEFF")},
 	}
-	doc, err := s.complete(snapshot)
-	return snapshot, doc, err
+	return s.loader.Complete(ctx, snapshot)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func TestCursorRefusesOtherOptions(t *testing.T) {
-	source := readSource{analysis: &page.Analysis{Envelope: page.Envelope{SnapshotID: "snap_a"}}}
+	source := readSource{reading: &reading{snapshot: &page.Snapshot{}, analysis: &page.Analysis{Envelope: page.Envelope{SnapshotID: "snap_a"}}}}
 	next := source.reply(markdown.Part{Truncated: true, Next: 3}, cursor{Query: "tides"}).NextCursor
 
 	for _, same := range []ReadRequest{{Cursor: next}, {Cursor: next, Query: "tides", MaxChars: 9}} {

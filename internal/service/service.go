@@ -6,16 +6,14 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"runtime"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
 
-	"semantic-browser/internal/browse/chromium"
-	"semantic-browser/internal/browse/fetch"
+	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/index"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/surface"
@@ -23,26 +21,28 @@ import (
 
 // Config holds the parts that a Service works with. It closes none of them.
 type Config struct {
-	Browser *chromium.Pool
-	Fetcher *fetch.Client
-	Store   *store.Store
-	Index   index.Index
+	Loader   *browse.Loader
+	Analyzer *analyze.Analyzer
+	// CPU is the limiter of the Loader and the Analyzer.
+	CPU    *limit.CPU
+	Memory *limit.Memory
+	Store  *store.Store
+	Index  index.Index
 	// OpenTypesense connects to a server that a request names, if the operator allows it.
 	// It reports whether that server is the one behind Index.
 	OpenTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
-	// HostConcurrency bounds the visits to one host that run or wait at once. Zero sets no bound.
-	HostConcurrency int
 	// SurfaceBytes bounds a posted Surface snapshot. Zero means surface.MaxBytes.
 	SurfaceBytes int
 	Retention    store.Retention
 	Logger       *zap.Logger
-	Metrics      prometheus.Registerer
 }
 
 // Service is safe for concurrent use.
 type Service struct {
-	browser       *chromium.Pool
-	fetcher       *fetch.Client
+	loader        *browse.Loader
+	analyzer      *analyze.Analyzer
+	cpu           *limit.CPU
+	memory        *limit.Memory
 	store         *store.Store
 	index         index.Index
 	openTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
@@ -50,31 +50,25 @@ type Service struct {
 	retention     store.Retention
 	log           *zap.Logger
 
-	hosts   *hostLimit
-	indexer *indexer
-	// cores admits one parse or analysis for each core. More would only hold more trees in memory.
-	cores  chan struct{}
-	stages *prometheus.HistogramVec
+	indexer      *indexer
+	readingCache *readingCache
 }
 
 // New returns a Service. Run Maintain beside it.
 func New(config Config) *Service {
 	return &Service{
-		browser:       config.Browser,
-		fetcher:       config.Fetcher,
+		loader:        config.Loader,
+		analyzer:      config.Analyzer,
+		cpu:           config.CPU,
+		memory:        config.Memory,
 		store:         config.Store,
 		index:         config.Index,
 		openTypesense: config.OpenTypesense,
 		surfaceBytes:  cmp.Or(config.SurfaceBytes, surface.MaxBytes),
 		retention:     config.Retention,
 		log:           config.Logger,
-		hosts:         newHostLimit(config.HostConcurrency),
 		indexer:       newIndexer(config.Store, config.Logger),
-		cores:         make(chan struct{}, runtime.GOMAXPROCS(0)+1),
-		stages: promauto.With(config.Metrics).NewHistogramVec(prometheus.HistogramOpts{
-			Name: "sb_stage_seconds",
-			Help: "Time spent on a page after its capture, by stage.",
-		}, []string{"stage"}),
+		readingCache:  newReadingCache(config.Memory.CacheBytes()),
 	}
 }
 
@@ -84,27 +78,25 @@ func (s *Service) Close() error {
 	return nil
 }
 
-// timed measures a stage until the returned function is called.
-func (s *Service) timed(stage string) func() {
-	timer := prometheus.NewTimer(s.stages.WithLabelValues(stage))
-	return func() { timer.ObserveDuration() }
+// Track holds the memory that is reserved under the returned context, until done is called.
+// A front end calls it for each request, and is done when the reply is written.
+func (s *Service) Track(ctx context.Context) (tracked context.Context, done func()) {
+	return s.memory.Track(ctx)
 }
 
-// computing is timed for a stage that needs a core to itself.
-func (s *Service) computing(stage string) func() {
-	s.cores <- struct{}{}
-	stop := s.timed(stage)
-	return func() {
-		stop()
-		<-s.cores
+// compute reserves the memory of a stage, and then holds a core for it until release is called.
+func (s *Service) compute(ctx context.Context, stage string, bytes int) (release func(), err error) {
+	if err := limit.ReserveWork(ctx, int64(bytes)); err != nil {
+		return nil, err
 	}
+	return s.cpu.Acquire(ctx, stage)
 }
 
 // PoolStats is the load on the browser.
-type PoolStats = chromium.Stats
+type PoolStats = browse.PoolStats
 
 // Pool returns the load on the browser at this moment.
-func (s *Service) Pool() PoolStats { return s.browser.Stats() }
+func (s *Service) Pool() PoolStats { return s.loader.Pool() }
 
 // Readiness says which parts can serve.
 type Readiness struct {
@@ -122,7 +114,7 @@ func (s *Service) Ready(ctx context.Context) Readiness {
 	defer cancel()
 	readiness := Readiness{Ready: true, Checks: map[string]string{}}
 	for part, ping := range map[string]func(context.Context) error{
-		"browser": s.browser.Ping, "store": s.store.Ping, "index": s.index.Ping,
+		"browser": s.loader.Ping, "store": s.store.Ping, "index": s.index.Ping,
 	} {
 		readiness.Checks[part] = "ok"
 		if err := ping(ctx); err != nil {

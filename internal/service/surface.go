@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/surface"
 )
@@ -126,7 +127,14 @@ func (s *Service) DeriveSurface(ctx context.Context, request DeriveRequest) (Der
 	if err != nil {
 		return DeriveReply{}, err
 	}
-	defer s.computing("derive")()
+	if err := limit.ReservePage(ctx, snapshot.Rendered.HTML); err != nil {
+		return DeriveReply{}, err
+	}
+	release, err := s.cpu.Acquire(ctx, "derive")
+	if err != nil {
+		return DeriveReply{}, err
+	}
+	defer release()
 	derived, err := surface.Derive(ctx, snapshot)
 	if err != nil {
 		return DeriveReply{}, err

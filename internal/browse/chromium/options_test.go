@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/page"
 )
 
@@ -160,28 +159,4 @@ func TestScroll(t *testing.T) {
 		assert.Equal(t, numbered(90), marker.FindAllString(got.Text, -1))
 		assert.Contains(t, got.notes, "list_recycled")
 	})
-}
-
-func TestCapture_ErrInvalidVisit(t *testing.T) {
-	const site = "http://127.0.0.1/"
-	for name, visit := range map[string]page.Visit{
-		"Scheme":        {URL: "file:///no/such/file"},
-		"Strategy":      {URL: site, Wait: page.Wait{Strategy: "load"}},
-		"NoSelector":    {URL: site, Wait: page.Wait{Strategy: page.WaitSelector}},
-		"MaxWait":       {URL: site, Wait: page.Wait{MaxWaitMs: -1}},
-		"NetworkIdle":   {URL: site, Wait: page.Wait{NetworkIdleMs: new(-1)}},
-		"Scroll":        {URL: site, Scroll: chromium.MaxScroll + 1},
-		"Viewport":      {URL: site, Viewport: page.Viewport{Width: chromium.MaxViewport + 1}},
-		"Locale":        {URL: site, Locale: "en\r\nX: y"},
-		"HeaderValue":   {URL: site, Headers: map[string]string{"X-Key": "secret\r\nX: y"}},
-		"ManagedHeader": {URL: site, Headers: map[string]string{"host": "secret"}},
-		"CookieValue":   {URL: site, Cookies: []page.Cookie{{Name: "a", Value: "secret; Path=/"}}},
-		"CookieDomain":  {URL: site, Cookies: []page.Cookie{{Name: "a", Value: "secret", Domain: "other.example"}}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			_, err := shared.Capture(t.Context(), visit)
-			requireCode(t, page.CodeInvalidRequest, err)
-			assert.NotContains(t, err.Error(), "secret")
-		})
-	}
 }

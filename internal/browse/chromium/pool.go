@@ -15,6 +15,7 @@ import (
 
 	"semantic-browser/internal/browse/chromium/launcher"
 	"semantic-browser/internal/browse/egress"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/surface/contract"
 )
@@ -22,6 +23,8 @@ import (
 const (
 	// DefaultQueue is about what the default pool clears within maxQueueWait on real sites.
 	DefaultQueue = 64
+	// maxQueueWait is the read timeout of common proxies; a caller has left by then.
+	maxQueueWait = 60 * time.Second
 	// defaultRecycleAfter makes a relaunch cost under 1% of the pages that it serves.
 	defaultRecycleAfter = 500
 	// defaultPageMemory is twice the script heap's limit.
@@ -56,7 +59,7 @@ type Stats struct {
 // Pool renders pages. It is safe for concurrent use.
 type Pool struct {
 	guard      *egress.Guard
-	gate       *gate
+	tabs       *limit.Semaphore
 	supervisor *supervisor
 	metrics    *metrics
 }
@@ -73,10 +76,21 @@ func New(config Config) (*Pool, error) {
 	if config.Guard == nil {
 		config.Guard = egress.New(egress.Config{})
 	}
-	pool := &Pool{guard: config.Guard, gate: newGate(config.Size, config.Queue)}
+	pool := &Pool{guard: config.Guard, tabs: newTabLimit(config.Size, config.Queue)}
 	pool.metrics = newMetrics(config.Metrics, pool.Stats)
 	pool.supervisor = newSupervisor(config, pool.metrics)
 	return pool, nil
+}
+
+// newTabLimit keeps one tab from crawls, so that slow ones cannot make a caller wait.
+func newTabLimit(size, queue int) *limit.Semaphore {
+	// A page takes about a second, and half the queue should clear first.
+	retryAfter := time.Duration(max(queue/size/2, 1)) * time.Second
+	return &limit.Semaphore{
+		Capacity: int64(size), Reserved: 1, Queue: queue, Patience: maxQueueWait,
+		Busy: limit.Busy(retryAfter,
+			"all %d browser tabs are in use and the queue is full; retry later, or raise SB_POOL_SIZE or SB_QUEUE_SIZE", size),
+	}
 }
 
 // FindChrome returns the path of an installed browser, the headless shell first.
@@ -89,7 +103,10 @@ func (p *Pool) Warm(ctx context.Context) error { return p.supervisor.warm(ctx) }
 func (p *Pool) Ping(ctx context.Context) error { return p.supervisor.ping(ctx) }
 
 // Stats returns the load at this moment.
-func (p *Pool) Stats() Stats { return p.gate.stats() }
+func (p *Pool) Stats() Stats {
+	inUse, queued := p.tabs.Load()
+	return Stats{Capacity: int(p.tabs.Capacity), InUse: int(inUse), Queued: queued}
+}
 
 // Close ends the browser, and with it the pages in flight. It returns when no process or profile is left.
 func (p *Pool) Close() error {
@@ -97,37 +114,32 @@ func (p *Pool) Close() error {
 	return nil
 }
 
-// Capture renders a page and fills a snapshot's Page, Rendered.HTML, Network,
+// Capture renders a valid visit and fills a snapshot's Page, Rendered.HTML, Network,
 // Diagnostics and Screenshot. The site's status is data, not an error. It fails
 // with invalid_request, busy, destination_refused, target_unreachable, timeout,
 // too_large, unsupported_content or browser_crashed, or with the error of ctx.
 func (p *Pool) Capture(ctx context.Context, visit page.Visit) (*page.Snapshot, error) {
-	return run(ctx, p, foreground, visit, (*session).snapshot)
-}
-
-// CaptureBackground is Capture for bulk work: it waits for as long as it takes
-// instead of failing busy, and lets every waiting Capture go first.
-func (p *Pool) CaptureBackground(ctx context.Context, visit page.Visit) (*page.Snapshot, error) {
-	return run(ctx, p, background, visit, (*session).snapshot)
+	return run(ctx, p, visit, (*session).snapshot)
 }
 
 // Inspect renders a page and returns its elements that have a data-testid. It fails as Capture does.
 func (p *Pool) Inspect(ctx context.Context, visit page.Visit) (contract.Page, error) {
-	return run(ctx, p, foreground, visit, (*session).inspect)
+	return run(ctx, p, visit, (*session).inspect)
 }
 
 // run loads a page in a tab of its own, and returns what read makes of it.
-func run[T any](ctx context.Context, p *Pool, rank priority, visit page.Visit, read func(*session, context.Context) (T, error)) (result T, err error) {
+func run[T any](ctx context.Context, p *Pool, visit page.Visit, read func(*session, context.Context) (T, error)) (result T, err error) {
 	defer func() { p.metrics.countPage(err) }()
 	plan, err := newPlan(visit)
 	if err != nil {
 		return result, err
 	}
 	lap := p.metrics.stopwatch()
-	if err := p.gate.enter(ctx, rank); err != nil {
+	release, err := p.tabs.Acquire(ctx, 1)
+	if err != nil {
 		return result, err
 	}
-	defer p.gate.leave(rank)
+	defer release()
 	lap(stageQueue)
 
 	session, err := p.open(ctx, plan)

@@ -39,8 +39,8 @@ func (s *session) load(ctx context.Context) error {
 		return page.Errorf(page.CodeTimeout, "%s sent no document within %d ms; raise wait.maxWaitMs, or try later", s.plan.target.Host, s.plan.maxWait.Milliseconds())
 	}
 	s.note(page.DiagnosticWaitTimeout, "after %d ms %s; this is what had rendered", s.plan.maxWait.Milliseconds(), s.holdUp(nav, scrolling))
-	if s.plan.maxWait == MaxWait {
-		s.note(page.DiagnosticWaitTimeout, "no wait is longer than %d ms, whatever wait.maxWaitMs says", MaxWait.Milliseconds())
+	if s.plan.maxWait == page.MaxWait {
+		s.note(page.DiagnosticWaitTimeout, "no wait is longer than %d ms, whatever wait.maxWaitMs says", page.MaxWait.Milliseconds())
 	}
 	if nav.next.exists() {
 		return s.halt(ctx) // Until a navigation ends, the browser holds commands back.

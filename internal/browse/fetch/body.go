@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -10,22 +9,24 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 )
 
-// readBody returns at most limit bytes, counted after decompression. With an
+// readBody returns at most so many bytes, counted after decompression. With an
 // error it returns what had arrived.
-func readBody(response *http.Response, limit int) ([]byte, error) {
+func readBody(response *http.Response, most int) ([]byte, error) {
 	body, err := decompressed(response)
 	if errors.Is(err, io.EOF) { // Some servers label an empty body as compressed.
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	var data bytes.Buffer
-	data.Grow(int(min(max(response.ContentLength, 0), int64(limit))) + bytes.MinRead)
-	_, err = data.ReadFrom(io.LimitReader(body, int64(limit)))
-	return data.Bytes(), err
+	size := response.ContentLength
+	if body != response.Body {
+		size = -1
+	}
+	return limit.ReadAll(response.Request.Context(), body, size, most)
 }
 
 func decompressed(response *http.Response) (io.Reader, error) {

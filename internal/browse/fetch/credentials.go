@@ -23,33 +23,21 @@ type credentials struct {
 	own, foreign http.CookieJar
 }
 
-func newCredentials(visit page.Visit, target *url.URL) (*credentials, error) {
+func newCredentials(visit page.Visit, target *url.URL) *credentials {
 	c := &credentials{target: target, header: http.Header{}, own: newJar(), foreign: newJar()}
 	if user := target.User; user != nil {
 		password, _ := user.Password()
 		c.header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
 	}
 	for name, value := range visit.Headers {
-		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, page.Errorf(page.CodeInvalidRequest, "a header has a character that HTTP forbids; remove line breaks from values and spaces from names")
-		}
 		c.header.Set(name, value)
 	}
-	if !httpguts.ValidHeaderFieldValue(visit.Locale) {
-		return nil, page.Errorf(page.CodeInvalidRequest, "locale is malformed; give one such as en-GB")
-	}
 	for _, cookie := range visit.Cookies {
-		domain := strings.TrimPrefix(cmp.Or(cookie.Domain, target.Hostname()), ".")
-		if page.SiteOf(domain) != page.SiteOf(target.Hostname()) {
-			return nil, page.Errorf(page.CodeInvalidRequest, "a cookie's domain lies outside the site of %s; leave the domain out", target.Hostname())
-		}
-		if !httpguts.ValidHeaderFieldName(cookie.Name) || !httpguts.ValidHeaderFieldValue(cookie.Value) || strings.Contains(cookie.Value, ";") {
-			return nil, page.Errorf(page.CodeInvalidRequest, "a cookie has a character that HTTP forbids; percent-encode its value")
-		}
+		domain := cookie.Host(target.Hostname())
 		c.own.SetCookies(&url.URL{Scheme: target.Scheme, Host: net.JoinHostPort(domain, "80")},
 			[]*http.Cookie{{Name: cookie.Name, Value: cookie.Value, Domain: domain, Path: cmp.Or(cookie.Path, "/")}})
 	}
-	return c, nil
+	return c
 }
 
 func newJar() http.CookieJar {

@@ -28,7 +28,7 @@ func New(transport http.RoundTripper, userAgent string) *Client {
 	return &Client{transport: transport, userAgent: userAgent}
 }
 
-// Capture loads a page and fills a snapshot's Page, Rendered.HTML, Network and
+// Capture loads a valid visit and fills a snapshot's Page, Rendered.HTML, Network and
 // Diagnostics. The site's status is data, not an error; a reply without a
 // readable body, such as 304 or a 404 picture, has empty HTML. It fails with
 // invalid_request, destination_refused, target_unreachable, timeout, too_large

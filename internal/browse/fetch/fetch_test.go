@@ -149,8 +149,6 @@ func TestCaptureFails(t *testing.T) {
 		{"Picture", reply(200, "a", "Content-Type", "image/png"), page.Visit{}, page.CodeUnsupportedContent},
 		{"LargeOnceUnpacked", reply(200, gzipped(strings.Repeat(" ", page.MaxBytes+1)), "Content-Encoding", "gzip"), page.Visit{}, page.CodeTooLarge},
 		{"Silent", silent, page.Visit{Wait: page.Wait{MaxWaitMs: 50}}, page.CodeTimeout},
-		{"BrokenHeader", silent, page.Visit{Headers: map[string]string{"A": "b\r\nC: d"}}, page.CodeInvalidRequest},
-		{"ForeignCookie", silent, page.Visit{Cookies: []page.Cookie{{Name: "a", Domain: "other.test"}}}, page.CodeInvalidRequest},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.visit.URL = serve(t, test.handler)

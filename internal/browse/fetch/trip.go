@@ -48,14 +48,11 @@ func (c *Client) newTrip(visit page.Visit) (*trip, error) {
 	if err != nil {
 		return nil, err
 	}
-	credentials, err := newCredentials(visit, target)
-	if err != nil {
-		return nil, err
-	}
+	credentials := newCredentials(visit, target)
 	target.User = nil
 	return &trip{
 		Client: c, credentials: credentials, locale: visit.Locale, started: time.Now(), target: target, url: target,
-		timeout: cmp.Or(time.Duration(visit.Wait.MaxWaitMs)*time.Millisecond, defaultTimeout),
+		timeout: cmp.Or(page.WaitOf(visit.Wait.MaxWaitMs), defaultTimeout),
 	}, nil
 }
 
