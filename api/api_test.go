@@ -58,6 +58,7 @@ func compare(t *testing.T, path string, goType reflect.Type, schema *openapi3.Sc
 			}
 			delete(properties, name)
 		}
+		delete(properties, "diagnostics") // the front end adds them to any reply
 		assert.Empty(t, properties, "%s lacks fields of the contract", path)
 	}
 }

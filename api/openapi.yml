@@ -5,6 +5,7 @@ info:
   description: |
     Reads the web for agents and keeps the receipts. A span is `[start, end)` in Unicode code
     points of a snapshot's `rendered.text`. Every error is `{code, message, details}`.
+    An unknown field of a JSON request is accepted, and named by `field_ignored` in the reply's `diagnostics`.
 servers:
   - url: /
 security:
@@ -138,6 +139,39 @@ paths:
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/ReadRequest" } } }
+      responses:
+        "200":
+          description: As much as fits the budget.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ReadReply" } } }
+        "429": { $ref: "#/components/responses/Busy" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/documents:
+    post:
+      operationId: readDocument
+      tags: [Agents]
+      summary: Store a posted file, and read it as /v1/read does
+      description: |
+        Files with the same name are the same page, so a revised file has a history. The page is marked
+        as posted, and is never taken for a site's. Get further parts from /v1/read, by the cursor.
+      parameters:
+        - name: name
+          in: query
+          description: "The file's name, such as `report.docx`. Without one, the file is a page of its own."
+          schema: { type: string, maxLength: 255 }
+        - { name: index, in: query, description: Also makes the file searchable., schema: { type: boolean } }
+        - { name: maxChars, in: query, schema: { type: integer, minimum: 1, default: 40000 } }
+        - { name: query, in: query, schema: { type: string } }
+        - { name: blockIds, in: query, schema: { type: boolean } }
+        - { name: dropLinks, in: query, schema: { type: boolean } }
+        - { name: dropImages, in: query, schema: { type: boolean } }
+        - { name: listLinks, in: query, schema: { type: boolean } }
+        - { name: scope, in: query, schema: { $ref: "#/components/schemas/Scope" } }
+        - { name: include, in: query, schema: { $ref: "#/components/schemas/Selectors" } }
+        - { name: exclude, in: query, schema: { $ref: "#/components/schemas/Selectors" } }
+      requestBody:
+        required: true
+        content: { application/octet-stream: { schema: { type: string, format: binary } } }
       responses:
         "200":
           description: As much as fits the budget.
@@ -591,10 +625,10 @@ components:
 
   responses:
     Failure:
-      description: The request failed. The message names the cause and the mend.
+      description: The request failed. The message names the cause, and what to do about it.
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     Busy:
-      description: The queue, the host's share or the key's rate is used up.
+      description: A queue, the memory limit, the host's share or the key's rate is used up.
       headers:
         Retry-After: { description: Seconds to wait., schema: { type: integer } }
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
@@ -625,7 +659,7 @@ components:
     Mode:
       type: string
       enum: [quick, standard, deep]
-      description: "`quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations."
+      description: "`quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations."
     Render:
       type: string
       enum: [always, never, auto]
@@ -679,6 +713,7 @@ components:
       type: object
       required: [snapshot]
       properties:
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         snapshot: { $ref: "#/components/schemas/Snapshot" }
     BrowseRequest:
       allOf:
@@ -694,6 +729,7 @@ components:
         snapshot: { $ref: "#/components/schemas/Snapshot" }
         analysis: { $ref: "#/components/schemas/Analysis" }
         index: { $ref: "#/components/schemas/IndexResult" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     AnalyzeRequest:
       type: object
       description: Give exactly one of `snapshot`, which is not stored, and `snapshotRef`.
@@ -734,6 +770,7 @@ components:
           properties:
             html: { type: string, description: "The composed page: shadow roots flattened, frames inlined, unseen nodes marked, secrets removed." }
             text: { type: string, description: What every span indexes. }
+            textVersion: { type: integer, minimum: 0, description: The version of the rules that made `text`. Send it back with a snapshot. }
             meta: { type: object, additionalProperties: { type: string } }
         network:
           type: object
@@ -784,12 +821,36 @@ components:
         added: { type: array, items: { $ref: "#/components/schemas/Block" } }
         removed: { type: array, items: { $ref: "#/components/schemas/Block" } }
         changed: { type: array, items: { $ref: "#/components/schemas/Change" } }
+        fields: { type: array, items: { $ref: "#/components/schemas/FieldChange" } }
     Change:
       type: object
       required: [from, to]
       properties:
         from: { $ref: "#/components/schemas/Block" }
         to: { $ref: "#/components/schemas/Block" }
+        edits: { type: array, items: { $ref: "#/components/schemas/Edit" } }
+    Edit:
+      type: object
+      required: [kind, from, to]
+      description: One difference within a block.
+      properties:
+        kind: { type: string, description: "`text`, `link` or `strikeOut`." }
+        from: { type: string }
+        to: { type: string }
+        fromSpan: { $ref: "#/components/schemas/Span" }
+        toSpan: { $ref: "#/components/schemas/Span" }
+        row: { type: string, description: "In a table, the name of the cell's row." }
+        column: { type: string }
+    FieldChange:
+      type: object
+      required: [field, from, to]
+      description: A change of the title, or of a field of an item.
+      properties:
+        field: { type: string }
+        from: { type: string }
+        to: { type: string }
+        type: { type: string, description: The item's type. }
+        item: { type: string, description: The item's name. }
 
     Analysis:
       type: object
@@ -801,6 +862,7 @@ components:
           type: object
           properties:
             outline: { type: array, items: { $ref: "#/components/schemas/OutlineEntry" } }
+            items: { type: array, items: { $ref: "#/components/schemas/Item" } }
             entities: { type: array, items: { $ref: "#/components/schemas/Entity" } }
             claims: { type: array, items: { $ref: "#/components/schemas/Claim" } }
             relations: { type: array, items: { $ref: "#/components/schemas/Relation" } }
@@ -812,6 +874,7 @@ components:
             model: { type: string }
             mode: { $ref: "#/components/schemas/Mode" }
         text: { type: string, description: "What the spans index, when a posted snapshot had no text." }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     Envelope:
       type: object
       required: [id, source, contentType, language]
@@ -832,6 +895,8 @@ components:
         author: { type: string }
         published: { type: string }
         canonicalUrl: { type: string }
+        documentTitle: { type: string, description: "The text of `<title>`, with the site's name." }
+        next: { type: string, description: The address of the page on which the text goes on. }
         status: { type: integer }
         labels: { $ref: "#/components/schemas/Labels" }
     BlockKind: { type: string, enum: [heading, paragraph, code, caption, table] }
@@ -854,7 +919,27 @@ components:
         marks: { type: array, items: { $ref: "#/components/schemas/Mark" } }
         language: { type: string, description: A code block's language. }
         nesting: { type: array, items: { $ref: "#/components/schemas/Container" } }
-        page: { type: integer, description: "The page in a PDF, from 1." }
+        page: { type: integer, description: "The page of a document on which it starts, from 1." }
+        ocr: { type: boolean, description: "Its text was recognised in a picture, not read, and may be wrong." }
+        pageBreaks: { type: array, items: { $ref: "#/components/schemas/PageBreak" } }
+        images: { type: array, items: { $ref: "#/components/schemas/Image" } }
+    PageBreak:
+      type: object
+      required: [offset, page]
+      description: Where a block goes on to another page.
+      properties:
+        offset: { type: integer }
+        page: { type: integer }
+        ocr: { type: boolean }
+    Image:
+      type: object
+      required: [url, offset]
+      description: A picture in or beside a block. It is no part of the text.
+      properties:
+        url: { type: string }
+        alt: { type: string }
+        offset: { type: integer, description: Its place in the text. }
+        region: { type: string, description: "`main`, or `boilerplate` for a logo, an icon or a repeat." }
     Link:
       type: object
       required: [url, span]
@@ -873,6 +958,7 @@ components:
       properties:
         kind: { type: string, description: "`bullet`, `number`, `quote` or `definition`." }
         number: { type: integer }
+        label: { type: string, description: The letter or Roman numeral that the page shows in place of `number`. }
         continued: { type: boolean, description: An earlier block lies in the same container. }
     Table:
       type: object
@@ -890,6 +976,26 @@ components:
       properties:
         block: { type: string }
         level: { type: integer, minimum: 1, maximum: 6 }
+    Item:
+      type: object
+      required: [type, fields]
+      description: A thing that the page describes. Its type and its fields have schema.org's names.
+      properties:
+        type: { type: string, description: "Such as `Product`, `Recipe`, `Article`, `Question`, `Event` or `JobPosting`." }
+        fields: { type: object, additionalProperties: { $ref: "#/components/schemas/ItemField" } }
+    ItemField:
+      description: One value, or a list for a field that repeats.
+      oneOf:
+        - $ref: "#/components/schemas/ItemValue"
+        - $ref: "#/components/schemas/ItemValues"
+    ItemValues: { type: array, items: { $ref: "#/components/schemas/ItemValue" } }
+    ItemValue:
+      type: object
+      required: [value]
+      description: A value that the page declares and does not show has no `span`.
+      properties:
+        value: { type: string }
+        span: { $ref: "#/components/schemas/Span" }
     EntityType: { type: string, enum: [PERSON, ORG, LOC, PROD, EVENT, OTHER] }
     Entity:
       type: object
@@ -957,9 +1063,22 @@ components:
             query: { type: string, description: Returns the passages that best answer it. }
             blockIds: { type: boolean, description: Puts each block's id in a comment before it. }
             dropLinks: { type: boolean }
+            dropImages: { type: boolean }
+            listLinks: { type: boolean, description: Lists the part's links in `links`. }
+            scope: { $ref: "#/components/schemas/Scope" }
+            include: { $ref: "#/components/schemas/Selectors" }
+            exclude: { $ref: "#/components/schemas/Selectors" }
+    Scope:
+      type: string
+      enum: [main, page]
+      description: "`main`, the default, is the main content; `page` is all that a reader can see."
+    Selectors:
+      type: array
+      items: { type: string }
+      description: "CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins."
     ReadReply:
       type: object
-      required: [snapshotId, pageId, url, title, status, fetchedAt, reused, markdown, truncated, diagnostics]
+      required: [snapshotId, pageId, url, title, status, fetchedAt, reused, markdown, truncated, metadata, leftOut, diagnostics]
       properties:
         snapshotId: { type: string }
         pageId: { type: string }
@@ -972,7 +1091,33 @@ components:
         markdown: { type: string }
         truncated: { type: boolean }
         nextCursor: { type: string }
+        metadata: { $ref: "#/components/schemas/Metadata" }
+        leftOut: { $ref: "#/components/schemas/LeftOut" }
+        links: { type: array, items: { $ref: "#/components/schemas/ListedLink" }, description: "With `listLinks`, each address in this part once." }
+        items: { type: array, items: { $ref: "#/components/schemas/Item" }, description: "The whole page's, in the first part." }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+    Metadata:
+      type: object
+      description: What the page does not tell is absent.
+      properties:
+        author: { type: string, description: Several are joined by semicolons. }
+        published: { type: string, description: "A date, or an RFC 3339 time." }
+        language: { type: string }
+        canonical: { type: string }
+        next: { type: string, description: The address of the page on which the text goes on. }
+    LeftOut:
+      type: object
+      required: [blocks, chars]
+      description: The text that the main-content filter or the selectors keep out of the Markdown. The scope `page` returns it.
+      properties:
+        blocks: { type: integer, description: Blocks left out whole or in part. }
+        chars: { type: integer }
+    ListedLink:
+      type: object
+      required: [url, text]
+      properties:
+        url: { type: string }
+        text: { type: string, description: The text of the first link to the address. }
     CitationsRequest:
       type: object
       required: [quotes]
@@ -989,6 +1134,7 @@ components:
         pageId: { type: string }
         url: { type: string }
         results: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     Citation:
       type: object
       required: [verified, match, occurrences]
@@ -1006,6 +1152,8 @@ components:
         block: { type: string }
         text: { type: string, description: The page's own words. }
         url: { type: string, description: Opens the page at the passage. }
+        page: { type: integer, description: "The page of a document on which it starts, from 1." }
+        ocr: { type: boolean, description: "The words were recognised in a picture, not read, so the page may differ." }
         selector:
           type: object
           description: A W3C TextQuoteSelector.
@@ -1103,6 +1251,7 @@ components:
         entitiesUpserted: { type: integer }
         tablesUpserted: { type: integer }
         skipped: { type: string, description: "Why nothing was written, as `code: message`." }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         error: { $ref: "#/components/schemas/Error" }
     Hit:
       type: object

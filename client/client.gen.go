@@ -335,6 +335,24 @@ func (e Render) Valid() bool {
 	}
 }
 
+// Defines values for Scope.
+const (
+	ScopeMain Scope = "main"
+	ScopePage Scope = "page"
+)
+
+// Valid indicates whether the value is a known member of the Scope enum.
+func (e Scope) Valid() bool {
+	switch e {
+	case ScopeMain:
+		return true
+	case ScopePage:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for SurfaceIssueSeverity.
 const (
 	SurfaceIssueSeverityError   SurfaceIssueSeverity = "error"
@@ -472,10 +490,13 @@ func (e ExportArtifactsParamsFormat) Valid() bool {
 
 // Analysis defines model for Analysis.
 type Analysis struct {
-	Blocks     []Block             `json:"blocks"`
-	Envelope   Envelope            `json:"envelope"`
-	Provenance Analysis_Provenance `json:"provenance"`
-	Semantics  *Analysis_Semantics `json:"semantics,omitempty"`
+	Blocks []Block `json:"blocks"`
+
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics        `json:"diagnostics,omitempty"`
+	Envelope    Envelope            `json:"envelope"`
+	Provenance  Analysis_Provenance `json:"provenance"`
+	Semantics   *Analysis_Semantics `json:"semantics,omitempty"`
 
 	// Summaries Sentences taken verbatim from the page.
 	Summaries Summaries `json:"summaries"`
@@ -486,7 +507,7 @@ type Analysis struct {
 
 // Analysis_Provenance defines model for Analysis.Provenance.
 type Analysis_Provenance struct {
-	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode     *Mode   `json:"mode,omitempty"`
 	Model    *string `json:"model,omitempty"`
 	Pipeline *string `json:"pipeline,omitempty"`
@@ -496,13 +517,14 @@ type Analysis_Provenance struct {
 type Analysis_Semantics struct {
 	Claims    *[]Claim        `json:"claims,omitempty"`
 	Entities  *[]Entity       `json:"entities,omitempty"`
+	Items     *[]Item         `json:"items,omitempty"`
 	Outline   *[]OutlineEntry `json:"outline,omitempty"`
 	Relations *[]Relation     `json:"relations,omitempty"`
 }
 
 // AnalyzeRequest Give exactly one of `snapshot`, which is not stored, and `snapshotRef`.
 type AnalyzeRequest struct {
-	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode        *Mode                       `json:"mode,omitempty"`
 	Snapshot    *Snapshot                   `json:"snapshot,omitempty"`
 	SnapshotRef *AnalyzeRequest_SnapshotRef `json:"snapshotRef,omitempty"`
@@ -558,8 +580,9 @@ type Block struct {
 	Collapsed *bool `json:"collapsed,omitempty"`
 
 	// ID Survives edits elsewhere on the page.
-	ID   string    `json:"id"`
-	Kind BlockKind `json:"kind"`
+	ID     string    `json:"id"`
+	Images *[]Image  `json:"images,omitempty"`
+	Kind   BlockKind `json:"kind"`
 
 	// Language A code block's language.
 	Language *string `json:"language,omitempty"`
@@ -570,10 +593,14 @@ type Block struct {
 	Marks   *[]Mark      `json:"marks,omitempty"`
 	Nesting *[]Container `json:"nesting,omitempty"`
 
-	// Page The page in a PDF, from 1.
-	Page   *int         `json:"page,omitempty"`
-	Path   *Strings     `json:"path,omitempty"`
-	Region *BlockRegion `json:"region,omitempty"`
+	// Ocr Its text was recognised in a picture, not read, and may be wrong.
+	Ocr *bool `json:"ocr,omitempty"`
+
+	// Page The page of a document on which it starts, from 1.
+	Page       *int         `json:"page,omitempty"`
+	PageBreaks *[]PageBreak `json:"pageBreaks,omitempty"`
+	Path       *Strings     `json:"path,omitempty"`
+	Region     *BlockRegion `json:"region,omitempty"`
 
 	// Role Such as `title`, `listItem`, `quote`, `term` or `formula`.
 	Role *string `json:"role,omitempty"`
@@ -594,9 +621,12 @@ type BlockKind string
 
 // BrowseReply defines model for BrowseReply.
 type BrowseReply struct {
-	Analysis Analysis     `json:"analysis"`
-	Index    *IndexResult `json:"index,omitempty"`
-	Snapshot Snapshot     `json:"snapshot"`
+	Analysis Analysis `json:"analysis"`
+
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Index       *IndexResult `json:"index,omitempty"`
+	Snapshot    Snapshot     `json:"snapshot"`
 }
 
 // BrowseRequest defines model for BrowseRequest.
@@ -616,7 +646,7 @@ type BrowseRequest struct {
 	// Locale A language tag such as `de-CH`.
 	Locale *string `json:"locale,omitempty"`
 
-	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
 
 	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
@@ -665,17 +695,19 @@ type Capture struct {
 
 // Change defines model for Change.
 type Change struct {
-	From Block `json:"from"`
-	To   Block `json:"to"`
+	Edits *[]Edit `json:"edits,omitempty"`
+	From  Block   `json:"from"`
+	To    Block   `json:"to"`
 }
 
 // Changes defines model for Changes.
 type Changes struct {
-	Added   []Block  `json:"added"`
-	Changed []Change `json:"changed"`
-	From    string   `json:"from"`
-	Removed []Block  `json:"removed"`
-	To      string   `json:"to"`
+	Added   []Block        `json:"added"`
+	Changed []Change       `json:"changed"`
+	Fields  *[]FieldChange `json:"fields,omitempty"`
+	From    string         `json:"from"`
+	Removed []Block        `json:"removed"`
+	To      string         `json:"to"`
 }
 
 // Citation defines model for Citation.
@@ -696,10 +728,12 @@ type CitationMatch string
 
 // CitationsReply defines model for CitationsReply.
 type CitationsReply struct {
-	PageID     string     `json:"pageId"`
-	Results    []Citation `json:"results"`
-	SnapshotID string     `json:"snapshotId"`
-	URL        *string    `json:"url,omitempty"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	PageID      string       `json:"pageId"`
+	Results     []Citation   `json:"results"`
+	SnapshotID  string       `json:"snapshotId"`
+	URL         *string      `json:"url,omitempty"`
 }
 
 // CitationsRequest Give exactly one of `snapshotId` and `pageId`, which means the page's latest snapshot.
@@ -734,8 +768,11 @@ type Container struct {
 	Continued *bool `json:"continued,omitempty"`
 
 	// Kind `bullet`, `number`, `quote` or `definition`.
-	Kind   string `json:"kind"`
-	Number *int   `json:"number,omitempty"`
+	Kind string `json:"kind"`
+
+	// Label The letter or Roman numeral that the page shows in place of `number`.
+	Label  *string `json:"label,omitempty"`
+	Number *int    `json:"number,omitempty"`
 }
 
 // Contract defines model for Contract.
@@ -827,7 +864,7 @@ type Crawl struct {
 	MaxDepth *int    `json:"maxDepth,omitempty"`
 	MaxPages *int    `json:"maxPages,omitempty"`
 
-	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
 
 	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
@@ -904,7 +941,7 @@ type CrawlRequest struct {
 	MaxDepth *int    `json:"maxDepth,omitempty"`
 	MaxPages *int    `json:"maxPages,omitempty"`
 
-	// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
 
 	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
@@ -986,6 +1023,25 @@ type Digest struct {
 	Truncated           bool   `json:"truncated"`
 }
 
+// Edit One difference within a block.
+type Edit struct {
+	Column *string `json:"column,omitempty"`
+	From   string  `json:"from"`
+
+	// FromSpan `[start, end)` in code points.
+	FromSpan *Span `json:"fromSpan,omitempty"`
+
+	// Kind `text`, `link` or `strikeOut`.
+	Kind string `json:"kind"`
+
+	// Row In a table, the name of the cell's row.
+	Row *string `json:"row,omitempty"`
+	To  string  `json:"to"`
+
+	// ToSpan `[start, end)` in code points.
+	ToSpan *Span `json:"toSpan,omitempty"`
+}
+
 // Entity defines model for Entity.
 type Entity struct {
 	Aliases *Strings `json:"aliases,omitempty"`
@@ -1029,6 +1085,9 @@ type Envelope struct {
 	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 
+	// DocumentTitle The text of `<title>`, with the site's name.
+	DocumentTitle *string `json:"documentTitle,omitempty"`
+
 	// ID The SHA-256 of `rendered.html`.
 	ID string `json:"id"`
 
@@ -1036,7 +1095,10 @@ type Envelope struct {
 	Labels *Labels `json:"labels,omitempty"`
 
 	// Language A language tag, or `und`.
-	Language   string          `json:"language"`
+	Language string `json:"language"`
+
+	// Next The address of the page on which the text goes on.
+	Next       *string         `json:"next,omitempty"`
 	PageID     *string         `json:"pageId,omitempty"`
 	Published  *string         `json:"published,omitempty"`
 	SnapshotID *string         `json:"snapshotId,omitempty"`
@@ -1088,6 +1150,19 @@ type FacetCounts map[string][]FacetCount
 
 // Fetcher `browser`, `http`, or `caller` for a posted document.
 type Fetcher = string
+
+// FieldChange A change of the title, or of a field of an item.
+type FieldChange struct {
+	Field string `json:"field"`
+	From  string `json:"from"`
+
+	// Item The item's name.
+	Item *string `json:"item,omitempty"`
+	To   string  `json:"to"`
+
+	// Type The item's type.
+	Type *string `json:"type,omitempty"`
+}
 
 // GraphNode defines model for GraphNode.
 type GraphNode struct {
@@ -1154,6 +1229,18 @@ type Hook struct {
 	TestID     string   `json:"testId"`
 }
 
+// Image A picture in or beside a block. It is no part of the text.
+type Image struct {
+	Alt *string `json:"alt,omitempty"`
+
+	// Offset Its place in the text.
+	Offset int `json:"offset"`
+
+	// Region `main`, or `boilerplate` for a logo, an icon or a repeat.
+	Region *string `json:"region,omitempty"`
+	URL    string  `json:"url"`
+}
+
 // IndexOptions An empty object means the default collections.
 type IndexOptions struct {
 	Enabled            *bool   `json:"enabled,omitempty"`
@@ -1183,24 +1270,63 @@ type IndexRequest struct {
 
 // IndexResult defines model for IndexResult.
 type IndexResult struct {
-	EntitiesUpserted int     `json:"entitiesUpserted"`
-	Error            *Error  `json:"error,omitempty"`
-	PageID           *string `json:"pageId,omitempty"`
-	PagesUpserted    int     `json:"pagesUpserted"`
-	SegmentsUpserted int     `json:"segmentsUpserted"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics      *Diagnostics `json:"diagnostics,omitempty"`
+	EntitiesUpserted int          `json:"entitiesUpserted"`
+	Error            *Error       `json:"error,omitempty"`
+	PageID           *string      `json:"pageId,omitempty"`
+	PagesUpserted    int          `json:"pagesUpserted"`
+	SegmentsUpserted int          `json:"segmentsUpserted"`
 
 	// Skipped Why nothing was written, as `code: message`.
 	Skipped        *string `json:"skipped,omitempty"`
 	TablesUpserted int     `json:"tablesUpserted"`
 }
 
+// Item A thing that the page describes. Its type and its fields have schema.org's names.
+type Item struct {
+	Fields map[string]ItemField `json:"fields"`
+
+	// Type Such as `Product`, `Recipe`, `Article`, `Question`, `Event` or `JobPosting`.
+	Type string `json:"type"`
+}
+
+// ItemField One value, or a list for a field that repeats.
+type ItemField struct {
+	union json.RawMessage
+}
+
+// ItemValue A value that the page declares and does not show has no `span`.
+type ItemValue struct {
+	// Span `[start, end)` in code points.
+	Span  *Span  `json:"span,omitempty"`
+	Value string `json:"value"`
+}
+
+// ItemValues defines model for ItemValues.
+type ItemValues = []ItemValue
+
 // Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 type Labels = []string
+
+// LeftOut The text that the main-content filter or the selectors keep out of the Markdown. The scope `page` returns it.
+type LeftOut struct {
+	// Blocks Blocks left out whole or in part.
+	Blocks int `json:"blocks"`
+	Chars  int `json:"chars"`
+}
 
 // Link defines model for Link.
 type Link struct {
 	// Span `[start, end)` in code points.
 	Span Span   `json:"span"`
+	URL  string `json:"url"`
+}
+
+// ListedLink defines model for ListedLink.
+type ListedLink struct {
+	// Text The text of the first link to the address.
+	Text string `json:"text"`
 	URL  string `json:"url"`
 }
 
@@ -1221,7 +1347,21 @@ type Mention struct {
 	Span *Span `json:"span,omitempty"`
 }
 
-// Mode `quick` gives blocks, outline and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+// Metadata What the page does not tell is absent.
+type Metadata struct {
+	// Author Several are joined by semicolons.
+	Author    *string `json:"author,omitempty"`
+	Canonical *string `json:"canonical,omitempty"`
+	Language  *string `json:"language,omitempty"`
+
+	// Next The address of the page on which the text goes on.
+	Next *string `json:"next,omitempty"`
+
+	// Published A date, or an RFC 3339 time.
+	Published *string `json:"published,omitempty"`
+}
+
+// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 type Mode string
 
 // NetworkRequest defines model for NetworkRequest.
@@ -1244,6 +1384,12 @@ type NetworkRequestType string
 // Occurrence defines model for Occurrence.
 type Occurrence struct {
 	Block string `json:"block"`
+
+	// Ocr The words were recognised in a picture, not read, so the page may differ.
+	Ocr *bool `json:"ocr,omitempty"`
+
+	// Page The page of a document on which it starts, from 1.
+	Page *int `json:"page,omitempty"`
 
 	// Selector A W3C TextQuoteSelector.
 	Selector Occurrence_Selector `json:"selector"`
@@ -1292,6 +1438,13 @@ type OutlineEntry struct {
 	Level *int    `json:"level,omitempty"`
 }
 
+// PageBreak Where a block goes on to another page.
+type PageBreak struct {
+	Ocr    *bool `json:"ocr,omitempty"`
+	Offset int   `json:"offset"`
+	Page   int   `json:"page"`
+}
+
 // PageDoc defines model for PageDoc.
 type PageDoc struct {
 	ContentType string `json:"contentType"`
@@ -1328,8 +1481,20 @@ type ReadReply struct {
 	FetchedAt   time.Time   `json:"fetchedAt"`
 
 	// FetchedBy `browser`, `http`, or `caller` for a posted document.
-	FetchedBy  *Fetcher `json:"fetchedBy,omitempty"`
-	Markdown   string   `json:"markdown"`
+	FetchedBy *Fetcher `json:"fetchedBy,omitempty"`
+
+	// Items The whole page's, in the first part.
+	Items *[]Item `json:"items,omitempty"`
+
+	// LeftOut The text that the main-content filter or the selectors keep out of the Markdown. The scope `page` returns it.
+	LeftOut LeftOut `json:"leftOut"`
+
+	// Links With `listLinks`, each address in this part once.
+	Links    *[]ListedLink `json:"links,omitempty"`
+	Markdown string        `json:"markdown"`
+
+	// Metadata What the page does not tell is absent.
+	Metadata   Metadata `json:"metadata"`
 	NextCursor *string  `json:"nextCursor,omitempty"`
 	PageID     string   `json:"pageId"`
 	Reused     bool     `json:"reused"`
@@ -1349,12 +1514,22 @@ type ReadRequest struct {
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
 	// Cursor An earlier reply's `nextCursor`. It carries that request's options.
-	Cursor    *string `json:"cursor,omitempty"`
-	DropLinks *bool   `json:"dropLinks,omitempty"`
+	Cursor     *string `json:"cursor,omitempty"`
+	DropImages *bool   `json:"dropImages,omitempty"`
+	DropLinks  *bool   `json:"dropLinks,omitempty"`
+
+	// Exclude CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins.
+	Exclude *Selectors `json:"exclude,omitempty"`
 
 	// Headers Sent to the target's site only; never stored or logged.
 	Headers *map[string]string `json:"headers,omitempty"`
 	HTML    *string            `json:"html,omitempty"`
+
+	// Include CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins.
+	Include *Selectors `json:"include,omitempty"`
+
+	// ListLinks Lists the part's links in `links`.
+	ListLinks *bool `json:"listLinks,omitempty"`
 
 	// Locale A language tag such as `de-CH`.
 	Locale *string `json:"locale,omitempty"`
@@ -1367,8 +1542,11 @@ type ReadRequest struct {
 	Query *string `json:"query,omitempty"`
 
 	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
-	Render     *Render `json:"render,omitempty"`
-	Screenshot *bool   `json:"screenshot,omitempty"`
+	Render *Render `json:"render,omitempty"`
+
+	// Scope `main`, the default, is the main content; `page` is all that a reader can see.
+	Scope      *Scope `json:"scope,omitempty"`
+	Screenshot *bool  `json:"screenshot,omitempty"`
 
 	// Scroll The most steps to scroll for lazy content. `true` means 20.
 	Scroll     *ReadRequest_Scroll   `json:"scroll,omitempty"`
@@ -1489,6 +1667,9 @@ type RunWorker struct {
 	AdditionalProperties map[string]any `json:"-"`
 }
 
+// Scope `main`, the default, is the main content; `page` is all that a reader can see.
+type Scope string
+
 // SegmentDoc defines model for SegmentDoc.
 type SegmentDoc struct {
 	Block       string   `json:"block"`
@@ -1528,6 +1709,9 @@ type SegmentHits struct {
 	Items  []SegmentDoc `json:"items"`
 	Total  int          `json:"total"`
 }
+
+// Selectors CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins.
+type Selectors = []string
 
 // ServerSentEvent One event of a stream. Its `data` is JSON.
 type ServerSentEvent struct {
@@ -1591,11 +1775,16 @@ type Snapshot_Rendered struct {
 
 	// Text What every span indexes.
 	Text string `json:"text"`
+
+	// TextVersion The version of the rules that made `text`. Send it back with a snapshot.
+	TextVersion *int `json:"textVersion,omitempty"`
 }
 
 // SnapshotReply defines model for SnapshotReply.
 type SnapshotReply struct {
-	Snapshot Snapshot `json:"snapshot"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Snapshot    Snapshot     `json:"snapshot"`
 }
 
 // SnapshotRequest defines model for SnapshotRequest.
@@ -1886,6 +2075,24 @@ type ListCrawlPagesParams struct {
 	State  *CrawlPageState `form:"state,omitempty" json:"state,omitempty"`
 	Limit  *int            `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset         `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
+// ReadDocumentParams defines parameters for ReadDocument.
+type ReadDocumentParams struct {
+	// Name The file's name, such as `report.docx`. Without one, the file is a page of its own.
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+
+	// Index Also makes the file searchable.
+	Index      *bool      `form:"index,omitempty" json:"index,omitempty"`
+	MaxChars   *int       `form:"maxChars,omitempty" json:"maxChars,omitempty"`
+	Query      *string    `form:"query,omitempty" json:"query,omitempty"`
+	BlockIds   *bool      `form:"blockIds,omitempty" json:"blockIds,omitempty"`
+	DropLinks  *bool      `form:"dropLinks,omitempty" json:"dropLinks,omitempty"`
+	DropImages *bool      `form:"dropImages,omitempty" json:"dropImages,omitempty"`
+	ListLinks  *bool      `form:"listLinks,omitempty" json:"listLinks,omitempty"`
+	Scope      *Scope     `form:"scope,omitempty" json:"scope,omitempty"`
+	Include    *Selectors `form:"include,omitempty" json:"include,omitempty"`
+	Exclude    *Selectors `form:"exclude,omitempty" json:"exclude,omitempty"`
 }
 
 // QueryEntitiesParams defines parameters for QueryEntities.
@@ -3265,6 +3472,68 @@ func (t *DeriveRequest_Scroll) UnmarshalJSON(b []byte) error {
 	return err
 }
 
+// AsItemValue returns the union data inside the ItemField as a ItemValue
+func (t ItemField) AsItemValue() (ItemValue, error) {
+	var body ItemValue
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromItemValue overwrites any union data inside the ItemField as the provided ItemValue
+func (t *ItemField) FromItemValue(v ItemValue) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeItemValue performs a merge with any union data inside the ItemField, using the provided ItemValue
+func (t *ItemField) MergeItemValue(v ItemValue) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsItemValues returns the union data inside the ItemField as a ItemValues
+func (t ItemField) AsItemValues() (ItemValues, error) {
+	var body ItemValues
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromItemValues overwrites any union data inside the ItemField as the provided ItemValues
+func (t *ItemField) FromItemValues(v ItemValues) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeItemValues performs a merge with any union data inside the ItemField, using the provided ItemValues
+func (t *ItemField) MergeItemValues(v ItemValues) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t ItemField) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *ItemField) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
 // AsReadRequestScroll0 returns the union data inside the ReadRequest_Scroll as a ReadRequestScroll0
 func (t ReadRequest_Scroll) AsReadRequestScroll0() (ReadRequestScroll0, error) {
 	var body ReadRequestScroll0
@@ -3767,6 +4036,16 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /v1/crawls/{id}/view (the `GetCrawlView` operationId).
 	GetCrawlView(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReadDocumentWithBody Store a posted file, and read it as /v1/read does
+	//
+	// Files with the same name are the same page, so a revised file has a history. The page is marked
+	// as posted, and is never taken for a site's. Get further parts from /v1/read, by the cursor.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/documents (the `ReadDocument` operationId).
+	ReadDocumentWithBody(ctx context.Context, params *ReadDocumentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// QueryEntities Search entities, counted over all indexed pages
 	//
@@ -4316,6 +4595,26 @@ func (c *Client) ListCrawlPages(ctx context.Context, id ID, params *ListCrawlPag
 // Corresponds with GET /v1/crawls/{id}/view (the `GetCrawlView` operationId).
 func (c *Client) GetCrawlView(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetCrawlViewRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReadDocumentWithBody Store a posted file, and read it as /v1/read does
+//
+// Files with the same name are the same page, so a revised file has a history. The page is marked
+// as posted, and is never taken for a site's. Get further parts from /v1/read, by the cursor.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/documents (the `ReadDocument` operationId).
+func (c *Client) ReadDocumentWithBody(ctx context.Context, params *ReadDocumentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReadDocumentRequestWithBody(c.Server, params, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -5473,6 +5772,182 @@ func NewGetCrawlViewRequest(server string, id ID) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewReadDocumentRequestWithBody constructs an http.Request for the ReadDocument method, with any body, and a specified content type
+func NewReadDocumentRequestWithBody(server string, params *ReadDocumentParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/documents"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Name != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name", *params.Name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Index != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "index", *params.Index, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MaxChars != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "maxChars", *params.MaxChars, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Query != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "query", *params.Query, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.BlockIds != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "blockIds", *params.BlockIds, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.DropLinks != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "dropLinks", *params.DropLinks, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.DropImages != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "dropImages", *params.DropImages, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.ListLinks != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "listLinks", *params.ListLinks, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Scope != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "scope", *params.Scope, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Include != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "include", *params.Include, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Exclude != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "exclude", *params.Exclude, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -7091,6 +7566,16 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/crawls/{id}/view (the `GetCrawlView` operationId).
 	GetCrawlViewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetCrawlViewResponse, error)
 
+	// ReadDocumentWithBodyWithResponse Store a posted file, and read it as /v1/read does
+	//
+	// Files with the same name are the same page, so a revised file has a history. The page is marked
+	// as posted, and is never taken for a site's. Get further parts from /v1/read, by the cursor.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/documents (the `ReadDocument` operationId).
+	ReadDocumentWithBodyWithResponse(ctx context.Context, params *ReadDocumentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ReadDocumentResponse, error)
+
 	// QueryEntitiesWithResponse Search entities, counted over all indexed pages
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8152,6 +8637,68 @@ func (r GetCrawlViewResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetCrawlViewResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ReadDocumentResponse429Headers the declared response headers of an HTTP 429 response for ReadDocument
+type ReadDocumentResponse429Headers struct {
+	RetryAfter *int
+}
+
+type ReadDocumentResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ReadReply
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *Busy
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *ReadDocumentResponse429Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ReadDocumentResponse) GetJSON200() *ReadReply {
+	return r.JSON200
+}
+
+// GetJSON429 returns the response for an HTTP 429 `application/json` response
+func (r ReadDocumentResponse) GetJSON429() *Busy {
+	return r.JSON429
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ReadDocumentResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ReadDocumentResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ReadDocumentResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReadDocumentResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReadDocumentResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9413,6 +9960,22 @@ func (c *ClientWithResponses) GetCrawlViewWithResponse(ctx context.Context, id I
 	return ParseGetCrawlViewResponse(rsp)
 }
 
+// ReadDocumentWithBodyWithResponse Store a posted file, and read it as /v1/read does
+//
+// Files with the same name are the same page, so a revised file has a history. The page is marked
+// as posted, and is never taken for a site's. Get further parts from /v1/read, by the cursor.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/documents (the `ReadDocument` operationId).
+func (c *ClientWithResponses) ReadDocumentWithBodyWithResponse(ctx context.Context, params *ReadDocumentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ReadDocumentResponse, error) {
+	rsp, err := c.ReadDocumentWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReadDocumentResponse(rsp)
+}
+
 // QueryEntitiesWithResponse Search entities, counted over all indexed pages
 //
 // Returns a wrapper object for the known response body format(s).
@@ -10345,6 +10908,59 @@ func ParseGetCrawlViewResponse(rsp *http.Response) (*GetCrawlViewResponse, error
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseReadDocumentResponse parses an HTTP response from a ReadDocumentWithResponse call
+func ParseReadDocumentResponse(rsp *http.Response) (*ReadDocumentResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReadDocumentResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ReadReply
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Busy
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers ReadDocumentResponse429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil

@@ -12,11 +12,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/markdown"
 	"semantic-browser/internal/service"
 )
 
@@ -40,12 +42,17 @@ func readCommand(settings *app.Settings) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error { return r.run(command.Context(), *settings, args[0]) },
 	}
 	flags := command.Flags()
-	flags.BoolVar(&r.asJSON, "json", false, "print the reply of /v1/read, with the analysis")
+	flags.BoolVar(&r.asJSON, "json", false, "print the reply of /v1/read, with its metadata and items, and the analysis")
 	flags.StringVar((*string)(&r.mode), "mode", string(page.ModeStandard), "depth of that analysis: quick, standard or deep")
 	flags.StringVar((*string)(&r.request.Render), "render", string(page.RenderAlways), "use the browser for a URL: always, never or auto")
 	flags.StringVar(&r.request.Query, "query", "", "print only the passages that best answer this")
 	flags.IntVar(&r.request.MaxChars, "max-chars", 0, "print at most so many `characters` (default all)")
 	flags.BoolVar(&r.request.DropLinks, "drop-links", false, "keep only the text of links")
+	flags.BoolVar(&r.request.DropImages, "drop-images", false, "leave pictures out")
+	flags.BoolVar(&r.request.ListLinks, "list-links", false, "list the links after the text")
+	flags.StringVar(&r.request.Scope, "scope", "main", "main for the main content, or page for all that a reader can see")
+	flags.StringArrayVar(&r.request.Include, "include", nil, "print only what this CSS `selector` matches; may be repeated")
+	flags.StringArrayVar(&r.request.Exclude, "exclude", nil, "leave out what this CSS `selector` matches; may be repeated")
 	flags.BoolVar(&r.request.BlockIDs, "block-ids", false, "put each block's id before it")
 	return command
 }
@@ -120,17 +127,33 @@ func (r reader) print(ctx context.Context, from *service.Service) error {
 	if r.asJSON {
 		err = r.printJSON(ctx, from, reply)
 	} else {
-		if reply.Truncated && r.request.Query == "" {
-			reply.Diagnostics.Add("truncated", "the page is longer than --max-chars")
-		}
-		for _, diagnostic := range reply.Diagnostics {
-			fmt.Fprintln(os.Stderr, diagnostic)
-		}
-		_, err = fmt.Println(strings.TrimRight(reply.Markdown, "\n"))
+		err = r.printMarkdown(reply)
 	}
 	if err == nil && reply.Status >= http.StatusBadRequest {
 		return exitError{fmt.Errorf("the site answered %d", reply.Status), exitSiteStatus}
 	}
+	return err
+}
+
+func (r reader) printMarkdown(reply service.ReadReply) error {
+	if reply.Truncated && r.request.Query == "" {
+		reply.Diagnostics.Add("truncated", "the page is longer than --max-chars")
+	}
+	if left := reply.LeftOut; left.Blocks > 0 {
+		reply.Diagnostics.Add("left_out", "%s in %s; --scope page without selectors prints all",
+			english.Plural(left.Chars, "character", ""), english.Plural(left.Blocks, "block", ""))
+	}
+	for _, diagnostic := range reply.Diagnostics {
+		fmt.Fprintln(os.Stderr, diagnostic)
+	}
+	lines := []string{strings.TrimRight(reply.Markdown, "\n")}
+	if len(reply.Links) > 0 {
+		lines = append(lines, "", "---", "")
+	}
+	for _, link := range reply.Links {
+		lines = append(lines, "- "+markdown.Link(link.Text, link.URL))
+	}
+	_, err := fmt.Println(strings.Join(lines, "\n"))
 	return err
 }
 

@@ -72,21 +72,6 @@ func (s *Service) structure(ctx context.Context, snapshot *page.Snapshot) (analy
 	return s.analyzer.Structure(ctx, snapshot, nil)
 }
 
-// readingOf returns a stored snapshot's reading. That is made by today's models, whichever made its stored analysis.
-func (s *Service) readingOf(ctx context.Context, capture store.Capture) (*reading, error) {
-	return s.readingCache.get(ctx, readingKey{snapshotID: capture.SnapshotID}, func() (*reading, error) {
-		snapshot, err := s.store.Snapshot(ctx, capture)
-		if err != nil {
-			return nil, err
-		}
-		structure, err := s.structure(ctx, snapshot)
-		if err != nil {
-			return nil, err
-		}
-		return readingOf(structure), nil
-	})
-}
-
 // find reads a stored snapshot by its id, or a page's latest by the page's.
 func (s *Service) find(ctx context.Context, id string) (store.Capture, *page.Snapshot, error) {
 	capture, err := s.store.Find(ctx, id)

@@ -7,7 +7,7 @@ import (
 )
 
 // citeBytesPerByte is what a check allocates for a byte of the page's text: its normal forms, with an offset for each character.
-const citeBytesPerByte = 60
+const citeBytesPerByte = 32
 
 // CitationsRequest has exactly one of SnapshotID and PageID.
 type CitationsRequest struct {
@@ -43,7 +43,7 @@ func (s *Service) Citations(ctx context.Context, request CitationsRequest) (Cita
 		return CitationsReply{}, err
 	}
 	defer release()
-	results, err := cite.CheckContext(ctx,
-		cite.Document{URL: snapshot.URL(), Text: snapshot.Rendered.Text, Blocks: read.analysis.Blocks}, request.Quotes)
+	results, err := read.quotable.Check(ctx, request.Quotes)
+	s.readingCache.put(readingKey{snapshotID: snapshot.ID}, read)
 	return CitationsReply{SnapshotID: snapshot.ID, PageID: snapshot.PageID, URL: snapshot.URL(), Results: results}, err
 }

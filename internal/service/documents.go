@@ -22,3 +22,20 @@ func (s *Service) StoreDocument(ctx context.Context, source document.Source) (st
 	_, err = s.save(ctx, store.Record{Snapshot: snapshot})
 	return snapshot.ID, err
 }
+
+// DocumentRequest is an uploaded file, and how to read it.
+type DocumentRequest struct {
+	Name, ContentType string
+	Data              []byte
+	Index             bool
+	ReadOptions
+}
+
+// ReadDocument stores an uploaded file, and reads it.
+func (s *Service) ReadDocument(ctx context.Context, request DocumentRequest) (ReadReply, error) {
+	id, err := s.StoreDocument(ctx, document.Upload(request.Name, request.ContentType, request.Data))
+	if err != nil {
+		return ReadReply{}, err
+	}
+	return s.Read(ctx, ReadRequest{SnapshotID: id, ReadOptions: request.ReadOptions})
+}

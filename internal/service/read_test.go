@@ -7,20 +7,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/read/markdown"
 )
 
 func TestCursorRefusesOtherOptions(t *testing.T) {
-	source := readSource{reading: &reading{snapshot: &page.Snapshot{}, analysis: &page.Analysis{Envelope: page.Envelope{SnapshotID: "snap_a"}}}}
-	next := source.reply(markdown.Part{Truncated: true, Next: 3}, cursor{Query: "tides"}).NextCursor
-
-	for _, same := range []ReadRequest{{Cursor: next}, {Cursor: next, Query: "tides", MaxChars: 9}} {
-		at, err := cursorOf(same)
+	held := cursor{SnapshotID: "snap_a", Offset: 3, cursorOptions: cursorOptions{MaxChars: 9, Query: "tides", Exclude: []string{"nav"}}}
+	for _, same := range []ReadOptions{{}, {Query: "tides", MaxChars: 9, Scope: "main", Exclude: []string{"nav"}}} {
+		at, err := cursorOf(ReadRequest{Cursor: held.String(), ReadOptions: same})
 		require.NoError(t, err)
-		assert.Equal(t, cursor{SnapshotID: "snap_a", Offset: 3, Query: "tides"}, at)
+		assert.Equal(t, held, at)
 	}
-	for _, other := range []ReadRequest{{Cursor: next, Query: "moons"}, {Cursor: next, BlockIDs: true}, {Cursor: next, DropLinks: true}} {
-		_, err := cursorOf(other)
+	for name, other := range map[string]ReadOptions{
+		"query": {Query: "moons"}, "blockIds": {BlockIDs: true}, "dropLinks": {DropLinks: true}, "dropImages": {DropImages: true},
+		"scope": {Scope: "page"}, "include": {Include: []string{"p"}}, "exclude": {Exclude: []string{"p"}},
+	} {
+		_, err := cursorOf(ReadRequest{Cursor: held.String(), ReadOptions: other})
 		assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err))
+		assert.ErrorContains(t, err, name)
 	}
 }

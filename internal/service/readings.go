@@ -9,6 +9,7 @@ import (
 
 	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/cite"
 )
 
 const (
@@ -26,17 +27,22 @@ type reading struct {
 	snapshot *page.Snapshot
 	// analysis is that of an analyze.Structure.
 	analysis *page.Analysis
+	// quotable grows with the first checks of quotes.
+	quotable *cite.Page
 }
 
 func readingOf(structure analyze.Structure) *reading {
 	snapshot := *structure.Snapshot
 	snapshot.Rendered.HTML, snapshot.Screenshot, snapshot.Network = "", nil, page.Network{}
-	return &reading{snapshot: &snapshot, analysis: structure.Analysis}
+	return &reading{
+		snapshot: &snapshot, analysis: structure.Analysis,
+		quotable: cite.NewPage(cite.Document{URL: snapshot.URL(), Text: snapshot.Rendered.Text, Blocks: structure.Analysis.Blocks}),
+	}
 }
 
 // bytes estimates the memory that a reading holds.
 func (r *reading) bytes() int64 {
-	size := 2 * len(r.snapshot.Rendered.Text)
+	size := 2*len(r.snapshot.Rendered.Text) + int(r.quotable.Size())
 	for i := range r.analysis.Blocks {
 		block := &r.analysis.Blocks[i]
 		size += bytesPerBlock + bytesPerPart*(len(block.Links)+len(block.Marks))
@@ -112,15 +118,15 @@ func (c *readingCache) build(key readingKey, build func() (*reading, error)) (*r
 	return built, err
 }
 
-// put keeps a reading, unless it alone is over the limit.
+// put keeps a reading, or takes note that it has grown. One that alone is over the limit is dropped.
 func (c *readingCache) put(key readingKey, r *reading) {
 	size := r.bytes()
-	if size > c.maxBytes {
-		return
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
+	if size > c.maxBytes {
+		return
+	}
 	c.entries.Add(key, cachedReading{r, size})
 	for c.bytes += size; c.bytes > c.maxBytes || c.entries.Len() > maxReadings; {
 		c.entries.RemoveOldest()

@@ -16,18 +16,13 @@ import (
 )
 
 func (s *server) StartCrawl(w http.ResponseWriter, r *http.Request) {
-	var request crawl.Request
-	if err := s.decode(w, r, &request); err != nil {
-		fail(w, r, err)
-		return
-	}
-	started, err := s.Crawls.Start(r.Context(), request)
-	if err != nil {
-		fail(w, r, err)
-		return
-	}
-	w.Header().Set("Location", "/v1/crawls/"+started.ID)
-	writeJSON(w, http.StatusAccepted, started)
+	callWithStatus(s, w, r, http.StatusAccepted, func(ctx context.Context, request crawl.Request) (crawl.Crawl, error) {
+		started, err := s.Crawls.Start(ctx, request)
+		if err == nil {
+			w.Header().Set("Location", "/v1/crawls/"+started.ID)
+		}
+		return started, err
+	})
 }
 
 func (s *server) ListCrawls(w http.ResponseWriter, r *http.Request, params route.ListCrawlsParams) {

@@ -12,7 +12,6 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/cors"
 	"go.uber.org/zap"
-	"golang.org/x/sync/semaphore"
 
 	"semantic-browser/api"
 	"semantic-browser/internal/crawl"
@@ -37,8 +36,6 @@ type Config struct {
 type server struct {
 	Config
 	spec *openapi3.T
-	// decoding makes large bodies take turns, since checking one can take 25 times its size.
-	decoding *semaphore.Weighted
 }
 
 // preflightSeconds is the longest that Chromium caches a CORS preflight.
@@ -50,7 +47,7 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the API contract: %w", err)
 	}
-	s := &server{Config: config, spec: spec, decoding: semaphore.NewWeighted(maxDocumentBytes)}
+	s := &server{Config: config, spec: spec}
 	gate := newGate(config.Access)
 
 	router := chi.NewRouter()
@@ -74,10 +71,19 @@ func New(config Config) (http.Handler, error) {
 	router.Get("/", config.Console.ServeHTTP)
 	router.Get("/console/*", config.Console.ServeHTTP)
 	route.HandlerWithOptions(s, route.ChiServerOptions{
-		BaseRouter:       router.With(gate.checkKey, s.checkParameters),
+		BaseRouter:       router.With(gate.checkKey, s.checkParameters, s.trackMemory),
 		ErrorHandlerFunc: func(w http.ResponseWriter, r *http.Request, err error) { fail(w, r, invalid("%s", err)) },
 	})
 	return router, nil
+}
+
+// trackMemory holds what a request reserves until its reply is written.
+func (s *server) trackMemory(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, done := s.Service.Track(r.Context())
+		defer done()
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
 }
 
 // answerHeadProbes serves the uptime checks that ask with HEAD. The server leaves the body out.

@@ -72,16 +72,18 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 type exchange struct {
 	w http.ResponseWriter
 	r *http.Request
+	// status is that of a JSON reply that succeeds.
+	status int
 }
 
-func reply(w http.ResponseWriter, r *http.Request) exchange { return exchange{w, r} }
+func reply(w http.ResponseWriter, r *http.Request) exchange { return exchange{w, r, http.StatusOK} }
 
 func (e exchange) json(value any, err error) {
 	if err != nil {
 		fail(e.w, e.r, err)
 		return
 	}
-	writeJSON(e.w, http.StatusOK, value)
+	writeJSON(e.w, e.status, value)
 }
 
 func (e exchange) empty(err error) {
@@ -105,12 +107,24 @@ func (e exchange) attachment(file service.File, err error) {
 
 // call serves a use case that takes the request's body.
 func call[Request, Reply any](s *server, w http.ResponseWriter, r *http.Request, useCase func(context.Context, Request) (Reply, error)) {
+	callWithStatus(s, w, r, http.StatusOK, useCase)
+}
+
+func callWithStatus[Request, Reply any](
+	s *server, w http.ResponseWriter, r *http.Request, status int, useCase func(context.Context, Request) (Reply, error),
+) {
 	var request Request
-	if err := s.decode(w, r, &request); err != nil {
+	ignored, err := s.decode(w, r, &request)
+	if err != nil {
 		fail(w, r, err)
 		return
 	}
-	reply(w, r).json(useCase(r.Context(), request))
+	result, err := useCase(r.Context(), request)
+	if err != nil {
+		fail(w, r, err)
+		return
+	}
+	exchange{w, r, status}.json(withDiagnostics(result, ignored))
 }
 
 func encode(value any) ([]byte, error) {

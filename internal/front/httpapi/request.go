@@ -1,15 +1,13 @@
 package httpapi
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -18,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 )
 
@@ -26,8 +25,8 @@ const (
 	maxRequestBytes = 1 << 20
 	// maxDocumentBytes holds a page of the greatest size, with its text, as JSON.
 	maxDocumentBytes = 2 * page.MaxBytes
-	// bodyTimeout lets the largest body arrive at 5 Mbit/s.
-	bodyTimeout = 2 * time.Minute
+	// A body is decoded twice, to be checked and to be used. Each of its values then takes about so many bytes.
+	decodeCopies, bytesPerValue = 3, 100
 )
 
 // documentRoutes take a whole page in their body.
@@ -95,58 +94,59 @@ func fieldError(field, reason string) error {
 	return err
 }
 
-// decode reads a JSON body that keeps the contract into request. No error quotes a value, which may be a secret.
-func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) error {
-	limit := maxRequestBytes
+// decode reads a JSON body that keeps the contract into request, and names the fields
+// that it ignored. No error quotes a value, which may be a secret.
+func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) (ignored page.Diagnostics, err error) {
+	maxBytes := maxRequestBytes
 	if documentRoutes[r.URL.Path] {
-		limit = maxDocumentBytes
+		maxBytes = maxDocumentBytes
 	}
-	body, err := readBody(w, r, limit)
+	body, err := readBody(w, r, maxBytes)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if size := int64(len(body)); size > maxRequestBytes {
-		if err := s.decoding.Acquire(r.Context(), size); err != nil {
-			return err
-		}
-		defer s.decoding.Release(size)
+	values := bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("[")) + bytes.Count(body, []byte("{"))
+	if err := limit.ReserveWork(r.Context(), int64(decodeCopies*len(body)+bytesPerValue*values)); err != nil {
+		return nil, err
 	}
-	return decodeJSON(body, s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value, request)
+	schema := s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value
+	value, err := decodeJSON(body, schema, request)
+	return ignoredFields(value, schema), err
 }
 
-func decodeJSON(body []byte, schema *openapi3.Schema, request any) (err error) {
+// decodeJSON also returns the body as plain values.
+func decodeJSON(body []byte, schema *openapi3.Schema, request any) (value any, err error) {
 	if len(body) == 0 {
-		return invalid("the body is empty; send a JSON object, as /openapi.yml describes")
+		return nil, invalid("the body is empty; send a JSON object, as /openapi.yml describes")
 	}
 	// Windows tools save JSON with a byte order mark, and some in UTF-16. Go would
 	// silently turn the letters of any other charset into U+FFFD.
 	if body, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), body); err != nil || !utf8.Valid(body) {
-		return invalid("the body is not UTF-8 text; save or send it as UTF-8")
+		return nil, invalid("the body is not UTF-8 text; save or send it as UTF-8")
 	}
-	var value any
 	if err := json.Unmarshal(body, &value); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return invalid("the body is not JSON: %s, at byte %d", syntax, syntax.Offset)
+			return nil, invalid("the body is not JSON: %s, at byte %d", syntax, syntax.Offset)
 		}
-		return invalid("the body holds a number that is too large")
+		return nil, invalid("the body holds a number that is too large")
 	}
 	plainTimes(value)
 	if err := schema.VisitJSON(value); err != nil {
-		return bodyError(err)
+		return nil, bodyError(err)
 	}
 	if json.Unmarshal(body, request) == nil {
-		return nil
+		return value, nil
 	}
 	// Go takes 7.0 for an integer, and the plain times, only once the body is written anew.
 	if body, err = json.Marshal(value); err == nil {
 		err = json.Unmarshal(body, request)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fieldError(mismatch.Field, "the value is out of range")
+		return nil, fieldError(mismatch.Field, "the value is out of range")
 	} else if err != nil {
-		return invalid("the body holds a time or base64 value that cannot be read; check it against /openapi.yml")
+		return nil, invalid("the body holds a time or base64 value that cannot be read; check it against /openapi.yml")
 	}
-	return nil
+	return value, nil
 }
 
 // bodyError reports the innermost violation, as the outer ones only say that a part failed.
@@ -168,42 +168,6 @@ func bodyError(err error) error {
 	}
 	return fieldError(field, reason)
 }
-
-func readBody(w http.ResponseWriter, r *http.Request, limit int) ([]byte, error) {
-	tooLarge := page.Errorf(page.CodeTooLarge, "the body is over this route's limit of %d bytes; send less", limit)
-	if r.ContentLength > int64(limit) {
-		return nil, tooLarge
-	}
-	body, err := io.ReadAll(timedBody(w, http.MaxBytesReader(w, r.Body, int64(limit)), bodyTimeout))
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, tooLarge
-	}
-	return body, err
-}
-
-// timedBody gives a caller so long to send the whole body.
-func timedBody(w http.ResponseWriter, body io.Reader, timeout time.Duration) io.Reader {
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(timeout)) // fails only on a closed connection
-	return readerFunc(func(buffer []byte) (int, error) {
-		n, err := body.Read(buffer)
-		switch {
-		case err == nil:
-		case errors.Is(err, io.EOF):
-			// A deadline left in place would cancel the request.
-			_ = control.SetReadDeadline(time.Time{})
-		case errors.Is(err, os.ErrDeadlineExceeded):
-			err = invalid("the body did not arrive within %s", timeout)
-		default:
-			err = invalid("the body broke off; send it again").Because(err)
-		}
-		return n, err
-	})
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(buffer []byte) (int, error) { return f(buffer) }
 
 // valueOf returns an optional parameter, or its zero value.
 func valueOf[T any](parameter *T) (value T) {

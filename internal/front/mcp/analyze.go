@@ -36,19 +36,18 @@ type analyzeArgs struct {
 }
 
 func (t tools) analyze(ctx context.Context, args analyzeArgs, r *reply) error {
-	analysis, err := t.analysisOf(ctx, args)
+	analysis, indexed, err := t.analysisOf(ctx, args)
 	if err != nil {
 		return err
 	}
 	r.fact("snapshotId", analysis.Envelope.SnapshotID)
 	r.fact("status", analysis.Envelope.Status)
-	if args.Index {
-		indexed, err := t.service.Index(ctx, service.IndexRequest{Analysis: *analysis})
-		if err != nil {
-			return err
-		}
+	if indexed != nil {
 		r.fact("passages indexed", indexed.SegmentsUpserted)
 		r.fact("not indexed", indexed.Skipped)
+		if indexed.Error != nil {
+			r.fact("not indexed yet", indexed.Error.Message)
+		}
 	}
 	r.diagnostics(analysis.Envelope.Diagnostics)
 	r.text(clip(string(export.SummaryMarkdown(analysis)), maxSummaryChars))
@@ -59,15 +58,24 @@ func (t tools) analyze(ctx context.Context, args analyzeArgs, r *reply) error {
 	return nil
 }
 
-func (t tools) analysisOf(ctx context.Context, args analyzeArgs) (*page.Analysis, error) {
+// analysisOf also indexes the page, if the arguments ask for that.
+func (t tools) analysisOf(ctx context.Context, args analyzeArgs) (*page.Analysis, *service.IndexResult, error) {
 	if err := exactlyOne("url and snapshotId", args.URL, args.SnapshotID); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if args.URL == "" {
-		return t.service.Analyze(ctx, service.AnalyzeRequest{SnapshotRef: &service.SnapshotRef{SnapshotID: args.SnapshotID}, Mode: args.Mode})
+	if args.URL != "" {
+		browsed, err := t.service.Browse(ctx, service.BrowseRequest{
+			SnapshotRequest: service.SnapshotRequest{Visit: page.Visit{URL: args.URL}},
+			Mode:            args.Mode, Index: &service.IndexOptions{Enabled: &args.Index},
+		})
+		return browsed.Analysis, browsed.Index, err
 	}
-	browsed, err := t.service.Browse(ctx, service.BrowseRequest{SnapshotRequest: service.SnapshotRequest{Visit: page.Visit{URL: args.URL}}, Mode: args.Mode})
-	return browsed.Analysis, err
+	analysis, err := t.service.Analyze(ctx, service.AnalyzeRequest{SnapshotRef: &service.SnapshotRef{SnapshotID: args.SnapshotID}, Mode: args.Mode})
+	if err != nil || !args.Index {
+		return analysis, nil, err
+	}
+	indexed, err := t.service.Index(ctx, service.IndexRequest{Analysis: *analysis})
+	return analysis, &indexed, err
 }
 
 func listClaims(claims []page.Claim) string {

@@ -3,6 +3,8 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -63,11 +65,18 @@ func verdictOf(result cite.Result) string {
 	if !result.Verified {
 		return fmt.Sprintf("NOT verified (%s)", result.Match)
 	}
-	return fmt.Sprintf("verified (%s), occurrences: %d", result.Match, len(result.Occurrences)+result.Omitted)
+	verdict := fmt.Sprintf("verified (%s), occurrences: %d", result.Match, len(result.Occurrences)+result.Omitted)
+	if slices.ContainsFunc(result.Occurrences, func(o cite.Occurrence) bool { return o.OCR }) {
+		verdict += "; recognised in a picture, not read, so the page may differ"
+	}
+	return verdict
 }
 
 func describeOccurrence(r *reply, name string, occurrence cite.Occurrence) {
 	r.field(name+", on the page", occurrence.Text)
+	if occurrence.Page > 0 {
+		r.field("page number", strconv.Itoa(occurrence.Page))
+	}
 	r.field("before", occurrence.Selector.Prefix)
 	r.field("after", occurrence.Selector.Suffix)
 	for _, skipped := range occurrence.Skipped {

@@ -30,12 +30,12 @@ func NewServer(svc *service.Service, version string, log *zap.Logger) *mcp.Serve
 		// The tools never change, so no client need hold a stream open to hear of it.
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
-	t := tools{svc}
-	add(server, log, readTool, t.read)
-	add(server, log, checkQuotesTool, t.checkQuotes)
-	add(server, log, analyzeTool, t.analyze)
-	add(server, log, searchTool, t.search)
-	add(server, log, readSurfaceTool, t.readSurface)
+	t := tools{server, svc, log}
+	add(t, readTool, t.read)
+	add(t, checkQuotesTool, t.checkQuotes)
+	add(t, analyzeTool, t.analyze)
+	add(t, searchTool, t.search)
+	add(t, readSurfaceTool, t.readSurface)
 	return server
 }
 
@@ -53,25 +53,34 @@ func NewHandler(server *mcp.Server) http.Handler {
 }
 
 // tools turns each tool's arguments into calls of the service.
-type tools struct{ service *service.Service }
+type tools struct {
+	server  *mcp.Server
+	service *service.Service
+	log     *zap.Logger
+}
 
 // enums gives the named types of arguments their schemas.
 var enums = map[reflect.Type]*jsonschema.Schema{
 	reflect.TypeFor[page.Mode]():   {Type: "string", Enum: []any{"quick", "standard", "deep"}},
 	reflect.TypeFor[page.Render](): {Type: "string", Enum: []any{"always", "never", "auto"}},
+	reflect.TypeFor[scope]():       {Type: "string", Enum: []any{"main", "page"}},
 	reflect.TypeFor[count]():       {Type: "integer", Minimum: new(0.0)},
 }
 
 // count is an argument that cannot be negative. Zero means its default.
 type count int
 
-func add[Args any](server *mcp.Server, log *zap.Logger, tool mcp.Tool, call func(context.Context, Args, *reply) error) {
+type scope string
+
+func add[Args any](t tools, tool mcp.Tool, call func(context.Context, Args, *reply) error) {
 	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{TypeSchemas: enums})
 	if err != nil {
 		panic(err) // Args is ours
 	}
 	tool.InputSchema = schema
-	mcp.AddTool(server, &tool, func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
+	mcp.AddTool(t.server, &tool, func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
+		ctx, done := t.service.Track(ctx)
+		defer done()
 		var r reply
 		err := recovering(func() error { return call(ctx, args, &r) })
 		if err == nil {
@@ -79,7 +88,7 @@ func add[Args any](server *mcp.Server, log *zap.Logger, tool mcp.Tool, call func
 		}
 		failure := page.Public(err)
 		if failure.Code == page.CodeInternal && ctx.Err() == nil {
-			log.Error("tool failed", zap.String("tool", tool.Name), zap.Error(err))
+			t.log.Error("tool failed", zap.String("tool", tool.Name), zap.Error(err))
 		}
 		return nil, nil, fmt.Errorf("%s: %s", failure.Code, clip(failure.Message, maxFieldChars))
 	})

@@ -103,6 +103,24 @@ func (e EntityType) Valid() bool {
 	}
 }
 
+// Defines values for Scope.
+const (
+	ScopeMain Scope = "main"
+	ScopePage Scope = "page"
+)
+
+// Valid indicates whether the value is a known member of the Scope enum.
+func (e Scope) Valid() bool {
+	switch e {
+	case ScopeMain:
+		return true
+	case ScopePage:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ExportArtifactsParamsFormat.
 const (
 	ExportArtifactsParamsFormatAnalysisJSON ExportArtifactsParamsFormat = "analysis.json"
@@ -138,6 +156,12 @@ type CrawlPageState string
 
 // EntityType defines model for EntityType.
 type EntityType string
+
+// Scope `main`, the default, is the main content; `page` is all that a reader can see.
+type Scope string
+
+// Selectors CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins.
+type Selectors = []string
 
 // After defines model for After.
 type After = time.Time
@@ -192,6 +216,24 @@ type ListCrawlPagesParams struct {
 	State  *CrawlPageState `form:"state,omitempty" json:"state,omitempty"`
 	Limit  *int            `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset         `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
+// ReadDocumentParams defines parameters for ReadDocument.
+type ReadDocumentParams struct {
+	// Name The file's name, such as `report.docx`. Without one, the file is a page of its own.
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+
+	// Index Also makes the file searchable.
+	Index      *bool      `form:"index,omitempty" json:"index,omitempty"`
+	MaxChars   *int       `form:"maxChars,omitempty" json:"maxChars,omitempty"`
+	Query      *string    `form:"query,omitempty" json:"query,omitempty"`
+	BlockIds   *bool      `form:"blockIds,omitempty" json:"blockIds,omitempty"`
+	DropLinks  *bool      `form:"dropLinks,omitempty" json:"dropLinks,omitempty"`
+	DropImages *bool      `form:"dropImages,omitempty" json:"dropImages,omitempty"`
+	ListLinks  *bool      `form:"listLinks,omitempty" json:"listLinks,omitempty"`
+	Scope      *Scope     `form:"scope,omitempty" json:"scope,omitempty"`
+	Include    *Selectors `form:"include,omitempty" json:"include,omitempty"`
+	Exclude    *Selectors `form:"exclude,omitempty" json:"exclude,omitempty"`
 }
 
 // QueryEntitiesParams defines parameters for QueryEntities.
@@ -411,6 +453,9 @@ type ServerInterface interface {
 	// GetCrawlView Get a crawl's events as a bounded view
 	// (GET /v1/crawls/{id}/view)
 	GetCrawlView(w http.ResponseWriter, r *http.Request, id ID)
+	// ReadDocument Store a posted file, and read it as /v1/read does
+	// (POST /v1/documents)
+	ReadDocument(w http.ResponseWriter, r *http.Request, params ReadDocumentParams)
 	// QueryEntities Search entities, counted over all indexed pages
 	// (GET /v1/entities)
 	QueryEntities(w http.ResponseWriter, r *http.Request, params QueryEntitiesParams)
@@ -581,6 +626,12 @@ func (_ Unimplemented) ListCrawlPages(w http.ResponseWriter, r *http.Request, id
 // GetCrawlView Get a crawl's events as a bounded view
 // (GET /v1/crawls/{id}/view)
 func (_ Unimplemented) GetCrawlView(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReadDocument Store a posted file, and read it as /v1/read does
+// (POST /v1/documents)
+func (_ Unimplemented) ReadDocument(w http.ResponseWriter, r *http.Request, params ReadDocumentParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1185,6 +1236,169 @@ func (siw *ServerInterfaceWrapper) GetCrawlView(w http.ResponseWriter, r *http.R
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetCrawlView(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReadDocument operation middleware
+func (siw *ServerInterfaceWrapper) ReadDocument(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ReadDocumentParams
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "index", r.URL.Query(), &params.Index, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "index"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "index", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "maxChars" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "maxChars", r.URL.Query(), &params.MaxChars, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "maxChars"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "maxChars", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "query" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "query", r.URL.Query(), &params.Query, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "query"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "query", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "blockIds" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "blockIds", r.URL.Query(), &params.BlockIds, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "blockIds"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "blockIds", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "dropLinks" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dropLinks", r.URL.Query(), &params.DropLinks, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "dropLinks"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "dropLinks", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "dropImages" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dropImages", r.URL.Query(), &params.DropImages, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "dropImages"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "dropImages", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "listLinks" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "listLinks", r.URL.Query(), &params.ListLinks, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "listLinks"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "listLinks", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "scope" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "scope", r.URL.Query(), &params.Scope, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "scope"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "scope", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "include" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "include", r.URL.Query(), &params.Include, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "include"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "include", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "exclude" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "exclude", r.URL.Query(), &params.Exclude, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "exclude"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "exclude", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReadDocument(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2442,6 +2656,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/crawls/{id}/view", wrapper.GetCrawlView)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/documents", wrapper.ReadDocument)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/entities", wrapper.QueryEntities)
