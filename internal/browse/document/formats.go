@@ -6,11 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/browse/document/docx"
 	"semantic-browser/internal/browse/document/epub"
 	"semantic-browser/internal/browse/document/feed"
 	"semantic-browser/internal/browse/document/markup"
+	"semantic-browser/internal/browse/document/odt"
 	"semantic-browser/internal/browse/document/pdf"
+	"semantic-browser/internal/browse/document/pptx"
 	"semantic-browser/internal/browse/document/sheet"
+	"semantic-browser/internal/browse/document/xlsx"
 )
 
 // Format is a kind of file that can be read.
@@ -55,6 +59,22 @@ var formats = []Format{
 	{
 		Name: "PDF", MediaType: typePDF, aliases: []string{"application/x-pdf"},
 		extensions: []string{".pdf"}, binary: true, read: withOCR(pdf.Read),
+	},
+	{
+		Name: "DOCX", MediaType: typeDOCX,
+		extensions: []string{".docx", ".docm", ".dotx"}, binary: true, read: ofBytes(docx.Read),
+	},
+	{
+		Name: "XLSX", MediaType: typeXLSX,
+		extensions: []string{".xlsx", ".xlsm", ".xltx"}, binary: true, read: ofBytes(xlsx.Read),
+	},
+	{
+		Name: "PPTX", MediaType: typePPTX,
+		extensions: []string{".pptx", ".pptm", ".ppsx", ".potx"}, binary: true, read: ofBytes(pptx.Read),
+	},
+	{
+		Name: "ODT", MediaType: typeODT,
+		extensions: []string{".odt", ".ott"}, binary: true, read: ofBytes(odt.Read),
 	},
 	{
 		Name: "EPUB", MediaType: typeEPUB,

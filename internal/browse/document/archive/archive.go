@@ -29,7 +29,9 @@ type Archive struct {
 	files map[string]*zip.File
 	// bytes and nodes are what may still be read. A part counts each time that it is.
 	bytes, nodes int
-	err          error
+	// repeated is the text that references have copied so far.
+	repeated int
+	err      error
 }
 
 // Open reads the directory of an archive.
@@ -83,13 +85,19 @@ func (a *Archive) Fail(err error) {
 	}
 }
 
-// Spend charges the archive for bytes that it repeats by reference, and reports whether reading may go on.
-func (a *Archive) Spend(size int) bool {
-	if a.bytes -= size; a.bytes < 0 {
-		a.Fail(errInflated())
+// Repeat returns text that a reference copies, or "" once the copies would fill a page.
+func (a *Archive) Repeat(text string) string {
+	if a.repeated += len(text); a.repeated > page.MaxBytes {
+		a.Fail(markup.ErrTooLarge())
+		return ""
 	}
+	return text
+}
+
+// Stopped reports whether there is a failure, or the context has ended.
+func (a *Archive) Stopped() bool {
 	a.Fail(a.ctx.Err())
-	return a.err == nil
+	return a.err != nil
 }
 
 // Has reports whether there is a part of that name.
@@ -97,22 +105,33 @@ func (a *Archive) Has(name string) bool { return a.files[key(name)] != nil }
 
 // Bytes returns a part that must be there.
 func (a *Archive) Bytes(name string) []byte {
+	data, err := io.ReadAll(a.open(name))
+	if err != nil {
+		a.Fail(errUnpacking(name, err))
+		return nil
+	}
+	return data
+}
+
+// open returns an empty reader after a failure. A reader of memory needs no closing.
+func (a *Archive) open(name string) io.Reader {
 	file := a.files[key(name)]
 	if file == nil {
 		a.Fail(markup.ErrDamaged(fmt.Sprintf("its part %.100q is missing", name), nil))
-		return nil
+	} else if a.bytes -= int(file.UncompressedSize64); a.bytes < 0 {
+		a.Fail(errInflated())
 	}
-	if !a.Spend(int(file.UncompressedSize64)) {
-		return nil
+	if a.Stopped() {
+		return strings.NewReader("")
 	}
-	data := bytes.NewBuffer(make([]byte, 0, file.UncompressedSize64+bytes.MinRead))
 	reader, err := file.Open()
-	if err == nil {
-		_, err = io.Copy(data, reader)
-	}
 	if err != nil {
-		a.Fail(markup.ErrDamaged(fmt.Sprintf("its part %.100q cannot be unpacked", name), err))
-		return nil
+		a.Fail(errUnpacking(name, err))
+		return strings.NewReader("")
 	}
-	return data.Bytes()
+	return reader
+}
+
+func errUnpacking(name string, cause error) error {
+	return markup.ErrDamaged(fmt.Sprintf("its part %.100q cannot be unpacked", name), cause)
 }

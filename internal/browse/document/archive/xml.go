@@ -1,15 +1,13 @@
 package archive
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,23 +23,15 @@ const (
 	maxDepth = 200
 	// tokensPerCheck is some milliseconds of work between two looks at the context.
 	tokensPerCheck = 4096
+
+	compatibility = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 )
 
-// Node is an XML element, or text if it has no name. Names have no namespace, which makes the strict and transitional
-// forms of a format alike; but an attribute that names a relationship starts with "r:". A nil Node is an empty one.
-type Node struct {
-	Name, text string
-	attributes []attribute
-	children   []*Node
-}
-
-type attribute struct{ name, value string }
-
-// Tokens returns those of a part that must be there. Each is valid until the next. No entity is ever loaded.
-func (a *Archive) Tokens(name string, data []byte) iter.Seq[xml.Token] {
+// tokens returns those of a part that must be there. Each is valid until the next. No entity is ever loaded.
+func (a *Archive) tokens(name string) iter.Seq[xml.Token] {
 	return func(yield func(xml.Token) bool) {
 		// The formats allow only UTF-8 and UTF-16, and the byte order mark tells which.
-		decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+		decoder := xml.NewDecoder(transform.NewReader(a.open(name), unicode.BOMOverride(transform.Nop)))
 		decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 		decoder.Entity = xml.HTMLEntity
 		for count, depth := 0, 0; a.err == nil; count++ {
@@ -57,7 +47,7 @@ func (a *Archive) Tokens(name string, data []byte) iter.Seq[xml.Token] {
 			}
 			switch {
 			case err != nil:
-				a.Fail(markup.ErrDamaged(fmt.Sprintf("its part %.100q is not well-formed XML", name), err))
+				a.Fail(markup.ErrDamaged(fmt.Sprintf("its part %.100q cannot be unpacked or is not well-formed XML", name), err))
 			case depth > maxDepth:
 				a.Fail(page.Errorf(page.CodeTooLarge, "the file's XML is nested deeper than the limit of %d", maxDepth))
 			case !yield(token):
@@ -71,31 +61,15 @@ func (a *Archive) Tokens(name string, data []byte) iter.Seq[xml.Token] {
 
 // XML returns the root of a part that must be there.
 func (a *Archive) XML(name string) *Node {
-	top := &Node{}
-	open := []*Node{top}
-	for token := range a.Tokens(name, a.Bytes(name)) {
-		parent := open[len(open)-1]
-		switch token := token.(type) {
-		case xml.StartElement:
-			node := NodeOf(token)
-			parent.children, open = append(parent.children, node), append(open, node)
-			a.nodes -= 1 + len(token.Attr)/2 // Two attributes take the memory of an element.
-		case xml.EndElement:
-			open = open[:len(open)-1]
-		case xml.CharData:
-			if parent != top {
-				parent.children = append(parent.children, &Node{text: string(token)})
-				a.nodes--
-			}
-		}
-		if a.nodes < 0 {
-			a.Fail(page.Errorf(page.CodeTooLarge, "the file's XML has more than the limit of %d nodes; split it", maxNodes))
-		}
+	var root *Node
+	for node, size := range a.trees(name, func(string) bool { return true }) {
+		root = cmp.Or(root, node)
+		a.nodes -= size
 	}
-	if a.err != nil || len(top.children) == 0 {
+	if a.err != nil {
 		return nil
 	}
-	return top.children[0]
+	return root
 }
 
 // OptionalXML returns the root of a part, or nil if there is none.
@@ -106,101 +80,58 @@ func (a *Archive) OptionalXML(name string) *Node {
 	return a.XML(name)
 }
 
-// NodeOf returns an element with its attributes alone.
-func NodeOf(start xml.StartElement) *Node {
-	node := &Node{Name: start.Name.Local, attributes: make([]attribute, len(start.Attr))}
-	for i, attr := range start.Attr {
-		node.attributes[i] = attribute{attr.Name.Local, attr.Value}
-		if strings.HasSuffix(attr.Name.Space, "/relationships") {
-			node.attributes[i].name = "r:" + attr.Name.Local
-		}
-	}
-	return node
-}
-
-// Attr returns the value of an attribute, or "".
-func (n *Node) Attr(name string) string {
-	if n != nil {
-		for _, attr := range n.attributes {
-			if attr.name == name {
-				return attr.value
+// Stream returns the elements of some names one by one, from a part that is too large to hold as a tree.
+func (a *Archive) Stream(name string, elements ...string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for node := range a.trees(name, func(element string) bool { return slices.Contains(elements, element) }) {
+			if !yield(node) {
+				return
 			}
 		}
 	}
-	return ""
 }
 
-// Int returns an attribute as a number, or otherwise if it is none.
-func (n *Node) Int(name string, otherwise int) int {
-	if number, err := strconv.ParseInt(n.Attr(name), 10, 32); err == nil {
-		return int(number)
-	}
-	return otherwise
-}
-
-// Is reports whether an attribute is true.
-func (n *Node) Is(name string) bool {
-	return slices.Contains([]string{"1", "true", "on"}, n.Attr(name))
-}
-
-// Children returns the elements and text within a node.
-func (n *Node) Children() []*Node {
-	if n == nil {
-		return nil
-	}
-	return n.children
-}
-
-// Child follows a path of names, taking the first child of each.
-func (n *Node) Child(names ...string) *Node {
-	for _, name := range names {
-		i := slices.IndexFunc(n.Children(), func(child *Node) bool { return child.Name == name })
-		if i < 0 {
-			return nil
-		}
-		n = n.children[i]
-	}
-	return n
-}
-
-// All returns the outermost elements of a name below a node, in order.
-func (n *Node) All(name string) []*Node { return n.appendAll(nil, name) }
-
-func (n *Node) appendAll(found []*Node, name string) []*Node {
-	for _, child := range n.Children() {
-		if child.Name == name {
-			found = append(found, child)
-		} else {
-			found = child.appendAll(found, name)
+// trees returns the outermost elements that are wanted, each with its number of nodes. Of alternatives for new and
+// old programs, it keeps the new.
+func (a *Archive) trees(name string, isWanted func(element string) bool) iter.Seq2[*Node, int] {
+	return func(yield func(*Node, int) bool) {
+		var open []*Node
+		size := 0
+		for token := range a.tokens(name) {
+			last := len(open) - 1
+			switch token := token.(type) {
+			case xml.StartElement:
+				if last >= 0 {
+					open = append(open, open[last].add(token))
+					size += 1 + len(token.Attr)/2 // Two attributes take the memory of an element.
+				} else if isWanted(token.Name.Local) {
+					open, size = append(open, nodeOf(token)), 1
+				}
+			case xml.EndElement:
+				if last == 0 && !yield(open[0], size) {
+					return
+				}
+				open = open[:max(last, 0)]
+			case xml.CharData:
+				if last >= 0 {
+					open[last].children = append(open[last].children, &Node{text: string(token)})
+					size++
+				}
+			}
+			if len(open) > 0 && size > a.nodes {
+				a.Fail(page.Errorf(page.CodeTooLarge, "the file's XML has more than the limit of %d nodes; split it", maxNodes))
+			}
 		}
 	}
-	return found
 }
 
-// First returns the first element of a name below a node.
-func (n *Node) First(name string) *Node {
-	for _, child := range n.Children() {
-		if child.Name == name {
-			return child
-		}
-		if found := child.First(name); found != nil {
-			return found
-		}
+// add gives a node a child, and returns the node that the child's own children belong to.
+func (n *Node) add(start xml.StartElement) *Node {
+	child := nodeOf(start)
+	if start.Name.Space != compatibility {
+		n.children = append(n.children, child)
+	} else if child.Name != "Fallback" {
+		return n
 	}
-	return nil
-}
-
-// Text returns all the text of a node.
-func (n *Node) Text() string {
-	if n == nil {
-		return ""
-	}
-	if len(n.children) == 0 {
-		return n.text
-	}
-	var text strings.Builder
-	for _, child := range n.children {
-		text.WriteString(child.Text())
-	}
-	return text.String()
+	return child
 }

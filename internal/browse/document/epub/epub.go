@@ -27,8 +27,8 @@ var roles = map[string]string{
 
 type book struct {
 	// numbers holds each chapter's place in the spine, from 1, by the name of its part.
-	numbers   map[string]int
-	omissions markup.Omissions
+	numbers map[string]int
+	margins markup.Margins
 }
 
 // Read converts an EPUB 2 or 3 file.
@@ -56,24 +56,20 @@ func Read(ctx context.Context, data []byte) (markup.Content, error) {
 		flow.Markup(fmt.Sprintf("<section id=\"%s\">%s</section>\n", b.anchor(name, ""), body))
 	}
 	content := describe(root.Child("metadata"))
-	content.Body = flow.HTML()
-	b.omissions.Report(&content.Diagnostics)
+	content.Body, content.Diagnostics = b.margins.Around(&flow)
 	return content, file.Err()
 }
 
 // spine returns the names of the chapters.
 func (b *book) spine(root *archive.Node, packageName string) []string {
-	items := map[string]*archive.Node{}
-	for _, item := range root.Child("manifest").All("item") {
-		items[item.Attr("id")] = item
-	}
+	items := root.Child("manifest").Index("item", "id")
 	var chapters []string
 	for _, reference := range root.Child("spine").All("itemref") {
 		item := items[reference.Attr("idref")]
 		name := archive.Resolve(packageName, item.Attr("href"))
 		switch {
 		case !strings.Contains(item.Attr("media-type"), "html"):
-			b.omissions.Skip("pages that are not HTML")
+			b.margins.Skip("pages that are not HTML")
 		case b.numbers[name] == 0:
 			chapters = append(chapters, name)
 			b.numbers[name] = len(chapters)
@@ -101,7 +97,7 @@ func (b *book) anchor(chapter, id string) string {
 // edit makes a chapter's links lead within the one page. Its pictures have no address there.
 func (b *book) edit(tag *html.Token, chapter string) {
 	if tag.Data == "img" || tag.Data == "image" {
-		b.omissions.Skip("pictures")
+		b.margins.Skip("pictures")
 	}
 	var kept []html.Attribute
 	for _, attribute := range tag.Attr {

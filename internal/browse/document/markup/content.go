@@ -4,9 +4,6 @@ package markup
 import (
 	"fmt"
 	"html"
-	"maps"
-	"slices"
-	"strings"
 
 	"semantic-browser/internal/page"
 )
@@ -31,41 +28,6 @@ func (c Content) Page(mediaType string) string {
 		optional(`<meta name="author" content="%s">`, c.Author) +
 		optional(`<meta property="article:published_time" content="%s">`, c.Published) +
 		"</head><body>\n" + c.Body + "</body></html>"
-}
-
-// Omissions counts, by a plural noun, what a reader of the main content does not get.
-type Omissions struct{ skipped, aside map[string]int }
-
-// Skip counts something that is not read at all.
-func (o *Omissions) Skip(kind string) { o.skipped = count(o.skipped, kind) }
-
-// SetAside counts something that is kept as boilerplate.
-func (o *Omissions) SetAside(kind string) { o.aside = count(o.aside, kind) }
-
-func count(counts map[string]int, kind string) map[string]int {
-	if counts == nil {
-		counts = map[string]int{}
-	}
-	counts[kind]++
-	return counts
-}
-
-// Report adds a diagnostic for each of the two.
-func (o *Omissions) Report(diagnostics *page.Diagnostics) {
-	if len(o.skipped) > 0 {
-		diagnostics.Add("content_skipped", "these were not read: %s", listCounts(o.skipped))
-	}
-	if len(o.aside) > 0 {
-		diagnostics.Add("content_set_aside", "these are not main content, and scope=page returns them: %s", listCounts(o.aside))
-	}
-}
-
-func listCounts(counts map[string]int) string {
-	var parts []string
-	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%s (%d)", kind, counts[kind]))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // ErrTooLarge is the error of a document, or of its HTML, that no page can hold.

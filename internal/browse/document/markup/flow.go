@@ -2,11 +2,8 @@ package markup
 
 import (
 	"fmt"
-	"html"
 	"strconv"
 	"strings"
-
-	"semantic-browser/internal/page"
 )
 
 // Flow is a series of blocks. Office formats have only paragraphs with a depth, so it opens and closes the lists.
@@ -15,6 +12,7 @@ type Flow struct {
 	// lists are open, outermost first, each within an open item.
 	lists  []list
 	inCode bool
+	title  string
 }
 
 type list struct {
@@ -42,8 +40,8 @@ func (f *Flow) Heading(level int, inside string) {
 	f.Block("h"+strconv.Itoa(min(max(level, 1), 6)), inside)
 }
 
-// Code adds a line to a block of code.
-func (f *Flow) Code(line string) {
+// code adds a line to a block of code.
+func (f *Flow) code(line string) {
 	if !f.inCode {
 		f.Markup("<pre>")
 		f.inCode = true
@@ -111,16 +109,6 @@ func (f *Flow) closeBelow(depth int) {
 	}
 }
 
-// Aside adds blocks that are not main content, below a heading if there is one.
-func (f *Flow) Aside(heading, blocks string) {
-	if blocks == "" {
-		return
-	}
-	f.Markup("<section " + page.AttrBoilerplate + ">")
-	f.Heading(2, Escape(heading))
-	f.Markup(blocks + "</section>\n")
-}
-
 // Len is the number of bytes written so far.
 func (f *Flow) Len() int { return f.out.Len() }
 
@@ -128,33 +116,4 @@ func (f *Flow) Len() int { return f.out.Len() }
 func (f *Flow) HTML() string {
 	f.closeBelow(-1)
 	return f.out.String()
-}
-
-// Formula returns the HTML of a formula that is written in TeX or as plain text.
-func Formula(source string) string {
-	if source = strings.TrimSpace(source); source == "" {
-		return ""
-	}
-	return `<math alttext="` + html.EscapeString(source) + `">` + Escape(source) + "</math>"
-}
-
-// Notes are a document's footnotes and endnotes, numbered as they are met.
-type Notes struct{ bodies []string }
-
-// Add keeps the blocks of a note, and returns the HTML of its mark in the text.
-func (n *Notes) Add(blocks string) string {
-	n.bodies = append(n.bodies, blocks)
-	return fmt.Sprintf(`<sup><a href="#fn%d" role="doc-noteref">%[1]d</a></sup>`, len(n.bodies))
-}
-
-// HTML returns the list of notes.
-func (n *Notes) HTML() string {
-	if len(n.bodies) == 0 {
-		return ""
-	}
-	var out strings.Builder
-	for i, body := range n.bodies {
-		fmt.Fprintf(&out, "<li id=\"fn%d\">%s</li>\n", i+1, body)
-	}
-	return `<section class="footnotes" role="doc-endnotes"><ol>` + out.String() + "</ol></section>\n"
 }

@@ -23,12 +23,18 @@ type Line struct {
 
 var (
 	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r\n", "<br>", "\n", "<br>", "\r", "<br>")
+	tags        = regexp.MustCompile(`<a href="#fn\d+" role="doc-noteref">\d+|<[^>]*>`)
 	// followable leaves out addresses that run code or name a file on the author's disk.
 	followable = regexp.MustCompile(`(?i)^(?:https?://|mailto:|tel:|#|[^:\\]*$)`)
 )
 
 // Escape returns text as HTML, with its line breaks.
 func Escape(text string) string { return textEscaper.Replace(text) }
+
+// Plain returns the text of a line, without the marks of its notes.
+func Plain(inside string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(strings.ReplaceAll(inside, "<br>", " "), ""))), " ")
+}
 
 // Link returns text as HTML that links to an address, if there is one.
 func Link(text, address string) string {
@@ -56,6 +62,26 @@ func (l *Line) Markup(markup string) {
 	l.linkTo("")
 	l.done.WriteString(markup)
 	l.filled = l.filled || markup != ""
+}
+
+// Anchor adds a place that links can lead to.
+func (l *Line) Anchor(id string) {
+	l.flush()
+	l.done.WriteString(`<span id="` + html.EscapeString(id) + `"></span>`)
+}
+
+// Formula adds a formula that is written in TeX or as plain text.
+func (l *Line) Formula(source string) {
+	if source = strings.TrimSpace(source); source != "" {
+		l.Markup(`<math alttext="` + html.EscapeString(source) + `">` + Escape(source) + "</math>")
+	}
+}
+
+// Picture adds the description of a picture, which has no address of its own.
+func (l *Line) Picture(description string) {
+	if description = strings.TrimSpace(description); description != "" {
+		l.Markup(`<img alt="` + html.EscapeString(description) + `">`)
+	}
 }
 
 // HTML returns the line, or "" if it is blank.

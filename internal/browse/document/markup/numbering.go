@@ -71,13 +71,13 @@ var (
 
 // Restart makes number that of the next item at a depth.
 func (c *Counter) Restart(depth, number int) {
-	depth = clampDepth(depth)
+	depth = ClampDepth(depth)
 	c.numbers[depth], c.started[depth] = number-1, true
 }
 
 // Next counts an item, and returns its marker.
 func (c *Counter) Next(levels *Levels, depth int) Marker {
-	depth = clampDepth(depth)
+	depth = ClampDepth(depth)
 	for above := range depth + 1 {
 		if !c.started[above] {
 			c.numbers[above], c.started[above] = levels[above].Start, true
@@ -100,7 +100,8 @@ func (c *Counter) Next(levels *Levels, depth int) Marker {
 	return Marker{level.Numeral, c.numbers[depth], strings.TrimSpace(label), plainLabel.MatchString(level.Label)}
 }
 
-func clampDepth(depth int) int { return min(max(depth, 0), Depths-1) }
+// ClampDepth returns the nearest depth that a list has.
+func ClampDepth(depth int) int { return min(max(depth, 0), Depths-1) }
 
 func (n Numeral) spell(number int) string {
 	if number < 1 || number > maxSpelled {

@@ -12,15 +12,35 @@ type Cell struct {
 	Columns, Rows int
 }
 
-// Table adds a table whose first rows are its header. One row alone only lays out what is in it.
-func (f *Flow) Table(rows [][]*Cell, headerRows int) {
-	if len(rows) == 1 {
-		for _, cell := range rows[0] {
-			f.Block("div", cell.HTML)
-		}
-		return
+// isLine reports whether the cell holds one paragraph at most.
+func (c *Cell) isLine() bool {
+	return c.HTML == "" || onlyParagraph(c.HTML) != c.HTML
+}
+
+// onlyParagraph returns the inside of blocks that are one paragraph, and other blocks as they are.
+func onlyParagraph(blocks string) string {
+	inside, opens := strings.CutPrefix(blocks, "<p>")
+	if end := strings.Index(inside, "</p>"); opens && inside[max(end, 0):] == "</p>\n" {
+		return inside[:end]
 	}
-	if len(rows) == 0 {
+	return blocks
+}
+
+// isLayout is true of a box around text, and of one row or column of whole passages.
+func isLayout(rows [][]*Cell) bool {
+	cells := slices.Concat(rows...)
+	if len(rows) > 1 && len(cells) > len(rows) {
+		return false
+	}
+	return len(cells) <= 1 || slices.ContainsFunc(cells, func(cell *Cell) bool { return !cell.isLine() })
+}
+
+// Table adds a table whose first rows are its header, or the content of one that only lays it out.
+func (f *Flow) Table(rows [][]*Cell, headerRows int) {
+	if isLayout(rows) {
+		for _, cell := range slices.Concat(rows...) {
+			f.Markup(cell.HTML)
+		}
 		return
 	}
 	if headerRows == 1 && slices.ContainsFunc(rows[0], func(cell *Cell) bool { return cell.Columns > 1 }) {
@@ -56,8 +76,5 @@ func (f *Flow) Cell(cell Cell, isHeader bool) {
 		fmt.Fprintf(&f.out, ` rowspan="%d"`, cell.Rows)
 	}
 	f.out.WriteByte('>')
-	if strings.Count(cell.HTML, "<p>") == 1 && strings.HasPrefix(cell.HTML, "<p>") && strings.HasSuffix(cell.HTML, "</p>\n") {
-		cell.HTML = cell.HTML[len("<p>") : len(cell.HTML)-len("</p>\n")]
-	}
-	f.out.WriteString(cell.HTML)
+	f.out.WriteString(onlyParagraph(cell.HTML))
 }
