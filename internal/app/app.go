@@ -114,8 +114,7 @@ func (a *App) open(ctx context.Context, shareIndex bool) error {
 		a.Log.Warn("the index cannot be reached; it will catch up", zap.Error(err))
 	}
 	a.Crawls, err = crawl.New(ctx, crawl.Config{
-		Service: a.Service.Bulk(), Store: kept, Transport: guard.Transport(), UserAgent: userAgent,
-		HostConcurrency: settings.HostConcurrency, Logger: a.Log,
+		Loader: loader, Analyzer: analyzer, Memory: memory, Service: a.Service, Store: kept, Logger: a.Log,
 	})
 	return err
 }

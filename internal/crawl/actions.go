@@ -23,9 +23,10 @@ func (m *Manager) Resolve(ctx context.Context, id, actionID string, decision run
 	err := m.change(ctx, id, func(c *change) error {
 		crawl = &c.Crawl
 		item, err := c.item(strings.TrimPrefix(actionID, actionPrefix))
-		if page.CodeOf(err) == page.CodeNotFound || err == nil && item.ActionID != actionID {
+		switch {
+		case page.CodeOf(err) == page.CodeNotFound, err == nil && item.ActionID != actionID:
 			return page.Errorf(page.CodeNotFound, "the crawl has no open action with that id; its view lists them")
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		item.ActionID = ""

@@ -5,17 +5,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/crawl/autorender"
 )
 
 func TestASpotCheckThatFailsAfterCancelReadsNothingAgain(t *testing.T) {
-	traits := []string{"page"}
-	c := &change{record: &record{Crawl: Crawl{Status: StatusCanceled}}}
-	for !c.Model.Trusts(traits) {
-		c.Model.Agree(traits)
-	}
+	c := &change{record: &record{Crawl: Crawl{Status: StatusCanceled}}} // It has no transaction to read pages in.
 
-	require.NoError(t, c.differ(traits))
+	require.NoError(t, c.learn(autorender.Group{}, false))
 
-	assert.Zero(t, c.Epoch)
 	assert.Empty(t, c.Diagnostics)
 }

@@ -67,82 +67,44 @@ func TestAutoLosesNothingOnAMixedSite(t *testing.T) {
 	})
 }
 
-// Every page has the same bundle and the same layout, and the bundle adds to one
-// of them, which comes after the trust is earned and is due for no spot check.
+// Every page has the same bundle, which adds to one of them. That
+// one comes after the trust is earned, and is due for no spot check.
 func TestAutoFindsTheOnePageThatASharedBundleFills(t *testing.T) {
-	const odd = "/tides"
-	add := fmt.Sprintf(fill, "main", "otters")
-	for name, site := range map[string]struct{ bundle, usual, odd, data string }{
-		"AGapInEveryPage": {
-			bundle: `if (/s$/.test(location.pathname)) ` + fmt.Sprintf(fill, "#notice", "otters"),
-			usual:  `<div id="notice"></div>`, odd: `<div id="notice"></div>`,
-		},
-		"ATableWithOnlyItsHead": {
-			bundle: `const table = document.getElementById("sightings");
-				table && fetch("/data.json").then(r => r.json()).then(text => { table.insertRow().insertCell().append(text) })`,
-			odd: `<table id="sightings"><tr><th>Seen on the quay today</th></tr></table>`, data: `"A family of otters was seen at dawn."`,
-		},
-		"ASectionWithAnIntroduction": {
-			bundle: fmt.Sprintf(fill, "section.log", "otters"),
-			usual:  `<section class="note"><h2>Note</h2></section>`, odd: `<section class="log"><h2>Log</h2></section>`,
-		},
-		"AHandlerThatThePageNames": {
-			bundle: `({plain() {}, log() {` + add + `}})[document.querySelector("[data-view]").dataset.view]()`,
-			usual:  `<p data-view="plain">More follows.</p>`, odd: `<p data-view="log">More follows.</p>`,
-		},
-		"ANumberedNameInTheBundle": {
-			bundle: `if (document.querySelector("[data-view]").dataset.view === "view7") ` + add,
-			usual:  `<p data-view="view1">More follows.</p>`, odd: `<p data-view="view7">More follows.</p>`,
-		},
-		"AVariableThatThePageSets": {
-			bundle: `({log() {` + add + `}})[window.view]?.()`,
-			usual:  `<script>window.view = "plain"</script>`, odd: `<script>window.view = "log"</script>`,
-		},
-		"ASwitchInItsOwnData": {
-			bundle: `if (JSON.parse(document.querySelector("main script").text).live) ` + add,
-			usual:  `<script type="application/json">{"live": false}</script>`, odd: `<script type="application/json">{"live": true}</script>`,
-		},
-		"ItsAddressInTheBundle": {bundle: `if (location.pathname === "/tides") ` + add},
-		"ItsAddressInSharedData": {
-			bundle: `fetch("/data.json").then(r => r.json()).then(pages => { if (pages.includes(location.pathname)) ` + add + `})`,
-			data:   `["/tides"]`,
-		},
-		"TextInItsOwnData": {
-			bundle: `const {text} = JSON.parse(document.querySelector("main script").text); if (text) ` + fmt.Sprintf(fill, "main", `" + text + "`),
-			usual:  `<script type="application/json">{"text": ""}</script>`, odd: `<script type="application/json">{"text": "two otters"}</script>`,
-		},
-		"AModuleThatTheBundleImports": {
-			bundle: `import("/more.js")`, odd: `<section class="log"><h2>Log</h2></section>`,
-		},
+	for name, site := range map[string]struct{ path, markup, bundle string }{
+		"ByItsFolder":        {path: "/log/tides", bundle: `if (/log/.test(location.pathname)) ` + fmt.Sprintf(fill, "main", "otters")},
+		"ByItsPlaceholder":   {path: "/tides", markup: `<div id="log">Loading…</div>`, bundle: fmt.Sprintf(fill, "#log", "otters")},
+		"ByItsCustomElement": {path: "/tides", markup: `<tide-log></tide-log>`, bundle: fmt.Sprintf(fill, "tide-log", "otters")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHarness(t)
-			paths := append(append([]string{"/"}, crawltest.Numbered("/p", 4)...), odd)
+			paths := append(append([]string{"/"}, crawltest.Numbered("/p", 4)...), site.path)
 			for i, path := range paths[:len(paths)-1] {
-				h.File(path, crawltest.Article(path, site.usual+sharedScript, paths[i+1]))
+				h.File(path, crawltest.Article(path, sharedScript, paths[i+1]))
 			}
-			h.File(odd, crawltest.Article(odd, site.odd+sharedScript))
+			h.File(site.path, crawltest.Article(site.path, site.markup+sharedScript))
 			h.File("/app.js", site.bundle)
-			h.File("/more.js", fmt.Sprintf(fill, "section.log", "otters"))
-			h.File("/data.json", site.data)
 
 			result := h.crawl(auto)
 
-			assert.Contains(t, h.snapshot(odd).Rendered.Text, "otters")
+			assert.Contains(t, h.snapshot(site.path).Rendered.Text, "otters")
 			assert.Equal(t, page.FetchedByHTTP, result.pages["/p4"].FetchedBy)
 		})
 	}
 }
 
-func TestAutoNoticesAScriptThatBeginsToNameAPage(t *testing.T) {
+func TestAutoRendersAShellWhateverItsSiblingsShow(t *testing.T) {
 	h := newHarness(t)
-	h.scripted(5)
-	h.File("/app.js", "")
-	require.Equal(t, 6, h.crawl(auto).Counts.Added)
+	paths := append(append([]string{"/"}, crawltest.Numbered("/p", 4)...), "/shell")
+	for i, path := range paths[:len(paths)-1] {
+		h.File(path, crawltest.Article(path, sharedScript, paths[i+1]))
+	}
+	h.File("/shell", `<!DOCTYPE html><title>App</title><body>`+sharedScript)
+	h.File("/app.js", `if (document.title === "App") `+fmt.Sprintf(fill, "body", "otters"))
 
-	h.File("/app.js", `if (location.pathname === "/p5") `+fmt.Sprintf(fill, "main", "otters"))
+	result := h.crawl(auto)
 
-	assert.Equal(t, crawl.Counts{Total: 6, Changed: 1, Unchanged: 5}, h.crawl(auto).Counts)
+	assert.Contains(t, h.snapshot("/shell").Rendered.Text, "otters")
+	assert.Empty(t, result.Diagnostics, "the others stay trusted")
 }
 
 func TestAutoNoticesAScriptThatBeginsToAddContent(t *testing.T) {

@@ -102,7 +102,9 @@ func (v *visit) remember(c *change, kept *known) error {
 	if v.known != nil && data == encode(v.known) {
 		return nil
 	}
-	return c.tx.SaveKnownPage(c.ctx, store.KnownPage{PageID: v.item.PageID, URL: kept.URL, Twin: kept.Twin, Data: data})
+	return c.tx.SaveKnownPage(c.ctx, store.KnownPage{
+		PageID: v.item.PageID, URL: kept.URL, DuplicateKey: kept.DuplicateKey, Data: data,
+	})
 }
 
 // report gives the page its final state.
@@ -114,8 +116,9 @@ func (v *visit) report(c *change, item *item, result outcome) error {
 	} else if item.Before == StateChanged && state == StateUnchanged {
 		state, reason = StateChanged, reasonContent
 	}
-	item.Trusted, item.Fingerprint, item.AliasOf = v.trusted, result.fingerprint, ""
-	item.Doubtful = state == StateFailed && !item.LeftBehind && (result.transient || v.known != nil || item.Depth == 0)
+	item.TrustedAs, item.TextDigest, item.AliasOf = v.trustedAs, result.textDigest, ""
+	mayHidePages := result.transient || v.known != nil || item.Depth == 0
+	item.Doubtful = state == StateFailed && !item.LeftBehind && mayHidePages
 	if result.kept != nil {
 		item.SnapshotID, item.Title = result.kept.SnapshotID, runevent.Clip(result.kept.Title, maxTitleLetters)
 	}
@@ -139,7 +142,7 @@ func (v *visit) report(c *change, item *item, result outcome) error {
 	default:
 		c.emit(c.run().PageDone(attempt, item.result()))
 	}
-	if v.trusted && v.epoch != c.Epoch { // The model was proved wrong in the meantime.
+	if c.wasTrustedWrongly(item) { // The model was proved wrong in the meantime.
 		return c.again(item)
 	}
 	return nil

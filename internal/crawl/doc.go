@@ -2,7 +2,7 @@
 //
 // A crawl is a row in the store, with a row for each URL that it has found.
 // River runs its jobs: one for each page, one for the sitemaps, and one that
-// settles the crawl at the end. Every change to a crawl is one transaction
+// finalizes the crawl at the end. Every change to a crawl is one transaction
 // that holds the crawl's row, and writes its pages, counts, events and next
 // jobs together. So replicas can share a crawl, and a job may safely run twice.
 package crawl

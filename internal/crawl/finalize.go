@@ -12,8 +12,8 @@ import (
 
 const codePruneSkipped = "prune_skipped"
 
-// settle ends a crawl that has no pending page, unless looking back over it finds more to do.
-func (r *run) settle(ctx context.Context) error {
+// finalize ends a crawl that has no pending page, unless looking back over it finds more to do.
+func (r *run) finalize(ctx context.Context) error {
 	var ready bool
 	var doubt string
 	err := r.manager.change(ctx, r.id, func(c *change) (err error) {
@@ -21,7 +21,7 @@ func (r *run) settle(ctx context.Context) error {
 			doubt, err = c.review()
 		}
 		ready = c.isIdle()
-		c.Settling = ready
+		c.Finalizing = ready
 		return err
 	})
 	if err != nil || !ready {
@@ -37,7 +37,7 @@ func (r *run) settle(ctx context.Context) error {
 	}
 	var ended bool
 	err = r.manager.change(ctx, r.id, func(c *change) error {
-		if c.Settling, ended = false, c.isIdle(); !ended {
+		if c.Finalizing, ended = false, c.isIdle(); !ended {
 			return nil
 		}
 		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(line string) bool { return strings.HasPrefix(line, codePruneSkipped) })
@@ -102,7 +102,7 @@ func (c *change) reviewAlias(item *item) error {
 	if err == nil && other.State.isKept() {
 		// A template that names the home page as every page's canonical one is a common mistake.
 		isHome := other.Depth == 0 && scope.Family(other.address()) != scope.Family(item.address())
-		if !isHome || other.Fingerprint == item.Fingerprint {
+		if !isHome || other.TextDigest == item.TextDigest {
 			return nil
 		}
 	}

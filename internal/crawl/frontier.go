@@ -75,6 +75,8 @@ func (r *run) candidate(within bounds, from *item, address *url.URL) candidate {
 		found.skip(reasonExcluded)
 	case verdict == scope.Asset:
 		found.skip(reasonf(string(page.CodeUnsupportedContent), "a file of this kind holds no text that can be read"))
+	case verdict == scope.Auxiliary:
+		found.skip(reasonf(string(errAuxiliary.Code), "%s", errAuxiliary.Message))
 	case trap != "":
 		found.skip(reasonf(codeLinkTrap, "%s", trap))
 	default:
@@ -136,7 +138,8 @@ func (c *change) limitVariants(candidate *candidate, unsaved []store.CrawlPage) 
 		}
 	}
 	if variants >= scope.MaxVariants {
-		candidate.skip(reasonf(codeLinkTrap, "the page has over %d combinations of parameters; set maxDepth to follow more", scope.MaxVariants))
+		candidate.skip(reasonf(codeLinkTrap,
+			"the page has over %d combinations of parameters; set maxDepth to follow more", scope.MaxVariants))
 	}
 	return err
 }

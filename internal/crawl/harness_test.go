@@ -10,8 +10,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/zap"
-	"go.uber.org/zap/zaptest"
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
@@ -38,10 +36,7 @@ type harness struct {
 func newHarness(t *testing.T) *harness {
 	t.Parallel()
 	h := &harness{Site: crawltest.NewSite(t), t: t, store: storetest.Open(t, storetest.Config(t))}
-	h.config = crawl.Config{
-		Service: newService(t, h.store), Store: h.store, Transport: guard.Transport(),
-		Logger: zaptest.NewLogger(t, zaptest.Level(zap.WarnLevel)),
-	}
+	h.config = newConfig(t, h.store, "SemanticBrowser")
 	h.startManager()
 	return h
 }

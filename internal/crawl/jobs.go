@@ -14,6 +14,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 )
@@ -42,7 +43,7 @@ type step string
 const (
 	stepPage     step = "page"
 	stepSitemaps step = "sitemaps"
-	stepSettle   step = "settle"
+	stepFinalize step = "settle" // as stored jobs name it
 )
 
 // job is one step of a crawl. It may run twice, or after the crawl has ended.
@@ -134,14 +135,14 @@ func (m *Manager) work(ctx context.Context, job job) (time.Duration, error) {
 	if r == nil {
 		return 0, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(limit.WithPriority(ctx, limit.Background))
 	defer cancel()
 	defer context.AfterFunc(r.ended, cancel)()
 	switch job.Step {
 	case stepSitemaps:
 		return 0, r.readSitemaps(ctx)
-	case stepSettle:
-		return 0, r.settle(ctx)
+	case stepFinalize:
+		return 0, r.finalize(ctx)
 	default:
 		name := <-m.workerNames
 		defer func() { m.workerNames <- name }()

@@ -11,42 +11,58 @@ import (
 	"semantic-browser/internal/crawl/robots"
 	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/diff"
 )
 
-const reasonContent = "content: its title or main text is different"
+const (
+	reasonContent    = "content: its title or content is different"
+	reasonSameSource = "same_source: the site served what it did before"
+)
 
 // keepKnown is the outcome of a page whose source has not changed.
 func (v *visit) keepKnown(served *reading) outcome {
 	kept := *v.known
-	if served.snapshot.Page.Status == http.StatusOK {
-		kept.ETag, kept.LastModified = validators(served.snapshot.Page)
+	if served.Snapshot.Page.Status == http.StatusOK {
+		kept.ETag, kept.LastModified = validators(served.Snapshot.Page)
 	}
-	v.links, v.trusted = kept.Links, v.request.Render == page.RenderAuto && kept.Traits != nil
+	v.links = kept.Links
+	if v.request.Render == page.RenderAuto {
+		v.trustedAs = kept.Group
+	}
 	if v.isExcludedStart() {
 		return outcome{state: StateSkipped, reason: reasonExcluded}
 	}
-	return outcome{state: StateUnchanged, reason: "same_source: the site served what it did before", kept: &kept, fingerprint: kept.Fingerprint}
+	return outcome{state: StateUnchanged, reason: reasonSameSource, kept: &kept, textDigest: kept.TextDigest}
 }
 
 func (r *reading) directives() robots.Directives {
-	return robots.ParseDirectives(product, r.doc.Meta["robots"], r.doc.Meta[strings.ToLower(product)], r.snapshot.Page.Headers["x-robots-tag"])
+	meta, headers := r.Snapshot.Rendered.Meta, r.Snapshot.Page.Headers
+	return robots.ParseDirectives(product, meta["robots"], meta[strings.ToLower(product)], headers["x-robots-tag"])
 }
 
-// keep stores and indexes a page, unless it asks not to be, is another's double, or is there already.
+func (r *reading) isPartial() bool {
+	diagnostics := r.Snapshot.Diagnostics
+	return r.missed != "" || diagnostics.Has(page.DiagnosticWaitTimeout) || diagnostics.Has(page.DiagnosticPageIncomplete)
+}
+
+// keep stores and indexes a page, unless it asks not to be, is a duplicate, or is there already.
 func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
-	snapshot := r.snapshot
+	if err := v.classify(ctx, r); err != nil {
+		return outcome{}, err
+	}
 	asks := r.directives()
-	v.status, v.fetchedBy = snapshot.Page.Status, snapshot.Page.FetchedBy
+	v.status, v.fetchedBy = r.Snapshot.Page.Status, r.Snapshot.Page.FetchedBy
 	if !asks.NoFollow {
 		v.links = r.links
 	}
-	if r.missed != "" || snapshot.Diagnostics.Has(page.DiagnosticWaitTimeout) || snapshot.Diagnostics.Has(page.DiagnosticPageIncomplete) {
+	if r.isPartial() {
 		v.recallLinks()
 	}
 	kept := v.describe(r)
 	switch {
 	case r.missed != "" && v.lacksMostText(kept): // Before noindex, which an app's error view may set.
-		return outcome{}, page.Errorf(page.CodeTargetUnreachable, "most of its text is missing, and %.200s did not load; check the site", page.PublicURL(r.missed))
+		return outcome{}, page.Errorf(page.CodeTargetUnreachable,
+			"most of its text is missing, and %.200s did not load; check the site", page.PublicURL(r.missed))
 	case asks.NoIndex:
 		return v.leave("noindex: the page asks not to be indexed"), nil
 	case v.isExcludedStart():
@@ -57,31 +73,37 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	} else if alias != nil {
 		return *alias, nil
 	}
-	result := v.weigh(kept)
-	if result.state == StateUnchanged {
-		kept.IndexedAs, kept.SnapshotID, kept.Title = v.known.IndexedAs, v.known.SnapshotID, v.known.Title
-		return result, nil
-	}
-	var analysis *page.Analysis
-	err := v.manager.compute(ctx, func() (err error) {
-		analysis, err = v.manager.service.Analyze(snapshot, r.doc, v.request.Mode)
-		return err
-	})
+	result, err := v.stateOf(ctx, r, kept)
 	if err != nil {
 		return outcome{}, err
 	}
-	r.doc = nil // Its tree is large, and the commit may be a while.
-	kept.IndexedAs, kept.SnapshotID, kept.Title = snapshot.PageID, snapshot.ID, analysis.Envelope.Title
-	if err := v.manager.service.Keep(ctx, snapshot, analysis); err != nil {
-		return outcome{}, err
+	if result.state == StateUnchanged && !v.isRenderedSinceUpgrade(r) {
+		kept.IndexedAs, kept.SnapshotID, kept.Title = v.known.IndexedAs, v.known.SnapshotID, v.known.Title
+		return result, nil
+	}
+	kept.IndexedAs, kept.SnapshotID, kept.Title = r.Snapshot.PageID, r.Snapshot.ID, r.Analysis.Envelope.Title
+	return result, v.index(ctx, r)
+}
+
+func (v *visit) index(ctx context.Context, r *reading) error {
+	analysis, err := v.manager.analyzer.Finish(ctx, r.Structure, v.request.Mode)
+	if err != nil {
+		return err
+	}
+	r.Document = nil // Its tree is large, and the commit may be a while.
+	if err := v.manager.service.Keep(ctx, r.Snapshot, analysis); err != nil {
+		return err
 	}
 	v.manager.stall.end()
-	return result, nil
+	return nil
 }
 
 // lacksMostText tells a shell that was never filled from a page that merely has a broken widget.
 func (v *visit) lacksMostText(kept *known) bool {
-	return kept.TextBytes == 0 || v.known != nil && kept.TextBytes < v.known.TextBytes/2
+	if kept.TextBytes == 0 {
+		return true
+	}
+	return v.known != nil && kept.TextBytes < v.known.TextBytes/2
 }
 
 // isExcludedStart reports whether this is a start page that is read only for its links.
@@ -95,14 +117,13 @@ func (v *visit) isExcludedStart() bool {
 
 func (v *visit) describe(r *reading) *known {
 	kept := &known{
-		URL: v.item.URL, Settings: v.request.settings(),
-		Source: r.source, Fingerprint: fingerprint(r.doc), Static: r.static, Traits: r.traits, Links: v.links,
+		URL: v.item.URL, Settings: v.request.settings(), Reader: v.reader,
+		Content: diff.Fingerprint(r.Analysis), Static: r.static, Group: r.group, Links: v.links,
 	}
-	for _, block := range mainBlocks(r.doc) {
-		kept.TextBytes += len(block.Text)
-	}
-	if r.source != "" {
-		kept.ETag, kept.LastModified = validators(r.snapshot.Page)
+	kept.TextDigest, kept.TextBytes = digestText(r.Document)
+	if !r.isRendered() {
+		kept.Source = r.source
+		kept.ETag, kept.LastModified = validators(r.Snapshot.Page)
 	}
 	// Pages of a list may have the same words around different links.
 	family := scope.Family(v.address)
@@ -113,65 +134,85 @@ func (v *visit) describe(r *reading) *known {
 		}
 	}
 	slices.Sort(families)
-	kept.Twin = page.Digest(append(slices.Compact(families), family, kept.Fingerprint)...)
+	kept.DuplicateKey = page.Digest(append(slices.Compact(families), family, kept.TextDigest)...)
 	return kept
 }
 
-// fingerprint is a digest of what the index holds of a page, so a new date in its footer is no change.
-func fingerprint(doc *segment.Document) string {
+// digestText returns a digest of a page's title and main text, and the size of that text.
+// It leaves out the links, in which each spelling of a page may have its own session id.
+func digestText(doc *segment.Document) (digest string, size int) {
 	var content strings.Builder
 	for _, block := range doc.Blocks {
 		if block.IsMain() {
 			content.WriteString(string(block.Kind) + " " + block.Text + "\n")
+			size += len(block.Text)
 		}
 	}
-	return page.Digest(doc.Meta["title"], doc.Meta["lang"], content.String())
+	return page.Digest(doc.Meta["title"], doc.Meta["lang"], content.String()), size
 }
 
-// weigh says how a page stands to what the index holds.
-func (v *visit) weigh(kept *known) outcome {
-	result := outcome{state: StateChanged, kept: kept, fingerprint: kept.Fingerprint}
-	switch {
-	case v.known == nil || v.indexed == "":
+// stateOf says how a page stands to what the index holds.
+func (v *visit) stateOf(ctx context.Context, r *reading, kept *known) (outcome, error) {
+	result := outcome{state: StateChanged, kept: kept, textDigest: kept.TextDigest}
+	if v.known == nil || v.indexed == "" {
 		result.state = StateAdded
-	case v.known.Fingerprint != kept.Fingerprint:
+		return result, nil
+	}
+	changed, err := v.hasChanged(ctx, r, kept)
+	switch {
+	case changed:
 		result.reason = reasonContent
 	case v.known.Settings != kept.Settings:
 		result.reason = "settings: the crawl's mode or labels are different"
 	case !v.isCurrent():
 		result.reason = "replaced: another request had indexed the page since"
 	default:
-		result.state, result.reason = StateUnchanged, "same_content: its title and main text are as before"
+		result.state, result.reason = StateUnchanged, "same_content: its title and content are as before"
 	}
-	return result
+	return result, err
+}
+
+// hasChanged reads the stored snapshot only where the digests cannot tell, as after an upgrade.
+func (v *visit) hasChanged(ctx context.Context, r *reading, kept *known) (bool, error) {
+	isSameSource := kept.Source != "" && kept.Source == v.known.Source
+	if isSameSource || kept.Content == v.known.Content || v.isRenderedSinceUpgrade(r) {
+		return false, nil
+	}
+	return v.manager.service.Changed(ctx, v.known.SnapshotID, r.Snapshot, r.Analysis)
+}
+
+// isRenderedSinceUpgrade reports whether a page is served as before, and an earlier release kept
+// it so where this one needs the browser. The better reading is stored, but the site did not change.
+func (v *visit) isRenderedSinceUpgrade(r *reading) bool {
+	return r.isRendered() && v.known.Reader != v.reader && r.source != "" && r.source == v.known.Source
 }
 
 // alias returns the outcome of a page that another stands for, or nil. If that
-// other is not kept in the end, settle comes back to this one.
+// other is not kept in the end, finalize comes back to this one.
 func (v *visit) alias(ctx context.Context, r *reading, kept *known) (*outcome, error) {
 	if v.item.Distinct {
 		return nil, nil
 	}
 	result := func(code string, other *url.URL) *outcome {
 		result := v.leave(reasonf(code, "%s stands for it", other))
-		result.aliasOf, result.fingerprint = other, kept.Fingerprint
+		result.aliasOf, result.textDigest = other, kept.TextDigest
 		return &result
 	}
-	if canonical := v.canonical(r.doc); canonical != nil {
+	if canonical := v.canonical(r.Document); canonical != nil {
 		return result("canonical", canonical), nil
 	}
 	if v.known != nil {
 		return nil, nil
 	}
-	twin, err := v.manager.store.KnownTwin(ctx, v.site, kept.Twin)
-	if err != nil || twin == "" {
+	original, err := v.manager.store.KnownDuplicate(ctx, v.site, kept.DuplicateKey)
+	if err != nil || original == "" {
 		return nil, err
 	}
-	other, err := url.Parse(twin)
+	other, err := url.Parse(original)
 	if err != nil {
 		return nil, err
 	}
-	v.links = nil // They are the twin's, perhaps with a session id that would never end.
+	v.links = nil // They are the original's, perhaps with a session id that would never end.
 	return result("duplicate", other), nil
 }
 
@@ -185,7 +226,8 @@ func (v *visit) canonical(doc *segment.Document) *url.URL {
 	if err != nil {
 		return nil
 	}
-	if address, ok := within.resolve(named.String()); ok && page.IDOf(address.String()) != v.item.PageID && within.Judge(address) == scope.Inside {
+	address, ok := within.resolve(named.String())
+	if ok && page.IDOf(address.String()) != v.item.PageID && within.Judge(address) == scope.Inside {
 		return address
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest"
 
 	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/browse"
@@ -38,13 +39,20 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func newService(t *testing.T, pages *store.Store) crawl.Service {
+// newConfig wires a manager, and a service that shares its limits, as the program does.
+func newConfig(t *testing.T, pages *store.Store, userAgent string) crawl.Config {
 	index, err := embedded.Open(t.TempDir())
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, index.Close()) })
 	cpu := limit.NewCPU(nil)
-	return service.New(service.Config{
-		Loader: browse.NewLoader(browse.Config{Browser: pool, CPU: cpu}), Analyzer: analyze.New(cpu), CPU: cpu, Memory: limit.NewMemory(1 << 30),
+	config := crawl.Config{
+		Loader:   browse.NewLoader(browse.Config{Browser: pool, Transport: guard.Transport(), UserAgent: userAgent, CPU: cpu}),
+		Analyzer: analyze.New(cpu), Memory: limit.NewMemory(1 << 30),
+		Store: pages, Logger: zaptest.NewLogger(t, zaptest.Level(zap.WarnLevel)),
+	}
+	config.Service = service.New(service.Config{
+		Loader: config.Loader, Analyzer: config.Analyzer, CPU: cpu, Memory: config.Memory,
 		Store: pages, Index: index, Logger: zap.NewNop(),
-	}).Bulk()
+	})
+	return config
 }

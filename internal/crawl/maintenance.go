@@ -45,7 +45,7 @@ func (m *Manager) Run(ctx context.Context) error {
 		}
 		if err != nil && ctx.Err() == nil {
 			m.stall.note(err)
-			m.retryLogger.Error("crawl upkeep failed", zap.Error(err))
+			m.retryLogger.Error("crawl maintenance failed", zap.Error(err))
 		}
 	}
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)

@@ -6,8 +6,6 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
-	"net/http"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,38 +13,35 @@ import (
 
 	"github.com/riverqueue/river"
 	"go.uber.org/zap"
-	"golang.org/x/sync/semaphore"
 
+	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 )
 
-// defaultHostConcurrency is fewer connections than a browser opens to a host.
-const defaultHostConcurrency = 4
-
-// Config is what a Manager needs.
+// Config is what a Manager needs. It shares each part with the requests for single pages, which go first.
 type Config struct {
-	Service Service
-	Store   *store.Store
-	// Transport carries the requests that need no browser.
-	Transport http.RoundTripper
-	// UserAgent should name SemanticBrowser, which is what robots.txt is read for.
-	UserAgent string
-	// HostConcurrency bounds the pages that one crawl loads at once in this process.
-	HostConcurrency int
-	Logger          *zap.Logger
+	// Loader's user agent should name SemanticBrowser, which is what robots.txt is read for.
+	Loader   *browse.Loader
+	Analyzer *analyze.Analyzer
+	Memory   *limit.Memory
+	Service  Service
+	Store    *store.Store
+	Logger   *zap.Logger
 }
 
 // Manager starts crawls, reports on them, and works on them while Run runs.
 // Managers that share a store share their crawls.
 type Manager struct {
-	service         Service
-	store           *store.Store
-	transport       http.RoundTripper
-	userAgent       string
-	hostConcurrency int
-	logger          *zap.Logger
+	loader   *browse.Loader
+	analyzer *analyze.Analyzer
+	memory   *limit.Memory
+	service  Service
+	store    *store.Store
+	logger   *zap.Logger
 	// retryLogger is for faults of work that is tried again, which recur until they are mended.
 	retryLogger *zap.Logger
 
@@ -54,8 +49,6 @@ type Manager struct {
 	river          *river.Client[*sql.Tx]
 	workerNames    chan string
 	working        atomic.Int32
-	// cores bounds the workers that compute, so that single pages get their share of the machine.
-	cores *semaphore.Weighted
 	// runs holds a *run for each crawl that this process works on.
 	runs  sync.Map
 	views viewCache
@@ -65,14 +58,15 @@ type Manager struct {
 // New prepares the job queue's tables, and returns a Manager that does no work yet.
 func New(ctx context.Context, config Config) (*Manager, error) {
 	m := &Manager{
-		service: config.Service, store: config.Store, transport: config.Transport,
-		userAgent:       cmp.Or(config.UserAgent, product),
-		hostConcurrency: cmp.Or(config.HostConcurrency, defaultHostConcurrency),
-		logger:          cmp.Or(config.Logger, zap.NewNop()),
-		replica:         newID()[:8],
-		queue:           store.SharedQueue,
-		workerNames:     make(chan string, workers),
-		cores:           semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		loader:      config.Loader,
+		analyzer:    config.Analyzer,
+		memory:      config.Memory,
+		service:     config.Service,
+		store:       config.Store,
+		logger:      cmp.Or(config.Logger, zap.NewNop()),
+		replica:     newID()[:8],
+		queue:       store.SharedQueue,
+		workerNames: make(chan string, workers),
 	}
 	m.retryLogger = withoutRepeats(m.logger)
 	for i := range workers {
@@ -163,7 +157,9 @@ func (m *Manager) Pages(ctx context.Context, id string, filter PageFilter) (Page
 				"state is %.20q; give pending, added, changed, unchanged, removed, skipped or failed", filter.State)
 		}
 	}
-	rows, err := m.store.CrawlPages(ctx, id, store.CrawlPageFilter{State: string(filter.State), Limit: listLimit(filter.Limit), Offset: max(filter.Offset, 0)})
+	rows, err := m.store.CrawlPages(ctx, id, store.CrawlPageFilter{
+		State: string(filter.State), Limit: listLimit(filter.Limit), Offset: max(filter.Offset, 0),
+	})
 	if err != nil {
 		return PageList{}, err
 	}

@@ -102,7 +102,7 @@ func TestAStoppedManagerLeavesItsCrawlToTheNext(t *testing.T) {
 
 func TestAnIsolatedManagerKeepsItsCrawlUntilItDies(t *testing.T) {
 	h := newHarness(t)
-	h.config.UserAgent = "Isolated"
+	h.config.Loader = newConfig(t, h.store, "Isolated").Loader
 	h.startManager((*crawl.Manager).Isolate)
 	paths := crawltest.Numbered("/p", 40)
 	h.Page("/", paths...)

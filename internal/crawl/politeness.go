@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/browse/fetch"
 	"semantic-browser/internal/crawl/robots"
 	"semantic-browser/internal/page"
@@ -42,7 +43,7 @@ func (r *run) robotsFor(ctx context.Context, address *url.URL) (*robots.Rules, e
 		return rules.(*robots.Rules), nil
 	}
 	rules, err, _ := r.robotsLoads.Do(origin, func() (any, error) {
-		file, err := fetch.New(r.manager.transport, r.manager.userAgent).Get(ctx, origin+"/robots.txt", robots.MaxBytes)
+		file, err := r.manager.loader.DownloadRobots(ctx, origin, robots.MaxBytes)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +51,8 @@ func (r *run) robotsFor(ctx context.Context, address *url.URL) (*robots.Rules, e
 		switch {
 		case isTransient(file.Status):
 			return nil, errors.Join(r.obeyRetryAfter(ctx, address, file.Status, file.Header.Get("Retry-After")),
-				page.Errorf(page.CodeTargetUnreachable, "%s/robots.txt answered %d, so nothing there may be crawled until it works", origin, file.Status))
+				page.Errorf(page.CodeTargetUnreachable,
+					"%s/robots.txt answered %d, so nothing there may be crawled until it works", origin, file.Status))
 		case file.Status < http.StatusMultipleChoices:
 			rules = robots.Parse(file.Data, product)
 		}
@@ -148,26 +150,17 @@ func isTransient(status int) bool {
 	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
-// politely makes one load from an address's host, in its turn.
-func politely[T any](ctx context.Context, r *run, address *url.URL, load func() (T, error)) (T, error) {
-	var none T
-	if err := r.loads.Acquire(ctx, 1); err != nil {
-		return none, err
+// politeness is for one load: it waits for the host's turn, and checks and paces each redirect too.
+func (r *run) politeness(address *url.URL) browse.Politeness {
+	return browse.Politeness{
+		WaitTurn: func(ctx context.Context) error { return r.takeTurn(ctx, address) },
+		Wrap:     func(next http.RoundTripper) http.RoundTripper { return &redirectGuard{run: r, next: next} },
 	}
-	defer r.loads.Release(1)
-	if err := r.takeTurn(ctx, address); err != nil {
-		return none, err
-	}
-	return load()
-}
-
-// client returns a client for one load whose turn has been taken. Each redirect is checked and paced too.
-func (r *run) client() *fetch.Client {
-	return fetch.New(&redirectGuard{run: r}, r.manager.userAgent)
 }
 
 type redirectGuard struct {
 	run        *run
+	next       http.RoundTripper
 	redirected bool
 	// temporary is set once any hop was.
 	temporary bool
@@ -186,7 +179,8 @@ func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error)
 		request.Header.Del("If-None-Match")
 		request.Header.Del("If-Modified-Since")
 		if err := g.run.checkRobots(request.Context(), request.URL); errors.Is(err, errDisallowed) {
-			return nil, page.Errorf(page.CodeForbidden, "it leads to %s, which robots.txt disallows", request.URL).Because(barredError{g.temporary})
+			return nil, page.Errorf(page.CodeForbidden, "it leads to %s, which robots.txt disallows", request.URL).
+				Because(barredError{g.temporary})
 		} else if err != nil {
 			return nil, err
 		}
@@ -195,7 +189,7 @@ func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error)
 		}
 	}
 	g.redirected = true
-	response, err := g.run.manager.transport.RoundTrip(request)
+	response, err := g.next.RoundTrip(request)
 	if err == nil && isTemporary(page.Redirect{Status: response.StatusCode}) {
 		g.temporary = true
 	}
@@ -203,8 +197,8 @@ func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error)
 }
 
 // download fetches a file that is not a page.
-func (r *run) download(ctx context.Context, address *url.URL, limit int) (fetch.File, error) {
-	file, err := politely(ctx, r, address, func() (fetch.File, error) { return r.client().Get(ctx, address.String(), limit) })
+func (r *run) download(ctx context.Context, address *url.URL, maxBytes int) (fetch.File, error) {
+	file, err := r.manager.loader.With(r.politeness(address)).Download(ctx, address.String(), maxBytes)
 	if err != nil {
 		return fetch.File{}, err
 	}

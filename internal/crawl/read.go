@@ -7,65 +7,88 @@ import (
 	"strings"
 	"time"
 
-	"semantic-browser/internal/analyze/segment"
-	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/crawl/autorender"
 	"semantic-browser/internal/crawl/robots"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 )
 
 // reading is a page as one fetcher gave it.
 type reading struct {
-	snapshot *page.Snapshot
-	// source is a digest of the page as it was served.
+	// Structure is filled in step by step: the snapshot by load, the document by parse, the analysis by classify.
+	analyze.Structure
+	links []string
+	// source is a digest of the page as it was served, if it was also fetched over plain HTTP.
 	source string
-	doc    *segment.Document
-	links  []string
-	// markup and traits are set for HTML that was served, and static if that alone decided its content.
-	markup *likeness.Markup
-	traits []string
+	// group is set for HTML that was served under render: auto, and shell if that needs the browser on its own evidence.
+	group *autorender.Group
+	shell bool
+	// static is set if what was served alone decided the content.
 	static bool
 	// missed is the address of a script, or of data, that the browser could not get for now.
 	missed string
 }
 
+func (r *reading) isRendered() bool { return r.Snapshot.Page.FetchedBy == page.FetchedByBrowser }
+
 // read loads the page by the cheapest way that loses nothing, and keeps it.
+//
+// Each of its steps gives back the memory that it reserved. A worker that held
+// some while it waited for a host or a probe could block the one that it waits for.
 func (v *visit) read(ctx context.Context) (outcome, error) {
 	if v.request.Render == page.RenderAlways && !v.item.Unlinked {
 		return v.readRendered(ctx)
 	}
+	result, unproven, err := v.readServed(ctx)
+	switch {
+	case unproven != nil:
+		return v.readUnproven(ctx, unproven)
+	case v.request.Render == page.RenderAuto && result.wall == page.DiagnosticBotChallenge:
+		return v.readRendered(ctx) // It may want only that scripts run.
+	}
+	return result, err
+}
+
+// readServed reads the page over plain HTTP. If that may not be enough, it returns the reading and no outcome.
+func (v *visit) readServed(ctx context.Context) (result outcome, unproven *reading, err error) {
+	ctx, done := v.manager.memory.Track(ctx)
+	defer done()
 	served, err := v.fetch(ctx, v.mayRevalidate())
-	if err == nil && served.snapshot.Page.Status == http.StatusNotModified && hasDirectives(served.snapshot.Page) {
+	if err == nil && served.Snapshot.Page.Status == http.StatusNotModified && hasDirectives(served.Snapshot.Page) {
 		served, err = v.fetch(ctx, false)
 	}
 	if err != nil {
-		return outcome{}, err
+		return outcome{}, nil, err
 	}
 	if v.isAsKnown(served) {
-		return v.keepKnown(served), nil
+		return v.keepKnown(served), nil, nil
 	}
 	if err := v.parse(ctx, served); err != nil {
-		return outcome{}, err
+		return outcome{}, nil, err
 	}
-	auto := v.request.Render == page.RenderAuto
-	if refusal := v.refusal(served.snapshot); refusal != nil {
-		if auto && refusal.wall == page.DiagnosticBotChallenge { // It may want only that scripts run.
-			return v.readRendered(ctx)
+	if refusal := v.refusal(served.Snapshot); refusal != nil {
+		return *refusal, nil, nil
+	}
+	served.static = served.Document.SourceType != "" // A document runs no scripts.
+	if v.request.Render == page.RenderAuto && !served.static {
+		if v.examine(served); !v.tryTrust(served) {
+			served.Document = nil // Its tree is large, and the wait may be long.
+			return outcome{}, served, nil
 		}
-		return *refusal, nil
 	}
-	if auto && served.markup != nil {
-		return v.readEitherWay(ctx, served)
-	}
-	served.static = served.doc.SourceType != ""
-	return v.keep(ctx, served)
+	result, err = v.keep(ctx, served)
+	return result, nil, err
 }
 
 func (v *visit) readRendered(ctx context.Context) (outcome, error) {
+	ctx, done := v.manager.memory.Track(ctx)
+	defer done()
 	rendered, err := v.render(ctx)
 	if err != nil {
 		return outcome{}, err
 	}
-	if refusal := v.refusal(rendered.snapshot); refusal != nil {
+	if refusal := v.refusal(rendered.Snapshot); refusal != nil {
 		return *refusal, nil
 	}
 	return v.keep(ctx, rendered)
@@ -76,13 +99,24 @@ func (v *visit) mayRevalidate() bool {
 	if !v.isCurrent() || v.known.Source == "" || v.item.Unlinked {
 		return false
 	}
-	return v.request.Render == page.RenderNever || v.known.Static && (v.known.Traits == nil || v.model.TrustsUnchanged(v.known.Traits))
+	switch {
+	case v.known.isDocument():
+		return true
+	case v.known.Reader != v.reader: // Its links and fingerprints are out of date.
+		return false
+	case v.request.Render == page.RenderNever:
+		return true
+	}
+	return v.known.Static && v.model.Trusts(*v.known.Group)
 }
 
 func (v *visit) isAsKnown(served *reading) bool {
-	response := served.snapshot.Page
-	return v.mayRevalidate() && len(response.Redirects) == 0 &&
-		(response.Status == http.StatusNotModified || response.Status == http.StatusOK && served.source == v.known.Source)
+	response := served.Snapshot.Page
+	if !v.mayRevalidate() || len(response.Redirects) > 0 {
+		return false
+	}
+	isSameSource := response.Status == http.StatusOK && served.source == v.known.Source
+	return isSameSource || response.Status == http.StatusNotModified
 }
 
 func (v *visit) fetch(ctx context.Context, conditional bool) (*reading, error) {
@@ -97,25 +131,24 @@ func (v *visit) fetch(ctx context.Context, conditional bool) (*reading, error) {
 			request.Headers["If-Modified-Since"] = v.known.LastModified
 		}
 	}
-	served, err := v.load(ctx, func() (*page.Snapshot, error) { return v.client().Capture(ctx, request) })
+	served, err := v.load(ctx, request, page.RenderNever)
 	if err != nil {
 		return nil, err
 	}
-	if served.snapshot.Diagnostics.Has(page.DiagnosticWaitTimeout) {
+	if served.Snapshot.Diagnostics.Has(page.DiagnosticWaitTimeout) {
 		return nil, page.Errorf(page.CodeTimeout, "the page stopped arriving part of the way through; check the site")
 	}
-	served.source = page.Digest(served.snapshot.Rendered.HTML, served.snapshot.Page.Headers["x-robots-tag"])
+	served.source = page.Digest(served.Snapshot.Rendered.HTML, served.Snapshot.Page.Headers["x-robots-tag"])
 	return served, nil
 }
 
 func (v *visit) render(ctx context.Context) (*reading, error) {
-	request := page.Visit{URL: v.item.URL, Crawler: product}
-	rendered, err := v.load(ctx, func() (*page.Snapshot, error) { return v.manager.service.Render(ctx, request) })
+	rendered, err := v.load(ctx, page.Visit{URL: v.item.URL, Crawler: product}, page.RenderAlways)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(rendered.snapshot.Network.Requests, v.isMissed); i >= 0 {
-		rendered.missed = rendered.snapshot.Network.Requests[i].URL
+	if i := slices.IndexFunc(rendered.Snapshot.Network.Requests, v.isMissed); i >= 0 {
+		rendered.missed = rendered.Snapshot.Network.Requests[i].URL
 	}
 	return rendered, v.parse(ctx, rendered)
 }
@@ -126,43 +159,46 @@ func (v *visit) isMissed(request page.Request) bool {
 	if request.Error != "" {
 		return request.Type == "Script" && v.isOnSite(request.URL)
 	}
-	return (request.Type == "Script" || isData(request)) && isTransient(request.Status)
+	holdsContent := request.Type == "Script" || isData(request)
+	return holdsContent && isTransient(request.Status)
 }
 
-func (v *visit) load(ctx context.Context, capture func() (*page.Snapshot, error)) (*reading, error) {
-	snapshot, err := politely(ctx, v.run, v.address, capture)
+func (v *visit) load(ctx context.Context, request page.Visit, render page.Render) (*reading, error) {
+	politeness := v.politeness(v.address)
+	guard := politeness.Wrap
+	politeness.Wrap = func(next http.RoundTripper) http.RoundTripper { return guard(formatGuard{v, next}) }
+	snapshot, err := v.manager.loader.With(politeness).Capture(ctx, request, render)
 	if err != nil {
 		return nil, err
 	}
-	v.status, v.fetchedBy = snapshot.Page.Status, snapshot.Page.FetchedBy
-	return &reading{snapshot: snapshot}, v.obeyRetryAfter(ctx, v.address, v.status, snapshot.Page.Headers["retry-after"])
+	response := snapshot.Page
+	v.status, v.fetchedBy = response.Status, response.FetchedBy
+	if err := v.checkFormat(response.Status, response.ContentType); err != nil {
+		return nil, err
+	}
+	loaded := &reading{Structure: analyze.Structure{Snapshot: snapshot}}
+	return loaded, v.obeyRetryAfter(ctx, v.address, v.status, response.Headers["retry-after"])
 }
 
 func (v *visit) parse(ctx context.Context, r *reading) error {
-	return v.manager.compute(ctx, func() (err error) {
-		r.snapshot.Labels = v.request.Labels
-		if r.doc, err = v.manager.service.Dissect(r.snapshot); err != nil {
-			return err
-		}
-		r.links = withoutAnchors(r.doc.Links)
-		if r.source != "" && r.doc.SourceType == "" && v.request.Render == page.RenderAuto {
-			r.markup = likeness.Scan(r.snapshot.Rendered.HTML, v.address, mainBlocks(r.doc))
-		}
-		return nil
-	})
+	r.Snapshot.Labels = v.request.Labels
+	parsed, err := v.manager.loader.Complete(ctx, r.Snapshot)
+	if err == nil {
+		r.Document, r.links = parsed.Document, withoutAnchors(parsed.Document.Links)
+	}
+	return err
 }
 
-// compute does work that keeps a core busy, when one is free.
-func (m *Manager) compute(ctx context.Context, work func() error) error {
-	if err := m.cores.Acquire(ctx, 1); err != nil {
+// classify gives a parsed reading its analysis, if it has none. One that let its document go is parsed again.
+func (v *visit) classify(ctx context.Context, r *reading) (err error) {
+	if r.Analysis != nil {
+		return nil
+	}
+	if err := limit.ReservePage(ctx, r.Snapshot.Rendered.HTML); err != nil {
 		return err
 	}
-	defer m.cores.Release(1)
-	return work()
-}
-
-func mainBlocks(doc *segment.Document) []page.Block {
-	return slices.DeleteFunc(slices.Clone(doc.Blocks), func(block page.Block) bool { return !block.IsMain() })
+	r.Structure, err = v.manager.analyzer.Structure(ctx, r.Snapshot, r.Document)
+	return err
 }
 
 // withoutAnchors returns each linked page once, in order. A fragment that is a route stays.

@@ -6,13 +6,14 @@ import (
 	"net/url"
 	"time"
 
-	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/crawl/autorender"
 	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 )
 
 // record is a crawl as it is stored: what callers see, and what its jobs share.
+// The JSON names in this file are on disk, so they stay when a field is renamed.
 type record struct {
 	Crawl
 
@@ -29,13 +30,12 @@ type record struct {
 	Level  int `json:"level"`
 
 	ReadingSitemaps bool `json:"readingSitemaps,omitempty"`
-	Settling        bool `json:"settling,omitempty"`
+	Finalizing      bool `json:"settling,omitempty"`
 	// Incomplete is set when a limit or a fault hid some of the site.
 	Incomplete bool `json:"incomplete,omitempty"`
 
-	Model likeness.Model `json:"model,omitzero"`
-	// Epoch rises each time that the model proves to have trusted too much.
-	Epoch int `json:"epoch,omitempty"`
+	// Model says which pages need the browser under render: auto.
+	Model autorender.Model `json:"autorender,omitzero"`
 }
 
 // site names what successive crawls have in common: where they start.
@@ -105,11 +105,11 @@ type item struct {
 	// AliasOf is the page that this one was passed over for. Distinct overrules that.
 	AliasOf  string `json:"aliasOf,omitempty"`
 	Distinct bool   `json:"distinct,omitempty"`
-	// Fingerprint is that of the page's content.
-	Fingerprint string `json:"fingerprint,omitempty"`
+	// TextDigest is that of the page's main text.
+	TextDigest string `json:"fingerprint,omitempty"`
 
-	// Trusted marks a page that was taken without the browser on the model's word.
-	Trusted bool `json:"trusted,omitempty"`
+	// TrustedAs is set for a page that was taken without the browser on the model's word.
+	TrustedAs *autorender.Group `json:"trustedAs,omitempty"`
 	// Before is the state of a page that is being read again.
 	Before State `json:"before,omitempty"`
 }
@@ -135,21 +135,30 @@ type known struct {
 	// Root is that of the crawl that last kept the page.
 	Root string `json:"root,omitempty"`
 
-	// Source is a digest of the page as served, and Fingerprint of its content.
+	// Source is a digest of the page as served. It is empty if the browser's reading was kept.
 	Source       string `json:"source,omitempty"`
-	Fingerprint  string `json:"fingerprint"`
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"lastModified,omitempty"`
-	// TextBytes is the size of its main text.
-	TextBytes int `json:"textBytes,omitempty"`
 	// Static says that the source decided the content, so the same source means the same content.
-	Static bool     `json:"static,omitempty"`
-	Traits []string `json:"traits,omitempty"`
-	Links  []string `json:"links,omitempty"`
+	Static bool `json:"static,omitempty"`
+	// Group is set for HTML that was served under render: auto. The first release set Traits instead.
+	Group  *autorender.Group `json:"group,omitempty"`
+	Traits []string          `json:"traits,omitempty"`
 
-	// Twin is shared by the spellings of one page.
-	Twin string `json:"twin"`
+	// Reader is the run's, and the fields below depend on it.
+	Reader string `json:"reader,omitempty"`
+	// Content is diff.Fingerprint.
+	Content string `json:"content,omitempty"`
+	// TextDigest and TextBytes describe its main text.
+	TextDigest string   `json:"fingerprint"`
+	TextBytes  int      `json:"textBytes,omitempty"`
+	Links      []string `json:"links,omitempty"`
+	// DuplicateKey is shared by the spellings of one page.
+	DuplicateKey string `json:"twin"`
 }
+
+// isDocument reports whether the page is a file such as a PDF, which runs no scripts.
+func (k *known) isDocument() bool { return k.Static && k.Group == nil && k.Traits == nil }
 
 // encode returns the JSON of one of our own types, which always have one.
 func encode(value any) string {

@@ -1,8 +1,11 @@
 package crawl_test
 
 import (
+	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,6 +58,33 @@ func TestASecondCrawlReportsWhatChanged(t *testing.T) {
 		assert.Equal(t, want, h.isIndexed(path), path)
 	}
 	assert.Zero(t, h.crawl(crawl.Request{}).Counts.Removed)
+}
+
+func TestAChangeIsWhatAPagesChangesReport(t *testing.T) {
+	plans := `<h2>Deck hand</h2><p>$%d a month</p><h2>Skipper</h2><p>$%d a month</p>`
+	footer := `</main><footer><p>Updated on %d May 2026</p></footer><main>`
+	link := `<p>The pilots publish their <a href="https://pilots.test/%s">tables for the coming season</a> every spring.</p>`
+	edits := map[string][2]string{
+		"/prices":   {fmt.Sprintf(plans, 10, 20), fmt.Sprintf(plans, 20, 10)},
+		"/link":     {fmt.Sprintf(link, "2025"), fmt.Sprintf(link, "2026")},
+		"/strike":   {`<p>The lantern costs <s>$59</s> $44 in the shop.</p>`, `<p>The lantern costs $59 <s>$44</s> in the shop.</p>`},
+		"/tracking": {fmt.Sprintf(link, "?utm_source=a"), fmt.Sprintf(link, "?utm_source=b")},
+		"/footer":   {fmt.Sprintf(footer, 2), fmt.Sprintf(footer, 3)},
+	}
+	h := newHarness(t)
+	h.Page("/", slices.Collect(maps.Keys(edits))...)
+	var last result
+	for version := range 2 {
+		for path, markup := range edits {
+			h.File(path, crawltest.Article(path, markup[version]))
+		}
+		last = h.crawl(crawl.Request{})
+	}
+
+	assert.Equal(t, map[string]string{
+		"/prices": "changed content", "/link": "changed content", "/strike": "changed content",
+		"/": "unchanged same_source", "/tracking": "unchanged same_content", "/footer": "unchanged same_content",
+	}, last.states)
 }
 
 func TestANewRobotsHeaderCountsAlthoughTheETagStays(t *testing.T) {

@@ -45,7 +45,7 @@ func (r Request) complete() (Request, error) {
 		return invalid("maxPages is %d; give 1 to %d", r.MaxPages, maxMaxPages)
 	case r.MaxDepth != nil && *r.MaxDepth < 0:
 		return invalid("maxDepth is %d; give 0 or more, or leave it out for no limit", *r.MaxDepth)
-	case r.DelayMs != nil && (*r.DelayMs < 0 || int64(*r.DelayMs) > maxDelay.Milliseconds()):
+	case r.DelayMs != nil && *r.DelayMs < 0, r.DelayMs != nil && int64(*r.DelayMs) > maxDelay.Milliseconds():
 		return invalid("delayMs is %d; give 0 to %d", *r.DelayMs, maxDelay.Milliseconds())
 	case !slices.Contains([]page.Mode{page.ModeQuick, page.ModeStandard, page.ModeDeep}, r.Mode):
 		return invalid("mode is %.20q; give quick, standard or deep", r.Mode)

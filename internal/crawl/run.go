@@ -6,9 +6,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
+
+	"semantic-browser/internal/page"
 )
 
-// maxProbes is how many pages of unproven kinds one process renders at once.
+// maxProbes is how many pages of unproven groups one process renders at once.
 // The others wait, since the verdict may spare them the browser.
 const maxProbes = 2
 
@@ -18,20 +20,20 @@ type run struct {
 	id      string
 	request Request
 	site    string
+	// reader names the text rules and the models that read its pages.
+	reader string
 	// ended is done when the crawl has, which stops the work in hand.
 	ended context.Context
 	end   context.CancelFunc
 
 	batcher batcher
 	seen    seenSet
-	// loads bounds the requests in flight, and probes the renderings that may prove needless.
-	loads, probes *semaphore.Weighted
+	// probes bounds the renderings that may prove needless.
+	probes *semaphore.Weighted
 
 	// robots holds a *robots.Rules for each origin, and robotsLoads their downloads.
 	robots      sync.Map
 	robotsLoads singleflight.Group
-
-	sources sourceCache
 
 	boundsMu sync.Mutex
 	bounds   bounds
@@ -48,11 +50,15 @@ func (m *Manager) runOf(ctx context.Context, id string) (*run, error) {
 	}
 	r := &run{
 		manager: m, id: id, request: record.Request, site: record.site(),
-		loads: semaphore.NewWeighted(int64(m.hostConcurrency)), probes: semaphore.NewWeighted(maxProbes),
+		probes: semaphore.NewWeighted(maxProbes), reader: m.readerVersion(),
 	}
 	r.ended, r.end = context.WithCancel(context.Background())
 	existing, _ := m.runs.LoadOrStore(id, r)
 	return existing.(*run), nil
+}
+
+func (m *Manager) readerVersion() string {
+	return page.Digest(encode(m.analyzer.Provenance(page.ModeQuick)), encode(page.TextLatest))
 }
 
 func (m *Manager) endRun(id string) {

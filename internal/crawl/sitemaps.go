@@ -95,7 +95,8 @@ func (r *run) firstSitemaps(ctx context.Context, root *url.URL) []sitemapFile {
 	files := append(startAsSitemap(r.request.URL), resolveSitemaps(root, rules.Sitemaps)...)
 	guesses := []string{"sitemap.xml", "/sitemap.xml"}
 	for _, file := range resolveSitemaps(root, guesses) {
-		if isTop := file.Path == "/sitemap.xml"; rules.Allows(file.URL) && (!isTop || len(rules.Sitemaps) == 0) {
+		superseded := file.Path == "/sitemap.xml" && len(rules.Sitemaps) > 0
+		if rules.Allows(file.URL) && !superseded {
 			files = append(files, sitemapFile{URL: file.URL, guessed: true})
 		}
 	}

@@ -115,7 +115,7 @@ func (c *change) move(item *item, state State, reason string) error {
 
 // again makes a finished page pending.
 func (c *change) again(item *item) error {
-	item.Before, item.Failures, item.Trusted = item.State, 0, false
+	item.Before, item.Failures, item.TrustedAs = item.State, 0, nil
 	return c.move(item, StatePending, "")
 }
 
@@ -124,8 +124,8 @@ func (c *change) dispatch() error {
 	if c.Status != StatusRunning {
 		return nil
 	}
-	if c.Counts.Pending == 0 && !c.ReadingSitemaps && !c.Settling {
-		c.Settling, c.jobs = true, append(c.jobs, job{Crawl: c.ID, Step: stepSettle})
+	if c.Counts.Pending == 0 && !c.ReadingSitemaps && !c.Finalizing {
+		c.Finalizing, c.jobs = true, append(c.jobs, job{Crawl: c.ID, Step: stepFinalize})
 	}
 	room := min(c.window(), c.Counts.Pending) - c.Queued
 	if room <= 0 {
@@ -138,7 +138,8 @@ func (c *change) dispatch() error {
 	var queued []string
 	for _, row := range waiting {
 		// A depth limit is exact only if each level ends before the next begins. Sitemaps add to level 1.
-		if c.MaxDepth != nil && row.Depth > c.Level && (c.Queued > 0 || c.ReadingSitemaps && row.Depth > 1) {
+		awaitsSitemaps := c.ReadingSitemaps && row.Depth > 1
+		if levelIsOpen := c.Queued > 0 || awaitsSitemaps; c.MaxDepth != nil && row.Depth > c.Level && levelIsOpen {
 			break
 		}
 		c.Queued, c.Level = c.Queued+1, row.Depth

@@ -10,7 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"semantic-browser/internal/crawl/likeness"
+	"semantic-browser/internal/crawl/autorender"
 	"semantic-browser/internal/page"
 )
 
@@ -25,10 +25,9 @@ type visit struct {
 	address *url.URL
 	worker  string
 
-	// The crawl's root, model and epoch, as they last stood.
+	// The crawl's root and model, as they last stood.
 	root  string
-	model likeness.Model
-	epoch int
+	model autorender.Model
 
 	// known is what the site's last crawl kept of the page, or nil, and
 	// indexed is the snapshot that the index holds for it now, or "".
@@ -39,7 +38,7 @@ type visit struct {
 	status    int
 	fetchedBy page.Fetcher
 	links     []string
-	trusted   bool
+	trustedAs *autorender.Group
 }
 
 // outcome is how an attempt ended.
@@ -51,7 +50,7 @@ type outcome struct {
 	kept *known
 	// redirect, or else aliasOf, is the address that stands for this one.
 	redirect, aliasOf *url.URL
-	fingerprint       string
+	textDigest        string
 	// transient marks a failure that may pass, and wall names one that a caller may clear.
 	transient bool
 	wall      string
@@ -89,7 +88,7 @@ func (v *visit) begin(ctx context.Context, pageID string) (rest time.Duration, e
 		}
 		item.Attempts++
 		item.Unfinished++
-		v.item, v.address, v.root, v.model, v.epoch = item, item.address(), c.Root, c.Model, c.Epoch
+		v.item, v.address, v.root, v.model = item, item.address(), c.Root, c.Model
 		c.emit(c.run().PageStarted(item.attempt(v.worker)))
 		return c.save(item)
 	})
@@ -106,7 +105,7 @@ func (v *visit) attempt(ctx context.Context) (outcome, error) {
 	if err := v.checkRobots(ctx, v.address); err != nil {
 		return outcome{}, err
 	}
-	if v.root == "" && v.request.Render == page.RenderAuto && v.model.Agreed == nil {
+	if v.request.Render == page.RenderAuto && v.model.Since.IsZero() {
 		if err := v.inheritModel(ctx); err != nil {
 			return outcome{}, err
 		}
@@ -152,7 +151,7 @@ func (v *visit) explain(err error) outcome {
 		return outcome{state: StatePending, reason: reason}
 	case errors.Is(err, errDisallowed):
 		return v.disallowed(err)
-	case failure.Code == page.CodeUnsupportedContent && v.known == nil:
+	case errors.Is(err, errAuxiliary), failure.Code == page.CodeUnsupportedContent && v.known == nil:
 		return outcome{state: StateSkipped, reason: reason}
 	case failure.Code == page.CodeInternal:
 		v.manager.logger.Error("crawled page failed", zap.String("crawl", v.id), zap.String("page", v.item.PageID), zap.Error(err))
@@ -164,7 +163,9 @@ func (v *visit) explain(err error) outcome {
 func (v *visit) disallowed(err error) outcome {
 	result := v.leave(reasonf("robots", "%s", page.Public(err).Message))
 	barred, redirects := errors.AsType[barredError](err)
-	if barred.temporary || redirects && v.item.Unlinked && !v.item.LeftBehind {
+	vanished := v.item.Unlinked && !v.item.LeftBehind
+	switch {
+	case barred.temporary, redirects && vanished:
 		result.state = StateSkipped // It may be back, as after maintenance.
 		v.recallLinks()
 	}
@@ -175,6 +176,7 @@ func (v *visit) disallowed(err error) outcome {
 func (v *visit) refusal(snapshot *page.Snapshot) *outcome {
 	status := snapshot.Page.Status
 	answer := reasonf("http_status", "the site answered %d %s", status, http.StatusText(status))
+	isRevalidated := status == http.StatusNotModified && v.mayRevalidate()
 	switch {
 	case snapshot.Diagnostics.Has(page.DiagnosticBotChallenge):
 		return walled(page.DiagnosticBotChallenge, "the site asks for proof of a human; have it admit "+product+", then retry")
@@ -185,7 +187,7 @@ func (v *visit) refusal(snapshot *page.Snapshot) *outcome {
 			return new(v.leave(answer))
 		}
 		return &outcome{state: StateFailed, reason: answer}
-	case status >= http.StatusMultipleChoices && (status != http.StatusNotModified || !v.mayRevalidate()):
+	case status >= http.StatusMultipleChoices && !isRevalidated:
 		return &outcome{state: StateFailed, reason: answer, transient: isTransient(status)}
 	case v.item.Unlinked:
 		if moved := v.redirection(snapshot); v.item.LeftBehind && moved != nil && moved.state == StateRemoved {

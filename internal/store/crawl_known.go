@@ -3,7 +3,7 @@ package store
 import "context"
 
 // KnownPage is what a site's crawls remember of a page that they indexed. Data is its owner's JSON.
-type KnownPage struct{ PageID, URL, Twin, Data string }
+type KnownPage struct{ PageID, URL, DuplicateKey, Data string }
 
 // KnownPage returns the Data of a site's page, or "".
 func (s *Store) KnownPage(ctx context.Context, site, pageID string) (string, error) {
@@ -19,9 +19,9 @@ func knownPage(ctx context.Context, db querier, site, pageID string) (string, er
 	return firstText(ctx, db, `SELECT data FROM crawl_known_pages WHERE site = $1 AND page_id = $2`, site, pageID)
 }
 
-// KnownTwin returns the URL of a site's page with a Twin, or "".
-func (s *Store) KnownTwin(ctx context.Context, site, twin string) (string, error) {
-	return firstText(ctx, s.reader, `SELECT url FROM crawl_known_pages WHERE site = $1 AND twin = $2 LIMIT 1`, site, twin)
+// KnownDuplicate returns the URL of a site's page with a DuplicateKey, or "".
+func (s *Store) KnownDuplicate(ctx context.Context, site, key string) (string, error) {
+	return firstText(ctx, s.reader, `SELECT url FROM crawl_known_pages WHERE site = $1 AND twin = $2 LIMIT 1`, site, key)
 }
 
 func firstText(ctx context.Context, db querier, query string, args ...any) (string, error) {
@@ -34,7 +34,7 @@ func firstText(ctx context.Context, db querier, query string, args ...any) (stri
 
 // KnownPagesIn returns some of the known pages that a crawl has in a state.
 func (s *Store) KnownPagesIn(ctx context.Context, crawlID, state string, limit int) ([]KnownPage, error) {
-	return selectAll(ctx, s.reader, func(p *KnownPage) []any { return []any{&p.PageID, &p.URL, &p.Twin, &p.Data} },
+	return selectAll(ctx, s.reader, func(p *KnownPage) []any { return []any{&p.PageID, &p.URL, &p.DuplicateKey, &p.Data} },
 		`SELECT known.page_id, known.url, known.twin, known.data
 		FROM crawls JOIN crawl_pages AS listed ON listed.crawl_id = crawls.id
 		JOIN crawl_known_pages AS known ON known.site = crawls.site AND known.page_id = listed.page_id
@@ -44,7 +44,7 @@ func (s *Store) KnownPagesIn(ctx context.Context, crawlID, state string, limit i
 // SaveKnownPage remembers a page for the crawl's site.
 func (t *CrawlTx) SaveKnownPage(ctx context.Context, p KnownPage) error {
 	_, err := t.tx.ExecContext(ctx, `INSERT INTO crawl_known_pages (site, page_id, url, twin, data) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (site, page_id) DO UPDATE SET twin = $4, data = $5`, t.Crawl.Site, p.PageID, storable(p.URL), p.Twin, p.Data)
+		ON CONFLICT (site, page_id) DO UPDATE SET twin = $4, data = $5`, t.Crawl.Site, p.PageID, storable(p.URL), p.DuplicateKey, p.Data)
 	return err
 }
 

@@ -114,8 +114,9 @@ func Article(subject, more string, links ...string) string {
 	for _, link := range links {
 		fmt.Fprintf(&menu, `<li><a href="%s">More</a></li>`, link)
 	}
+	// With less text, a page that has scripts would be taken for a shell.
 	prose := strings.Repeat("<p>The harbour fills twice a day, and the boats that lay on the mud in the morning are afloat by noon. "+
-		"Pilots read the tables before they bring a ship over the bar.</p>", 3)
+		"Pilots read the tables before they bring a ship over the bar.</p>", 7)
 	return fmt.Sprintf(`<!DOCTYPE html><html lang="en"><head><title>%s</title></head><body><nav><ul><li>Menu</li>%s</ul></nav>`+
 		`<main><h1>About %[1]s</h1>%[3]s%s</main></body></html>`, subject, menu.String(), prose, more)
 }

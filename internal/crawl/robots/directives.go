@@ -25,9 +25,12 @@ func ParseDirectives(product string, values ...string) Directives {
 				}
 				addressed, item = strings.EqualFold(name, product) || name == "*", rest
 			}
+			if !addressed {
+				continue
+			}
 			for word := range strings.FieldsSeq(strings.ReplaceAll(item, ";", " ")) {
-				found.NoIndex = found.NoIndex || addressed && (word == "noindex" || word == "none")
-				found.NoFollow = found.NoFollow || addressed && (word == "nofollow" || word == "none")
+				found.NoIndex = found.NoIndex || word == "noindex" || word == "none"
+				found.NoFollow = found.NoFollow || word == "nofollow" || word == "none"
 			}
 		}
 	}

@@ -119,7 +119,8 @@ func (r *Rules) Allows(address *url.URL) bool {
 	path := canonical(address.RequestURI())
 	best := rule{allow: true}
 	for _, rule := range r.rules {
-		if (rule.length > best.length || rule.length == best.length && rule.allow) && rule.matches(path) {
+		winsTie := rule.length == best.length && rule.allow
+		if outranks := rule.length > best.length || winsTie; outranks && rule.matches(path) {
 			best = rule
 		}
 	}
@@ -163,5 +164,9 @@ func canonical(path string) string {
 }
 
 func isUnreserved(char byte) bool {
-	return 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || '0' <= char && char <= '9' || strings.IndexByte("-._~", char) >= 0
+	switch {
+	case 'a' <= char && char <= 'z', 'A' <= char && char <= 'Z', '0' <= char && char <= '9':
+		return true
+	}
+	return strings.IndexByte("-._~", char) >= 0
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/page"
 )
 
@@ -32,12 +33,14 @@ const (
 	Excluded
 	// Asset is a kind of file that holds no text.
 	Asset
+	// Auxiliary is a picture or a feed that no include pattern names.
+	Auxiliary
 )
 
 var assetExtensions = strings.Fields(`
-	.png .jpg .jpeg .gif .webp .avif .svg .ico .bmp .tif .tiff .mp3 .mp4 .m4a .mov .avi .mkv .webm .ogg .wav .flac
+	.gif .webp .avif .svg .ico .bmp .tif .tiff .mp3 .mp4 .m4a .mov .avi .mkv .webm .ogg .wav .flac
 	.zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .whl .deb .rpm .dmg .exe .msi .apk .iso .wasm .woff .woff2 .ttf .otf
-	.doc .docx .xls .xlsx .ppt .pptx .epub`)
+	.doc .xls .ppt`)
 
 // Scope is a site's folder, narrowed or widened by patterns.
 type Scope struct {
@@ -68,10 +71,15 @@ func New(root *url.URL, include, exclude []string) (*Scope, error) {
 // Judge places a normalised address.
 func (s *Scope) Judge(address *url.URL) Verdict {
 	onSite := Site(address) == s.site
-	inFolder := onSite && (strings.HasPrefix(address.Path, s.folder) || address.Path+"/" == s.folder)
+	inFolder := onSite && strings.HasPrefix(address.Path+"/", s.folder)
 	included := slices.ContainsFunc(s.include, func(p pattern) bool {
-		return (inFolder || onSite && p.rooted || p.whole) && p.matches(address)
+		switch {
+		case inFolder, onSite && p.rooted, p.whole:
+			return p.matches(address)
+		}
+		return false
 	})
+	format, _ := document.ByName(address.Path)
 	switch {
 	case !inFolder && !included:
 		return Outside
@@ -79,8 +87,16 @@ func (s *Scope) Judge(address *url.URL) Verdict {
 		return Excluded
 	case slices.Contains(assetExtensions, strings.ToLower(path.Ext(address.Path))):
 		return Asset
+	case format.Auxiliary && !s.Names(address):
+		return Auxiliary
 	}
 	return Inside
+}
+
+// Names reports whether an include pattern picks an address out, and does not merely match the folder that it lies in.
+func (s *Scope) Names(address *url.URL) bool {
+	folder := &url.URL{Scheme: address.Scheme, Host: address.Host, Path: folderOf(strings.TrimSuffix(address.Path, "/"))}
+	return slices.ContainsFunc(s.include, func(p pattern) bool { return p.matches(address) && !p.matches(folder) })
 }
 
 // Site is an address's host and port, without "www.".
@@ -113,14 +129,16 @@ func compile(field string, texts []string) ([]pattern, error) {
 	patterns := make([]pattern, len(texts))
 	for i, text := range texts {
 		if text = strings.TrimSpace(text); text == "" || len(text) > maxPatternLength {
-			return nil, page.Errorf(page.CodeInvalidRequest, "%s[%d] must have 1 to %d bytes; give a pattern such as /docs/*", field, i, maxPatternLength)
+			return nil, page.Errorf(page.CodeInvalidRequest,
+				"%s[%d] must have 1 to %d bytes; give a pattern such as /docs/*", field, i, maxPatternLength)
 		}
 		start := strings.TrimPrefix(text, "^")
 		whole := strings.HasPrefix(start, "http://") || strings.HasPrefix(start, "https://") || strings.HasPrefix(start, "https?://")
 		rooted := strings.HasPrefix(start, "/")
 		expression, err := regexp.Compile(expressionOf(text, whole || rooted))
 		if err != nil {
-			return nil, page.Errorf(page.CodeInvalidRequest, "%s[%d] is not a valid pattern (%v); give one such as /docs/*", field, i, err)
+			return nil, page.Errorf(page.CodeInvalidRequest,
+				"%s[%d] is not a valid pattern (%v); give one such as /docs/*", field, i, err)
 		}
 		patterns[i] = pattern{Regexp: expression, rooted: rooted, whole: whole}
 	}

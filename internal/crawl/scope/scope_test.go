@@ -27,9 +27,14 @@ func TestJudge(t *testing.T) {
 		want                   verdicts
 	}{
 		{"Folder", "", "", verdicts{
-			scope.Inside:  "/docs /docs/ /docs/a/b.pdf?c http://www.a.test/docs/a /docs/node.js",
-			scope.Outside: "/ /docs2/ //b.a.test/docs/ //a.test:8443/docs/",
-			scope.Asset:   "/docs/a.PNG /docs/a.tar.gz?v=1",
+			scope.Inside:    "/docs /docs/ /docs/a/b.pdf?c http://www.a.test/docs/a /docs/node.js /docs/a.epub",
+			scope.Outside:   "/ /docs2/ //b.a.test/docs/ //a.test:8443/docs/",
+			scope.Asset:     "/docs/a.GIF /docs/a.tar.gz?v=1 /docs/a.doc",
+			scope.Auxiliary: "/docs/a.PNG /docs/news.rss",
+		}},
+		{"IncludeNamesPictures", "/docs/ /blog/* *.png$ /docs/scan.jpg /docs/page-", "", verdicts{
+			scope.Inside:    "/docs/a/b.png /docs/scan.jpg /docs/page-2.jpg",
+			scope.Auxiliary: "/docs/other.jpg /blog/a.jpg /docs/page-2/a.jpg",
 		}},
 		{"Globs", "", "/docs/old/* *.pdf$ print= /docs/**/draft /docs/é", verdicts{
 			scope.Inside:   "/docs/a/docs/old/b /docs/a.pdf.html",

@@ -85,7 +85,7 @@ func parseXML(text string) (Sitemap, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			open, location = append(open, strings.ToLower(token.Name.Local)), location[:0]
-			if open[0] != "urlset" && open[0] != "sitemapindex" || len(open) > maxNesting {
+			if isSitemap := open[0] == "urlset" || open[0] == "sitemapindex"; !isSitemap || len(open) > maxNesting {
 				return sitemap, ErrNotSitemap
 			}
 		case xml.CharData:

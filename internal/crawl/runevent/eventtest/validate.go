@@ -104,7 +104,7 @@ func missingScope(e runevent.Event) string {
 		return "actionId"
 	case family == "artifact" && e.ArtifactID == "" && len(e.ArtifactRefs) == 0:
 		return "artifactId"
-	case (family == "evidence" || family == "review") && e.EvidenceID == "" && len(e.EvidenceRefs) == 0:
+	case slices.Contains([]string{"evidence", "review"}, family) && e.EvidenceID == "" && len(e.EvidenceRefs) == 0:
 		return "evidenceId"
 	}
 	return ""

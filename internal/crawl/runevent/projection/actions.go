@@ -11,7 +11,7 @@ import (
 // updateAction opens an action, also one that was resolved before, or resolves it.
 func (p *Projector) updateAction(e runevent.Event) {
 	resolved := e.Class == runevent.ClassActionResolved
-	if e.ActionID == "" || !resolved && e.Class != runevent.ClassActionRequired {
+	if isAction := resolved || e.Class == runevent.ClassActionRequired; !isAction || e.ActionID == "" {
 		return
 	}
 	action, isNew := p.actions.put(e.ActionID, e.Status)

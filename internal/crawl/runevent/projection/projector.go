@@ -99,7 +99,8 @@ func (p *Projector) updateNode(e runevent.Event, refs []string) {
 func (p *Projector) cancelChildren(parent string, e runevent.Event) {
 	for _, slot := range p.graph.slots {
 		node := &slot.item
-		if node.ParentID == parent && (node.Status == runevent.StatusRunning || node.Status == runevent.StatusPending) {
+		inHand := node.Status == runevent.StatusRunning || node.Status == runevent.StatusPending
+		if node.ParentID == parent && inHand {
 			slot.status, node.Status, node.CompletedAt = e.Status, e.Status, e.CreatedAt
 			node.SourceEventIDs = gather(node.SourceEventIDs, e.ID)
 		}

@@ -85,7 +85,8 @@ func (s *shelf[T]) shown() []bool {
 	shown, count := make([]bool, len(s.slots)), Counts{}
 	offer := func(i int, status runevent.Status) {
 		count[status]++
-		shown[i] = count[status] <= perStatus || i == 0 && s.rooted
+		isRoot := i == 0 && s.rooted
+		shown[i] = isRoot || count[status] <= perStatus
 	}
 	for i, slot := range s.slots {
 		if !s.ended(slot) {
