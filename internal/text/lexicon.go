@@ -28,7 +28,11 @@ type lexicon struct {
 	folder  cases.Caser
 }
 
-type lexiconEntry struct{ form, stem string }
+type lexiconEntry struct {
+	form, stem string
+	// variants are the stems of the word without each particle that it may start with.
+	variants []string
+}
 
 var lexicons = sync.Pool{New: func() any {
 	return &lexicon{entries: map[string]lexiconEntry{}, stemmer: snowballstem.NewEnv(""), folder: cases.Fold()}
@@ -50,25 +54,53 @@ func (l *lexicon) lookUp(word string) lexiconEntry {
 	word = strings.Clone(word) // Or the lexicon would keep whole pages alive.
 	entry.form = clip(l.fold(word))
 	entry.stem = l.stem(entry.form)
+	if isSemitic(entry.form) {
+		for _, bare := range withoutParticles(entry.form) {
+			entry.variants = append(entry.variants, stemSemitic(bare))
+		}
+	}
 	l.entries[word] = entry
 	return entry
 }
 
-// undecomposed spells the accented letters that Unicode does not take apart.
-var undecomposed = strings.NewReplacer("æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i")
+// respell unifies what Unicode does not.
+var respell = strings.NewReplacer(
+	"æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i",
+	// Persian and Arabic keyboards give these letters for one another.
+	"ی", "ي", "ى", "ي", "ک", "ك", "ة", "ه", "ە", "ه", "ہ", "ه", "ٱ", "ا",
+	"ـ", "", // The tatweel only stretches a word.
+)
 
-// fold removes case, width, ligatures and accents.
+// fold removes case, width, ligatures and accents, and writes any script's digits as ours.
 func (l *lexicon) fold(word string) string {
 	if utf8.RuneCountInString(word) == len(word) {
 		return strings.ToLower(word)
 	}
 	bare := strings.Map(func(char rune) rune {
-		if char == '+' || char == '#' || isLetterOrNumber(char) || unicode.IsMark(char) && !isAccent(char) {
+		switch {
+		case unicode.IsDigit(char):
+			return asciiDigit(char)
+		case char == '+', char == '#', isLetterOrNumber(char), unicode.IsMark(char) && !isAccent(char):
 			return char
+		default:
+			return -1
 		}
-		return -1
 	}, l.folder.String(norm.NFKD.String(word)))
-	return undecomposed.Replace(norm.NFC.String(bare))
+	return respell.Replace(norm.NFC.String(bare))
+}
+
+// asciiDigit relies on Unicode's keeping each script's digits in a row, from zero.
+func asciiDigit(digit rune) rune {
+	zero := digit
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (digit-zero)%10
+}
+
+func isSemitic(form string) bool {
+	first, _ := utf8.DecodeRuneInString(form)
+	return first >= utf8.RuneSelf && unicode.In(first, unicode.Arabic, unicode.Hebrew)
 }
 
 // isAccent reports the marks that people leave out when they type: accents, and
@@ -80,6 +112,9 @@ func isAccent(mark rune) bool {
 
 // stem goes by a word's script, because a query does not say its language.
 func (l *lexicon) stem(form string) string {
+	if isSemitic(form) {
+		return stemSemitic(form)
+	}
 	l.stemmer.SetCurrent(form)
 	if first, _ := utf8.DecodeRuneInString(form); unicode.Is(unicode.Cyrillic, first) {
 		russian.Stem(l.stemmer)

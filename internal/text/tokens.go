@@ -29,6 +29,9 @@ const (
 	Character
 	// Pair is two neighbouring parts of a name such as os.path.join or std::vector.
 	Pair
+	// Variant is another way to ask for a word of a text: "vuejs" for Vue.js, a
+	// compound's last part, or an Arabic word without its preposition. A query needs none.
+	Variant
 )
 
 // Token is a term at a place in a text.
@@ -44,22 +47,26 @@ type Token struct {
 func (t Token) InSequence() bool { return t.Class <= Bigram }
 
 // Tokens yields a text's tokens, in the order of their ends.
-func Tokens(text string) iter.Seq[Token] {
+func Tokens(text string) iter.Seq[Token] { return TokensIn("", text) }
+
+// TokensIn is Tokens with the last parts of compounds, if the text's language writes them as one word.
+func TokensIn(language, text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		lexicon := borrowLexicon()
 		defer lexicon.giveBack()
-		scanner := scanner{text: text, lexicon: lexicon, yield: yield}
+		scanner := scanner{text: text, lexicon: lexicon, yield: yield, compounds: writesCompounds(language)}
 		scanner.scan()
 	}
 }
 
 type scanner struct {
-	text    string
-	lexicon *lexicon
-	yield   func(Token) bool
-	stopped bool
-	// previous is the last plain word.
-	previous Token
+	text      string
+	lexicon   *lexicon
+	yield     func(Token) bool
+	stopped   bool
+	compounds bool
+	// previous is the last plain word, and name the words that are linked up to it.
+	previous, name Token
 }
 
 func (s *scanner) scan() {
@@ -77,7 +84,9 @@ func (s *scanner) scan() {
 }
 
 func (s *scanner) emit(token Token) {
-	s.stopped = s.stopped || token.Term != "" && !s.yield(token)
+	if !s.stopped && token.Term != "" {
+		s.stopped = !s.yield(token)
+	}
 }
 
 // word emits the word that starts at start, and returns where to read on.
@@ -95,6 +104,15 @@ func (s *scanner) word(start int) int {
 	entry := s.lexicon.lookUp(s.text[start:end])
 	word := Token{Term: entry.stem, Form: entry.form, Start: start, End: end}
 	s.emit(word)
+	for _, variant := range entry.variants {
+		s.emitVariant(variant, start, end)
+	}
+	if s.compounds && !strings.ContainsFunc(word.Form, unicode.IsDigit) {
+		for _, part := range lastParts(word.Form) {
+			s.emitVariant(s.lexicon.lookUp(part).stem, start, end)
+		}
+	}
+	s.link(word)
 	if s.previous.Form != "" && word.Form != "" && joins(s.text[s.previous.End:start]) {
 		pair := clip(s.previous.Form + Joiner + word.Form)
 		s.emit(Token{Term: pair, Form: pair, Class: Pair, Start: s.previous.Start, End: end})
@@ -102,6 +120,39 @@ func (s *scanner) word(start int) int {
 	s.previous = word
 	return end + possessiveLength(s.text[end:])
 }
+
+func (s *scanner) emitVariant(term string, start, end int) {
+	s.emit(Token{Term: term, Form: term, Class: Variant, Start: start, End: end})
+}
+
+// link emits a name such as Vue.js, Wi-Fi or U.S.A as one word.
+func (s *scanner) link(word Token) {
+	if !s.isLinked(word) {
+		s.name = word
+		return
+	}
+	s.emitVariant(s.lexicon.lookUp(s.previous.Form+word.Form).stem, s.previous.Start, word.End)
+	s.name.Form = clip(s.name.Form + word.Form)
+	const longestName = 24 // Past it lie addresses and paths, which nobody types as one word.
+	if s.name.Start < s.previous.Start && len(s.name.Form) <= longestName {
+		s.emitVariant(s.lexicon.lookUp(s.name.Form).stem, s.name.Start, word.End)
+	}
+}
+
+func (s *scanner) isLinked(word Token) bool {
+	if s.previous.Form == "" || word.Form == "" {
+		return false
+	}
+	switch s.text[s.previous.End:word.Start] {
+	case ".", "-", "\u2010", "\u2011":
+		before, after := s.previous.Form[len(s.previous.Form)-1], word.Form[0]
+		return !isDigit(before) || !isDigit(after) // 22.59 is not 2259.
+	default:
+		return false
+	}
+}
+
+func isDigit(char byte) bool { return '0' <= char && char <= '9' }
 
 // unspacedRun emits the bigrams and characters of the run that starts at
 // start, and returns its end.
@@ -157,12 +208,14 @@ func joins(gap string) bool {
 	if gap == "" || gap[0] == ' ' {
 		return false
 	}
-	return gap == "::" || strings.Count(gap, ".") <= 1 && strings.Trim(gap, "._") == ""
+	dotted := strings.Count(gap, ".") <= 1 && strings.Trim(gap, "._") == ""
+	return dotted || gap == "::"
 }
 
 func isLetterOrNumber(char rune) bool {
 	if char < utf8.RuneSelf {
-		return 'a' <= char|0x20 && char|0x20 <= 'z' || '0' <= char && char <= '9'
+		isLetter := 'a' <= char|0x20 && char|0x20 <= 'z'
+		return isLetter || isDigit(byte(char))
 	}
 	return unicode.IsLetter(char) || unicode.IsNumber(char)
 }

@@ -92,7 +92,7 @@ func (q *Query) read(input string) []Word {
 		quoted := i%2 == 1 && !last
 		start := len(q.Sequence)
 		for token := range text.Tokens(part) {
-			if token.Class == text.Character {
+			if token.Class == text.Character || token.Class == text.Variant {
 				continue
 			}
 			word := Word{Term: token.Term, Form: token.Form, Quoted: quoted}
