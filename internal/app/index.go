@@ -58,6 +58,10 @@ func (h heldIndex) Missing(context.Context, []index.Collection) ([]index.Collect
 	return nil, nil
 }
 
+func (h heldIndex) Holdings(context.Context, index.Collection) (map[string]index.Holding, error) {
+	return nil, h.err
+}
+
 func (h heldIndex) Page(context.Context, string, string) (index.PageDoc, error) {
 	return index.PageDoc{}, h.err
 }

@@ -6,9 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/abadojack/whatlanggo"
+
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // maxRepeatedBytes bounds the title, headings and names that segments repeat.
@@ -16,7 +20,7 @@ import (
 const maxRepeatedBytes = 500
 
 // DocumentsOf returns what an analysed page puts in the index: itself, and its
-// main blocks, tables and entities. Each entity counts this page alone.
+// main blocks, passages, tables and entities. Each entity counts this page alone.
 func DocumentsOf(analysis *page.Analysis) Documents {
 	origin, pageID := originOf(&analysis.Envelope), PageIDOf(analysis)
 	origin.Title = titleOf(analysis)
@@ -25,6 +29,7 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 	linker := newLinker(origin.URL, analysis.Blocks)
 	taken := make(map[string]bool, len(analysis.Blocks))
 	var body, headings []string
+	passages := passager{title: origin.Title, linker: linker}
 	repeated := origin
 	repeated.Title = abridge(origin.Title)
 
@@ -42,9 +47,10 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 		segment := segmentOf(block, mentioned[block.ID])
 		segment.ID, segment.PageID, segment.Origin, segment.Link = id, pageID, repeated, linker.link(block)
 		delete(mentioned, block.ID)
+		passages.add(block, len(documents.Segments))
 		documents.Segments = append(documents.Segments, segment)
 		if block.Table != nil {
-			documents.Tables = append(documents.Tables, tableOf(&segment, block.Table))
+			documents.Tables = append(documents.Tables, tableOf(&segment, block))
 		}
 		body = append(body, block.Text)
 		if block.Kind == page.KindHeading {
@@ -52,6 +58,7 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 		}
 	}
 
+	documents.Passages = passages.passages
 	documents.Pages = []PageDoc{{
 		ID: pageID, Origin: origin,
 		Status: analysis.Envelope.Status, ContentType: analysis.Envelope.ContentType,
@@ -59,7 +66,21 @@ func DocumentsOf(analysis *page.Analysis) Documents {
 		Summary:  cmp.Or(analysis.Summaries.Abstract, analysis.Summaries.TLDR),
 		Body:     strings.Join(body, "\n"), Headings: strings.Join(headings, "\n"),
 	}}
+	documents.English = mayBeEnglish(origin.Lang, documents.Pages[0].Body)
 	return documents
+}
+
+// mayBeEnglish looks at the text if no language is named, as in another program's analysis.
+func mayBeEnglish(language, body string) bool {
+	if base := text.BaseLanguage(language); base != "" && base != "und" {
+		return base == "en"
+	}
+	const sampleBytes = 4096 // More would not change the guess.
+	guess := whatlanggo.Detect(text.Clip(body, sampleBytes))
+	if guess.Script != nil && guess.Script != unicode.Latin {
+		return false
+	}
+	return guess.Lang == whatlanggo.Eng || !guess.IsReliable()
 }
 
 // maxRepetitionBytes bounds what a page's segments repeat, all told. The most
@@ -127,11 +148,11 @@ func titleOf(analysis *page.Analysis) string {
 	return analysis.Blocks[first].Text
 }
 
-func abridge(text string) string {
-	if len(text) <= maxRepeatedBytes {
-		return text
+func abridge(name string) string {
+	if len(name) <= maxRepeatedBytes {
+		return name
 	}
-	return strings.ToValidUTF8(text[:maxRepeatedBytes], "") + "…"
+	return text.Clip(name, maxRepeatedBytes) + "…"
 }
 
 // entitiesOf returns a document for each entity, and the entities of each block.
@@ -175,7 +196,8 @@ func segmentOf(block *page.Block, mentioned []*page.Entity) SegmentDoc {
 	return segment
 }
 
-func tableOf(segment *SegmentDoc, table *page.Table) TableDoc {
+func tableOf(segment *SegmentDoc, block *page.Block) TableDoc {
+	table := block.Table
 	rows := table.Rows
 	if rows == nil {
 		rows = [][]string{}
@@ -184,7 +206,26 @@ func tableOf(segment *SegmentDoc, table *page.Table) TableDoc {
 		ID: segment.ID, PageID: segment.PageID, Block: segment.Block, Origin: segment.Origin,
 		Caption: table.Caption, Columns: table.Columns, Rows: rows,
 		PathHint: segment.PathHint, Link: segment.Link,
+		Layout: TableLayout{Whole: WholeOf(block.Text, block.Span), Rows: rowSpans(table), Inserted: insertedIn(block)},
 	}
+}
+
+// rowSpans locates each row by its own cells, leaving out those merged from above.
+func rowSpans(table *page.Table) []page.Span {
+	spans, above := make([]page.Span, len(table.CellSpans)), 0
+	for i, cells := range table.CellSpans {
+		for _, cell := range cells {
+			if cell.Start() < above || cell.Len() <= 0 {
+				continue
+			}
+			if spans[i].Len() == 0 {
+				spans[i] = cell
+			}
+			spans[i][1] = max(spans[i].End(), cell.End())
+		}
+		above = max(above, spans[i].End())
+	}
+	return spans
 }
 
 // textSize measures the rendered text, which ends with its last block.

@@ -8,6 +8,12 @@ type Documents struct {
 	Segments []SegmentDoc
 	Entities []EntityDoc
 	Tables   []TableDoc
+	// Passages go with the pages, segments and tables.
+	Passages []PassageDoc
+	// English is false only if the page is known to be in another language.
+	English bool
+	// Embeddings are made later than the rest, and go to the collection of vectors.
+	Embeddings []Embedding
 }
 
 // Origin says which page a document came from.
@@ -35,6 +41,8 @@ type PageDoc struct {
 	// lines that weigh more.
 	Body     string `json:"-"`
 	Headings string `json:"-"`
+	// Link opens the page at the passage of a hit.
+	Link string `json:"link,omitempty"`
 	Match
 }
 
@@ -80,6 +88,18 @@ type TableDoc struct {
 	Columns  []string   `json:"columns,omitempty"`
 	Rows     [][]string `json:"rows"`
 	PathHint string     `json:"pathHint,omitempty"`
-	Link     string     `json:"link,omitempty"`
+	// Link opens the page at the table or, in a hit, at the row that matched.
+	Link string `json:"link,omitempty"`
+	// Layout serves to show that row, and is never returned.
+	Layout TableLayout `json:"-"`
 	Match
+}
+
+// TableLayout places a table in the rendered text.
+type TableLayout struct {
+	Whole Passage `json:"whole"`
+	// Rows has the span of each row, unless the analysis gave none.
+	Rows []page.Span `json:"rows,omitempty"`
+	// Inserted lists the characters that the browser does not show.
+	Inserted []page.Span `json:"inserted,omitempty"`
 }

@@ -11,9 +11,10 @@ import (
 	"semantic-browser/internal/page"
 )
 
-// Index is a search back end. It is safe for concurrent use, but callers run
-// one Apply at a time. A back end that cannot be reached fails with
-// page.CodeIndexUnavailable. A collection that was never written to is empty.
+// Index is a search back end. It is safe for concurrent use, but Applies that run at
+// once on one collection must be in different lanes and change different keys. A back
+// end that cannot be reached fails with page.CodeIndexUnavailable. A collection that
+// was never written to is empty.
 type Index interface {
 	// Apply makes the changes, and creates each collection that they name, even
 	// if it stays empty, so that only a lost one is Missing. When it returns
@@ -26,6 +27,8 @@ type Index interface {
 	// Missing returns those of the collections that must be written anew: they
 	// are absent, or were damaged or of an outdated layout and have been discarded.
 	Missing(ctx context.Context, collections []Collection) ([]Collection, error)
+	// Holdings says what a collection holds under each key that has any documents.
+	Holdings(ctx context.Context, collection Collection) (map[string]Holding, error)
 
 	// Page returns one page, or fails with page.CodeNotFound.
 	Page(ctx context.Context, collection, id string) (PageDoc, error)
@@ -50,7 +53,10 @@ const (
 	Tables   Kind = "tables"
 )
 
-// Kinds lists every kind of document.
+// Vectors is the kind of the one collection that holds the vectors of all others.
+const Vectors Kind = "vectors"
+
+// Kinds lists the kinds of document that can be searched for.
 var Kinds = []Kind{Pages, Segments, Entities, Tables}
 
 // Collection holds documents of one kind. Two kinds may share a name.
@@ -58,6 +64,8 @@ type Collection struct {
 	Kind Kind
 	// Name may be any string. Empty, it is the kind's name.
 	Name string
+	// Dimensions is the length of the vectors in a collection of them.
+	Dimensions int
 }
 
 // plainName is safe in any file system, case-blind or not, and in a URL.
@@ -86,4 +94,17 @@ type Change struct {
 	// Documents of the collection's kind take the key's place; none removes it.
 	// Those of other kinds are ignored.
 	Documents Documents
+	// Lane is the same for all the changes of one Apply.
+	Lane Lane
 }
+
+// Lane lets small pages pass large ones: a write never waits for one in another lane.
+type Lane int
+
+// The lanes.
+const (
+	SmallLane Lane = iota
+	LargeLane
+
+	Lanes = iota
+)

@@ -1,7 +1,11 @@
 package index
 
 import (
+	"cmp"
 	"net/url"
+	"regexp"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -17,6 +21,11 @@ type linker struct {
 	route string
 	// firsts has the first block with each text, to which a browser would scroll.
 	firsts map[string]*page.Block
+
+	// block is the last that linkPart saw, with what it worked out.
+	block     *page.Block
+	blockLink string
+	inserted  []page.Span
 }
 
 func newLinker(address string, blocks []page.Block) *linker {
@@ -50,34 +59,67 @@ func (l *linker) link(block *page.Block) string {
 	}
 	// A heading's words often stand earlier too, in a table of contents.
 	if ambiguous := block.Kind == page.KindHeading || l.firsts[block.Text] != block; !ambiguous || !anchored {
-		fragment += cite.TextFragment(shownText(block))
+		fragment += cite.TextFragment(shown(block.Text, block.Span.Start(), insertedIn(block)))
 	}
 	return strings.TrimSuffix(l.address+"#"+fragment, "#")
 }
 
-// shownText is a block's text without the characters that the browser does not show.
-func shownText(block *page.Block) string {
-	// Marks may overlap, so each only notes where it opens and closes.
-	var change map[int]int
+// linkPart links to a piece of a block. Pieces of one block come in a row.
+func (l *linker) linkPart(block *page.Block, piece Passage) string {
+	if l.block != block {
+		l.block, l.blockLink, l.inserted = block, l.link(block), insertedIn(block)
+	}
+	if len(piece.Text) == len(block.Text) {
+		return l.blockLink
+	}
+	return LinkTo(piece, l.blockLink, l.inserted)
+}
+
+var pdfPage = regexp.MustCompile(`#page=[0-9]+$`)
+
+// LinkTo narrows a block's link to a part of it. Inserted lists the block's
+// characters that the browser does not show, in order.
+func LinkTo(part Passage, blockLink string, inserted []page.Span) string {
+	if !strings.Contains(blockLink, "#") || pdfPage.MatchString(blockLink) {
+		return blockLink
+	}
+	base, _, _ := strings.Cut(blockLink, ":~:")
+	return strings.TrimSuffix(base+cite.TextFragment(shown(part.Text, part.Span.Start(), inserted)), "#")
+}
+
+// insertedIn returns the spans of a block that the browser does not show, in order and apart.
+func insertedIn(block *page.Block) []page.Span {
+	var spans, merged []page.Span
 	for _, mark := range block.Marks {
-		span := mark.Span.Shift(-block.Span.Start())
-		if start := max(span.Start(), 0); mark.Kind == page.MarkInserted && start < span.End() {
-			if change == nil {
-				change = map[int]int{}
-			}
-			change[start]++
-			change[span.End()]--
+		if mark.Kind == page.MarkInserted && mark.Span.Start() < mark.Span.End() {
+			spans = append(spans, mark.Span)
 		}
 	}
-	if change == nil {
-		return block.Text
+	slices.SortFunc(spans, func(a, b page.Span) int { return cmp.Compare(a.Start(), b.Start()) })
+	for _, span := range spans {
+		if last := len(merged) - 1; last >= 0 && span.Start() <= merged[last].End() {
+			merged[last][1] = max(merged[last].End(), span.End())
+		} else {
+			merged = append(merged, span)
+		}
 	}
-	at, open := -1, 0
+	return merged
+}
+
+// shown drops the inserted characters from a text that starts at an offset.
+func shown(text string, offset int, inserted []page.Span) string {
+	inserted = inserted[sort.Search(len(inserted), func(i int) bool { return inserted[i].End() > offset }):]
+	if len(inserted) == 0 {
+		return text
+	}
+	at := offset - 1
 	return strings.Map(func(char rune) rune {
-		at++
-		if open += change[at]; open > 0 {
+		if at++; len(inserted) > 0 && inserted[0].End() <= at {
+			inserted = inserted[1:]
+		}
+		if len(inserted) > 0 && inserted[0].Start() <= at {
 			return -1
 		}
 		return char
-	}, block.Text)
+	}, text)
 }

@@ -69,7 +69,7 @@ func put(t *testing.T, s *service.Service, collection string, number int) error 
 func TestFailingCollectionHoldsUpNoOther(t *testing.T) {
 	s, faulty := newService(t)
 	segments := func(collection string) int {
-		results, err := s.Search().SearchSegments(t.Context(), index.Query{Collection: collection})
+		results, err := s.SearchSegments(t.Context(), index.Query{Collection: collection})
 		require.NoError(t, err)
 		return results.Total
 	}
@@ -106,7 +106,7 @@ func TestReindexWritesALostIndexOnce(t *testing.T) {
 	s.CatchUp(t.Context())
 
 	assert.Zero(t, lost.writes.Load(), "the rebuild leaves nothing to apply")
-	found, err := s.Search().SearchPages(t.Context(), index.Query{Text: "text"})
+	found, err := s.SearchPages(t.Context(), index.Query{Text: "text"})
 	require.NoError(t, err)
 	assert.Equal(t, 1, found.Total)
 }

@@ -14,15 +14,15 @@ func (s *server) IndexAnalysis(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) GetPage(w http.ResponseWriter, r *http.Request, id route.ID, params route.GetPageParams) {
-	reply(w, r).json(s.Service.Search().Page(r.Context(), valueOf(params.Collection), id))
+	reply(w, r).json(s.Service.IndexedPage(r.Context(), valueOf(params.Collection), id))
 }
 
 func (s *server) QueryPages(w http.ResponseWriter, r *http.Request, params route.QueryPagesParams) {
-	reply(w, r).json(s.Service.Search().SearchPages(r.Context(), queryOf(params)))
+	reply(w, r).json(s.Service.SearchPages(r.Context(), queryOf(params)))
 }
 
 func (s *server) QueryTables(w http.ResponseWriter, r *http.Request, params route.QueryTablesParams) {
-	reply(w, r).json(s.Service.Search().SearchTables(r.Context(), queryOf(route.QueryPagesParams(params))))
+	reply(w, r).json(s.Service.SearchTables(r.Context(), queryOf(route.QueryPagesParams(params))))
 }
 
 func (s *server) QuerySegments(w http.ResponseWriter, r *http.Request, p route.QuerySegmentsParams) {
@@ -31,13 +31,13 @@ func (s *server) QuerySegments(w http.ResponseWriter, r *http.Request, p route.Q
 		PageID: p.PageID, Host: p.Host, Label: p.Label, Lang: p.Lang, After: p.After, Before: p.Before,
 	})
 	query.Kind, query.Entity = page.Kind(valueOf(p.Kind)), valueOf(p.Entity)
-	reply(w, r).json(s.Service.Search().SearchSegments(r.Context(), query))
+	reply(w, r).json(s.Service.SearchSegments(r.Context(), query))
 }
 
 func (s *server) QueryEntities(w http.ResponseWriter, r *http.Request, p route.QueryEntitiesParams) {
 	query := queryOf(route.QueryPagesParams{Q: p.Q, Collection: p.Collection, Facets: p.Facets, Limit: p.Limit, Offset: p.Offset})
 	query.EntityType = page.EntityType(valueOf(p.Type))
-	reply(w, r).json(s.Service.Search().SearchEntities(r.Context(), query))
+	reply(w, r).json(s.Service.SearchEntities(r.Context(), query))
 }
 
 func queryOf(p route.QueryPagesParams) index.Query {

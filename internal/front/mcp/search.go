@@ -41,7 +41,7 @@ func (t tools) search(ctx context.Context, args searchArgs, r *reply) error {
 	if args.Label != "" {
 		query.Labels = []string{args.Label}
 	}
-	hits, err := t.service.Search().SearchSegments(ctx, query)
+	hits, err := t.service.SearchSegments(ctx, query)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,15 @@
 package embedded
 
 import (
+	"context"
 	"encoding/json"
+	"sync"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	api "github.com/blevesearch/bleve_index_api"
 	zap "github.com/blevesearch/zapx/v17"
 
+	"semantic-browser/internal/index"
 	"semantic-browser/internal/index/record"
 )
 
@@ -16,8 +19,9 @@ func init() {
 	zap.NewSegmentBufferAvgBytesPerDocFactor = 0
 }
 
-// totalsKey is where a collection keeps its totals, among scorch's internal values.
-const totalsKey = "totals"
+// totalsKeys are where a collection keeps its totals, among scorch's internal values.
+// Each lane has its own share, so their commits may land in any order.
+var totalsKeys = [index.Lanes]string{"totals", "totals of large pages"}
 
 // totals are committed with every batch.
 type totals struct {
@@ -32,41 +36,62 @@ type collection struct {
 	path       string
 	generation int
 	engine     *scorch.Scorch
-	sealed     bool
+	lanes      [index.Lanes]lane
+	vectors    matrices
+
+	// sealing keeps two lanes from writing the seal's file at once.
+	sealing sync.Mutex
+	sealed  bool
+}
+
+// lane admits one write at a time.
+type lane struct {
+	sync.Mutex
 	// unsaved is set while the last batch is in memory alone.
 	unsaved bool
 }
 
 // write replaces the groups' keys in one commit, and returns once that is on disk.
-func (c *collection) write(groups []record.Group) error {
+func (c *collection) write(ctx context.Context, groups []record.Group) error {
+	number := index.SmallLane
+	if len(groups) > 0 {
+		number = groups[0].Lane
+	}
+	lane := &c.lanes[number]
+	lane.Lock()
+	defer lane.Unlock()
 	view, err := c.view()
 	if err != nil {
 		return err
 	}
 	defer view.close()
 
-	batch := api.NewBatch()
-	next := totals{Layout: record.Layout, Commits: view.totals.Commits + 1, Length: view.totals.Length}
+	batch, share := api.NewBatch(), view.shares[number]
+	share.Layout, share.Commits = record.Layout, share.Commits+1
 	for _, group := range groups {
 		for old := range each(view.holders(fieldTag, keyTerm(group.Digest))) {
 			batch.Delete(string(view.id(old)))
-			view.read(old, func(held stored) { next.Length -= held.text.Len() })
+			view.read(old, func(held stored) { share.Length -= held.text.Len() })
 		}
-		for _, doc := range documentsOf(group) {
+		for doc := range documentsOf(group) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			batch.Update(doc)
-			next.Length += doc.length
+			share.Length += doc.length
 		}
 	}
-	if view.err != nil || len(batch.IndexOps) == 0 && view.totals.Commits > 0 && !c.unsaved {
+	if needless := len(batch.IndexOps) == 0 && view.totals.Commits > 0 && !lane.unsaved; needless || view.err != nil {
 		return view.err
 	}
-	encoded, err := json.Marshal(next)
+	encoded, err := json.Marshal(share)
 	if err != nil {
 		return err
 	}
-	batch.SetInternal([]byte(totalsKey), encoded)
-	if err := c.commit(batch); err != nil {
+	batch.SetInternal([]byte(totalsKeys[number]), encoded)
+	err = c.commit(batch)
+	if lane.unsaved = err != nil; err != nil {
 		return err
 	}
-	return c.stampSeal(next.Commits)
+	return c.stampSeal(view.totals.Commits + 1)
 }

@@ -15,15 +15,19 @@ const faultHandler = "semantic-browser"
 // faultPause keeps scorch, which retries at once, from spending a core on a full disk.
 const faultPause = 250 * time.Millisecond
 
-// committing holds the channel of each commit that waits for the disk, by its collection's path.
+// committing maps the channel of each commit that waits for the disk to its collection's path.
 var committing sync.Map
 
 func init() { scorch.RegistryAsyncErrorCallbacks[faultHandler] = onFault }
 
 func onFault(err error, path string) {
 	fault, _ := errors.AsType[*scorch.ScorchError](err)
-	if outcome, waits := committing.Load(path); waits && fault != nil && fault.Source == "persister" && fault.ErrType != scorch.ErrCleanup {
-		settle(outcome.(chan error), err)
+	if fault != nil && fault.Source == "persister" && fault.ErrType != scorch.ErrCleanup {
+		for outcome, waitingFor := range committing.Range {
+			if waitingFor == path {
+				settle(outcome.(chan error), err)
+			}
+		}
 	}
 	time.Sleep(faultPause)
 }
@@ -39,13 +43,11 @@ func settle(outcome chan error, err error) {
 // disk fails it closes a segment that it goes on serving, and the next read panics.
 func (c *collection) commit(batch *api.Batch) error {
 	outcome := make(chan error, 1)
-	committing.Store(c.path, outcome)
-	defer committing.Delete(c.path)
+	committing.Store(outcome, c.path)
+	defer committing.Delete(outcome)
 	batch.SetPersistedCallback(func(err error) { settle(outcome, err) })
-	err := c.engine.Batch(batch)
-	if err == nil {
-		err = <-outcome
+	if err := c.engine.Batch(batch); err != nil {
+		return err
 	}
-	c.unsaved = err != nil
-	return err
+	return <-outcome
 }

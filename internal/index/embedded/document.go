@@ -3,6 +3,8 @@ package embedded
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"encoding/json"
+	"iter"
 	"math"
 
 	api "github.com/blevesearch/bleve_index_api"
@@ -21,51 +23,79 @@ const (
 	// fieldForm indexes the words that differ from their stems, for prefixes
 	// and typos. Only its dictionary is read, so a group's first document has them all.
 	fieldForm = "form"
-	// fieldTag indexes the key and the tags.
+	// fieldTag indexes the key, the address and the tags.
 	fieldTag = "tag"
-	// fieldContext and fieldSource are only stored.
-	fieldContext = "context"
-	fieldSource  = "source"
+	// The rest are only stored. A group's first document has its head.
+	fieldContext   = "context"
+	fieldEmbedding = "embedding"
+	fieldHead      = "head"
+	fieldSource    = "source"
 )
 
 func keyTerm(digest string) string { return tagTerm(record.Tag{Field: "key", Value: digest}) }
 
 func tagTerm(tag record.Tag) string { return string(tag.Field) + "=" + tag.Value }
 
-// idOf packs a falling priority, the group's digest and a position in the group.
-func idOf(priority int64, digest string, position int) string {
-	id := binary.BigEndian.AppendUint64(make([]byte, 0, 28), uint64(math.MaxInt64-priority))
-	id, _ = hex.AppendDecode(id, []byte(digest)) // A digest is always hex.
-	return string(binary.BigEndian.AppendUint32(id, uint32(position)))
+func addressTerm(address string) string { return tagTerm(record.Tag{Field: "address", Value: address}) }
+
+// headTerm marks the documents that have a head.
+var headTerm = tagTerm(record.Tag{Field: fieldHead})
+
+// Where the parts of an id start, and its length.
+const digestAt, positionAt, versionAt, idBytes = 8, 24, 28, 32
+
+// idOf packs a falling priority, the group's digest, a position in the group and the group's version.
+func idOf(priority int64, ref record.Ref) string {
+	id := binary.BigEndian.AppendUint64(make([]byte, 0, idBytes), uint64(math.MaxInt64-priority))
+	id, _ = hex.AppendDecode(id, []byte(ref.Digest)) // A digest is always hex.
+	id = binary.BigEndian.AppendUint32(id, uint32(ref.Position))
+	return string(binary.BigEndian.AppendUint32(id, ref.Version))
+}
+
+func refOf(id []byte) record.Ref {
+	return record.Ref{
+		Digest:   hex.EncodeToString(id[digestAt:positionAt]),
+		Position: int(binary.BigEndian.Uint32(id[positionAt:])),
+		Version:  binary.BigEndian.Uint32(id[versionAt:]),
+	}
 }
 
 func priorityOf(id []byte) int64 { return math.MaxInt64 - int64(binary.BigEndian.Uint64(id)) }
 
 // documentsOf analyses a group's records.
-func documentsOf(group record.Group) []*document {
-	documents := make([]*document, len(group.Records))
-	builder := builder{forms: api.TokenFrequencies{}, counts: map[string]int{}}
-	for position := range group.Records {
-		documents[position] = builder.build(&group.Records[position], group.Digest, position)
+func documentsOf(group record.Group) iter.Seq[*document] {
+	return func(yield func(*document) bool) {
+		builder := builder{forms: api.TokenFrequencies{}, counts: map[string]int{}}
+		for position := range group.Records {
+			ref := record.Ref{Digest: group.Digest, Version: group.Head.Version, Position: position}
+			doc := builder.build(&group.Records[position], ref)
+			if position == 0 {
+				head, _ := json.Marshal(group.Head) // Strings and numbers always encode.
+				doc.fields = append(doc.fields,
+					field{name: fieldHead, options: api.StoreField, value: head},
+					// Later records go on adding to the forms.
+					field{name: fieldForm, options: api.IndexField, terms: builder.forms, length: 1})
+			}
+			if !yield(doc) {
+				return
+			}
+		}
 	}
-	if len(documents) > 0 {
-		forms := field{name: fieldForm, options: api.IndexField, terms: builder.forms, length: 1}
-		documents[0].fields = append(documents[0].fields, forms)
-	}
-	return documents
 }
 
 // builder carries what the records of a group share.
 type builder struct {
-	forms  api.TokenFrequencies
-	counts map[string]int
+	forms    api.TokenFrequencies
+	counts   map[string]int
+	language string
 	// context is that of the last record, as neighbours mostly have the same.
 	context         string
 	contextSequence rank.Sequence
 }
 
-func (b *builder) build(source *record.Record, digest string, position int) *document {
+func (b *builder) build(source *record.Record, ref record.Ref) *document {
 	clear(b.counts)
+	b.language = source.Language
 	var sequence rank.Sequence
 	if source.Title != "" {
 		sequence = b.count(source.Title, record.TitleWeight, sequence).Append("")
@@ -77,26 +107,30 @@ func (b *builder) build(source *record.Record, digest string, position int) *doc
 		terms[term] = frequency(count)
 	}
 
-	tags := make(api.TokenFrequencies, 1+len(source.Tags))
-	tags[keyTerm(digest)] = once
+	tags := make(api.TokenFrequencies, 3+len(source.Tags))
+	tags[keyTerm(ref.Digest)], tags[addressTerm(source.Address)] = once, once
+	if ref.Position == 0 {
+		tags[headTerm] = once
+	}
 	for _, tag := range source.Tags {
 		tags[tagTerm(tag)] = once
 	}
 
-	id := idOf(source.Priority, digest, position)
+	id := idOf(source.Priority, ref)
 	const both = api.IndexField | api.StoreField
 	return &document{id: id, length: sequence.Len(), fields: []field{
 		{name: fieldID, options: both, value: []byte(id), terms: api.TokenFrequencies{id: once}, length: 1},
 		{name: fieldText, options: both, value: sequence, terms: terms, length: sequence.Len()},
 		{name: fieldTag, options: api.IndexField, terms: tags, length: 1},
 		{name: fieldContext, options: api.StoreField, value: b.contextOf(source)},
+		{name: fieldEmbedding, options: api.StoreField, value: source.Vector},
 		{name: fieldSource, options: api.StoreField, value: source.Source},
 	}}
 }
 
 // count adds a field's terms to the counts and to sequence.
 func (b *builder) count(field string, weight int, sequence rank.Sequence) rank.Sequence {
-	for token := range text.Tokens(field) {
+	for token := range text.TokensIn(b.language, field) {
 		b.counts[token.Term] += weight
 		if token.InSequence() {
 			sequence = sequence.Append(token.Term)

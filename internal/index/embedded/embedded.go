@@ -25,15 +25,17 @@ import (
 
 // Index is the embedded index in one folder, which one process may open at a time.
 type Index struct {
-	record.Finder
+	record.Searcher
 
 	dir   string
 	lock  *flock.Flock
 	queue *api.AnalysisQueue
 
-	// writing is held by Apply, Rebuild and Close, which alone change collections.
-	writing sync.Mutex
-	mu      sync.RWMutex
+	// writing is shared by Applies, and held alone by Rebuild and Close.
+	writing sync.RWMutex
+	// creating keeps two Applies from making one collection.
+	creating sync.Mutex
+	mu       sync.RWMutex
 	// collections is by slug, and nil once the index is closed.
 	collections map[string]*collection
 }
@@ -54,7 +56,7 @@ func Open(dir string) (*Index, error) {
 			"another process is using the index in %s; stop it, or give this one its own SB_DATA_DIR", dir)
 	}
 	x := &Index{dir: dir, lock: lock, queue: api.NewAnalysisQueue(runtime.GOMAXPROCS(0)), collections: map[string]*collection{}}
-	x.Finder = x.find
+	x.Searcher = record.NewSearcher(x)
 	if err := x.load(); err != nil {
 		return nil, errors.Join(err, x.Close())
 	}
@@ -74,39 +76,51 @@ func errWriting(cause error) error {
 
 // Apply implements index.Index.
 func (x *Index) Apply(ctx context.Context, changes []index.Change) error {
-	batches, err := record.Batches(changes)
+	batch, err := record.BatchOf(changes)
 	if err != nil {
 		return err
 	}
-	x.writing.Lock()
-	defer x.writing.Unlock()
+	x.writing.RLock()
+	defer x.writing.RUnlock()
 	if err := errors.Join(ctx.Err(), x.Ping(ctx)); err != nil {
 		return err
 	}
-	for slug := range batches {
-		if x.collections[slug] != nil {
-			continue
-		}
-		created, err := x.create(slug)
-		if err != nil {
-			return errWriting(err)
-		}
-		if err := x.publish(slug, created); err != nil {
+	collections := map[string]*collection{}
+	for target := range batch {
+		if collections[target.Slug], err = x.ensure(target.Slug); err != nil {
 			return errWriting(err)
 		}
 	}
-	return write(x.collections, batches)
+	return write(ctx, collections, batch)
+}
+
+// ensure returns the slug's collection, which it creates if need be.
+func (x *Index) ensure(slug string) (*collection, error) {
+	x.creating.Lock()
+	defer x.creating.Unlock()
+	if known := x.collections[slug]; known != nil {
+		return known, nil
+	}
+	created, err := x.create(slug)
+	if err != nil {
+		return nil, err
+	}
+	return created, x.publish(slug, created)
 }
 
 // write fills the collections side by side, so that they wait for the disk together.
-func write(collections map[string]*collection, batches map[string][]record.Group) error {
+func write(ctx context.Context, collections map[string]*collection, batch record.Batch) error {
 	var writers errgroup.Group
-	for slug, groups := range batches {
-		if target := collections[slug]; target != nil {
-			writers.Go(func() error { return target.write(groups) })
+	for target, groups := range batch {
+		if to := collections[target.Slug]; to != nil {
+			writers.Go(func() error { return to.write(ctx, groups) })
 		}
 	}
-	return errWriting(writers.Wait())
+	err := writers.Wait()
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errWriting(err)
 }
 
 // Rebuild implements index.Index.
@@ -122,8 +136,8 @@ func (x *Index) Rebuild(ctx context.Context, collections []index.Collection, bat
 			err = errors.Join(err, draft.discard())
 		}
 	}()
-	for _, wanted := range collections {
-		if slug := wanted.Slug(); drafts[slug] == nil {
+	for _, target := range record.TargetsOf(collections...) {
+		if slug := target.Slug; drafts[slug] == nil {
 			draft, err := x.create(slug)
 			if err != nil {
 				return errWriting(err)
@@ -131,7 +145,8 @@ func (x *Index) Rebuild(ctx context.Context, collections []index.Collection, bat
 			drafts[slug] = draft
 		}
 	}
-	if err := record.EachBatch(ctx, batches, func(batch map[string][]record.Group) error { return write(drafts, batch) }); err != nil {
+	err = record.EachBatch(ctx, batches, func(batch record.Batch) error { return write(ctx, drafts, batch) })
+	if err != nil {
 		return err
 	}
 	for slug, draft := range drafts {
@@ -165,13 +180,7 @@ func (x *Index) Missing(_ context.Context, collections []index.Collection) ([]in
 	if x.collections == nil {
 		return nil, errClosed()
 	}
-	var missing []index.Collection
-	for _, wanted := range collections {
-		if x.collections[wanted.Slug()] == nil {
-			missing = append(missing, wanted)
-		}
-	}
-	return missing, nil
+	return record.Missing(collections, func(slug string) (bool, error) { return x.collections[slug] != nil, nil })
 }
 
 // Ping implements index.Index.
@@ -198,7 +207,23 @@ func (x *Index) Close() error {
 	return errors.Join(append(failures, x.lock.Unlock())...)
 }
 
-// view returns the slug's collection as it is now, or nil if there is none.
+// look lends the slug's collection, as it is now, to read. It does nothing if there is none.
+func (x *Index) look(ctx context.Context, slug string, read func(*view)) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	view, err := x.view(slug)
+	if view == nil {
+		return err
+	}
+	defer view.close()
+	if read(view); view.err != nil {
+		return fmt.Errorf("read %s: %w", slug, view.err)
+	}
+	return nil
+}
+
+// view returns nil if there is no such collection.
 func (x *Index) view(slug string) (*view, error) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
@@ -208,5 +233,5 @@ func (x *Index) view(slug string) (*view, error) {
 	if open := x.collections[slug]; open != nil {
 		return open.view()
 	}
-	return nil, nil //nolint:nilnil // A collection that was never written to is empty.
+	return nil, nil
 }

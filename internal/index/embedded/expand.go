@@ -24,8 +24,8 @@ const (
 type clause struct {
 	words.Word
 	variants []variant
-	// corrected is set if the variants mend a typo.
-	corrected bool
+	// known is set if the collection holds the word as typed, and corrected if the variants mend a typo.
+	known, corrected bool
 }
 
 type variant struct {
@@ -50,7 +50,7 @@ func (v *view) expand(query *words.Query) []clause {
 	for i, word := range query.Words {
 		clause := clause{Word: word}
 		if exact := v.postings(fieldText, word.Term); exact.count > 0 {
-			clause.variants = []variant{{word.Term, exact, v.corpus().Rarity(exact.count)}}
+			clause.known, clause.variants = true, []variant{{word.Term, exact, v.corpus().Rarity(exact.count)}}
 		}
 		if word.Prefix {
 			v.addVariants(&clause, v.completions(word.Form))

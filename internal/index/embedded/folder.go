@@ -3,6 +3,7 @@ package embedded
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (x *Index) create(slug string) (*collection, error) {
 	if err := draft.engine.Open(); err != nil {
 		return nil, err
 	}
-	if err := draft.write(nil); err != nil {
+	if err := draft.write(context.Background(), nil); err != nil {
 		return nil, errors.Join(err, draft.discard())
 	}
 	return draft, nil
@@ -197,6 +198,8 @@ func (c *collection) seal() error {
 }
 
 func (c *collection) stampSeal(commits int) error {
+	c.sealing.Lock()
+	defer c.sealing.Unlock()
 	if !c.sealed {
 		return nil
 	}

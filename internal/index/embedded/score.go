@@ -22,11 +22,15 @@ type entry struct {
 
 var scoreboards = sync.Pool{New: func() any { return &scoreboard{} }}
 
-func (v *view) score(clauses []clause) *scoreboard {
+func (v *view) newScoreboard() *scoreboard {
 	board := scoreboards.Get().(*scoreboard)
 	board.entries = slices.Grow(board.entries[:0], int(v.size))[:v.size]
 	clear(board.entries)
-	corpus := v.corpus()
+	return board
+}
+
+func (v *view) score(clauses []clause) *scoreboard {
+	board, corpus := v.newScoreboard(), v.corpus()
 	for i, clause := range clauses {
 		number := uint8(i + 1)
 		for _, variant := range clause.variants {

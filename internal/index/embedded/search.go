@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -14,55 +14,82 @@ import (
 	"semantic-browser/internal/index/words"
 )
 
-func (x *Index) find(ctx context.Context, request *record.Request) (record.Reply, error) {
-	if err := ctx.Err(); err != nil {
-		return record.Reply{}, err
-	}
-	view, err := x.view(request.Slug)
-	if view == nil {
-		return record.Reply{}, err
-	}
-	defer view.close()
-	reply := view.search(request)
-	if view.err != nil {
-		return record.Reply{}, fmt.Errorf("search %s: %w", request.Slug, view.err)
-	}
-	return reply, nil
+// Find implements record.Backend.
+func (x *Index) Find(ctx context.Context, request *record.Request) (reply record.Reply, err error) {
+	err = x.look(ctx, request.Slug, func(v *view) { reply = v.search(request) })
+	return reply, err
 }
 
-func (v *view) search(request *record.Request) record.Reply {
-	clauses := v.expand(&request.Text)
-	matches := v.filter(request)
-	var scores *scoreboard
-	if !request.Text.All {
-		scores = v.score(clauses)
-		defer scores.release()
-		matches = v.match(request, scores, matches)
-	}
+// Heads implements record.Backend.
+func (x *Index) Heads(ctx context.Context, slug string) (heads []record.Head, err error) {
+	err = x.look(ctx, slug, func(v *view) {
+		for doc := range each(v.holders(fieldTag, headTerm)) {
+			head := record.Head{Records: v.postings(fieldTag, keyTerm(refOf(v.id(doc)).Digest)).count}
+			v.read(doc, func(held stored) { v.ok(json.Unmarshal(held.head, &head)) })
+			if heads = append(heads, head); !v.ok(ctx.Err()) {
+				return
+			}
+		}
+	})
+	return heads, err
+}
 
-	reply := record.Reply{Total: int(matches.GetCardinality()), Facets: v.facets(request.Facets, matches)}
+func (v *view) search(request *record.Request) (reply record.Reply) {
+	clauses, allowed := v.expand(&request.Text), v.filter(request)
+	reply.Unknown = !slices.ContainsFunc(clauses, func(c clause) bool { return c.known })
 	for _, clause := range clauses {
 		if clause.corrected {
 			reply.Corrections = append(reply.Corrections, clause.rankTerm().Variants...)
 		}
 	}
-	if request.Limit == 0 || request.Offset >= reply.Total {
-		return reply
+	matches := roaring.New()
+	var scores *scoreboard
+	switch {
+	case request.Text.All:
+		matches = v.withinBounds(request, allowed)
+	case len(clauses) > 0:
+		scores = v.score(clauses)
+		defer scores.release()
+		matches, reply.Partial = v.match(request, scores, allowed)
 	}
-	end := min(request.Offset+request.Limit, reply.Total)
-	best := v.best(matches, scores, max(end, rank.Depth))
-	if !request.Text.All && request.Offset < rank.Depth {
-		v.refine(&request.Text, clauses, best[:min(len(best), rank.Depth)])
+
+	if end := min(request.Offset+request.Limit, int(matches.GetCardinality())); request.Offset < end {
+		best := v.best(matches, scores, max(end, rank.Depth))
+		if !request.Text.All && request.Offset < rank.Depth {
+			v.refine(&request.Text, clauses, best[:min(len(best), rank.Depth)])
+		}
+		for _, hit := range best[request.Offset:end] {
+			reply.Hits = append(reply.Hits, v.hitOf(hit.doc, hit.score, request.Brief))
+		}
 	}
-	for _, hit := range best[request.Offset:end] {
-		v.read(hit.doc, func(held stored) {
-			reply.Hits = append(reply.Hits, record.Hit{Source: bytes.Clone(held.source), Score: hit.score})
-		})
+	for doc := range each(v.also(request, allowed)) {
+		matches.Add(doc)
+		reply.Also = append(reply.Also, v.hitOf(doc, scores.of(doc), request.Brief))
 	}
+	reply.Total, reply.Facets = int(matches.GetCardinality()), v.facets(request.Facets, matches)
 	return reply
 }
 
-// filter returns the documents that the request allows, whatever their words.
+func (v *view) hitOf(doc uint32, score float64, brief bool) record.Hit {
+	hit := record.Hit{Ref: refOf(v.id(doc)), Score: score}
+	if !brief {
+		v.read(doc, func(held stored) { hit.Source = bytes.Clone(held.source) })
+	}
+	return hit
+}
+
+// also returns the documents of those of the request's Also that pass its filters.
+func (v *view) also(request *record.Request, allowed *roaring.Bitmap) *roaring.Bitmap {
+	docs, groups := roaring.New(), map[string]postings{}
+	for _, ref := range request.Also {
+		if doc, found := v.find(ref, groups); found && allowed.Contains(doc) {
+			docs.Add(doc)
+		}
+	}
+	return v.withinBounds(request, docs)
+}
+
+// filter returns the documents that the request allows, whatever their words and priorities.
 func (v *view) filter(request *record.Request) *roaring.Bitmap {
 	allowed := v.everything()
 	if request.Digest != "" {
@@ -71,22 +98,33 @@ func (v *view) filter(request *record.Request) *roaring.Bitmap {
 	for _, tag := range request.Tags {
 		allowed.And(v.holders(fieldTag, tagTerm(tag)))
 	}
-	if request.Text.All {
-		return v.withinBounds(request, allowed)
+	if request.URLPrefix != "" {
+		allowed.And(v.under(request.URLPrefix))
 	}
 	return allowed
 }
 
+// under returns the documents whose addresses start with a prefix, deleted ones included.
+func (v *view) under(prefix string) *roaring.Bitmap {
+	all := roaring.New()
+	for part, dictionary := range v.dictionaries(fieldTag) {
+		local := roaring.New()
+		v.eachStarting(dictionary, addressTerm(prefix), func(_ string, docs *roaring.Bitmap) { local.AddMany(docs.ToArray()) })
+		all.Or(roaring.AddOffset(local, part.first))
+	}
+	return all
+}
+
 // match returns those of the allowed documents that hold the phrases and enough of the words.
-func (v *view) match(request *record.Request, scores *scoreboard, allowed *roaring.Bitmap) *roaring.Bitmap {
-	allowed.And(scores.scored())
+func (v *view) match(request *record.Request, scores *scoreboard, allowed *roaring.Bitmap) (_ *roaring.Bitmap, partial bool) {
+	allowed = roaring.And(allowed, scores.scored())
 	allowed = v.withPhrases(request.Text.Phrases, v.withinBounds(request, allowed))
 	most := 0
 	for doc := range each(allowed) {
 		most = max(most, int(scores.entries[doc].words))
 	}
 	threshold := request.Text.Threshold(most)
-	return keep(allowed, func(doc uint32) bool { return int(scores.entries[doc].words) >= threshold })
+	return keep(allowed, func(doc uint32) bool { return int(scores.entries[doc].words) >= threshold }), most < request.Text.Required()
 }
 
 func (v *view) withinBounds(request *record.Request, docs *roaring.Bitmap) *roaring.Bitmap {

@@ -10,7 +10,9 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
 
+	"semantic-browser/internal/index"
 	"semantic-browser/internal/index/rank"
+	"semantic-browser/internal/index/record"
 	"semantic-browser/internal/text"
 )
 
@@ -20,7 +22,10 @@ import (
 type view struct {
 	snapshot *scorch.IndexSnapshot
 	parts    []part
-	totals   totals
+	// totals sums the lanes' shares.
+	totals  totals
+	shares  [index.Lanes]totals
+	vectors *matrices
 	// size counts deleted documents too.
 	size uint32
 	live int
@@ -41,15 +46,20 @@ func (c *collection) view() (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &view{snapshot: reader.(*scorch.IndexSnapshot)}
+	v := &view{snapshot: reader.(*scorch.IndexSnapshot), vectors: &c.vectors}
 	for _, held := range v.snapshot.Segments() {
 		v.parts = append(v.parts, part{held.Segment(), held.Deleted(), v.size, map[string]segment.TermDictionary{}})
 		v.size += uint32(held.FullSize())
 		v.live += int(held.Count())
 	}
-	if encoded := v.snapshot.Internal()[totalsKey]; encoded != nil {
-		v.ok(json.Unmarshal(encoded, &v.totals))
+	for lane, key := range totalsKeys {
+		if encoded := v.snapshot.Internal()[key]; encoded != nil {
+			v.ok(json.Unmarshal(encoded, &v.shares[lane]))
+		}
+		v.totals.Commits += v.shares[lane].Commits
+		v.totals.Length += v.shares[lane].Length
 	}
+	v.totals.Layout = v.shares[index.SmallLane].Layout // That lane creates the collection.
 	return v, nil
 }
 
@@ -135,6 +145,41 @@ func (v *view) holders(field, term string) *roaring.Bitmap {
 	return all
 }
 
+// eachStarting visits a dictionary's terms that start with a prefix. Their documents may have been deleted.
+func (v *view) eachStarting(dictionary segment.TermDictionary, prefix string, visit func(term string, docs *roaring.Bitmap)) {
+	var list segment.PostingsList
+	for terms := dictionary.AutomatonIterator(nil, []byte(prefix), []byte(prefix+"\xff")); ; {
+		entry, err := terms.Next()
+		if !v.ok(err) || entry == nil {
+			return
+		}
+		if list, err = dictionary.PostingsList([]byte(entry.Term), nil, list); !v.ok(err) {
+			return
+		}
+		visit(entry.Term, bitmapOf(list))
+	}
+}
+
+// find returns the document of a record, if its group is still of that version.
+func (v *view) find(ref record.Ref, groups map[string]postings) (doc uint32, found bool) {
+	group, known := groups[ref.Digest]
+	if !known {
+		group = v.postings(fieldTag, keyTerm(ref.Digest))
+		groups[ref.Digest] = group
+	}
+	if group.count == 0 {
+		return 0, false
+	}
+	// A group lies in one part, and has one priority.
+	member := group.lists[0].first + bitmapOf(group.lists[0]).Minimum()
+	part, _ := v.locate(member)
+	docs, err := part.DocNumbers([]string{idOf(priorityOf(v.id(member)), ref)})
+	if !v.ok(err) || docs.IsEmpty() {
+		return 0, false
+	}
+	return part.first + docs.Minimum(), true
+}
+
 // bitmapOf returns a list's documents, which the caller must not change.
 func bitmapOf(list segment.PostingsList) *roaring.Bitmap {
 	if iterator, ok := list.Iterator(false, false, false, nil).(segment.OptimizablePostingsIterator); ok {
@@ -172,7 +217,7 @@ func (v *view) id(doc uint32) []byte {
 	part, local := v.locate(doc)
 	id, err := part.DocID(local)
 	if !v.ok(err) {
-		return []byte(idOf(0, "", 0))
+		return make([]byte, idBytes)
 	}
 	return id
 }
@@ -180,7 +225,8 @@ func (v *view) id(doc uint32) []byte {
 // stored is what a document keeps.
 type stored struct {
 	text, context rank.Sequence
-	source        []byte
+	head, source  []byte
+	vector        index.Vector
 }
 
 // read lends a document's stored fields to use, which must copy what it keeps.
@@ -191,6 +237,10 @@ func (v *view) read(doc uint32, use func(stored)) {
 		switch field {
 		case fieldContext:
 			held.context = value
+		case fieldEmbedding:
+			held.vector = value
+		case fieldHead:
+			held.head = value
 		case fieldSource:
 			held.source = value
 		case fieldText: // Fields come in the order of their names, so this is the last.

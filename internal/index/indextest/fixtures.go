@@ -16,26 +16,37 @@ import (
 )
 
 // Run checks a back end. It keeps to collections with names of its own, so the
-// index may hold others.
+// index may hold others, but it replaces the vectors.
 func Run(t *testing.T, backend index.Index) {
 	t.Helper()
+	vectors := index.Collection{Kind: index.Vectors, Dimensions: dimensions}
+	require.NoError(t, backend.Rebuild(t.Context(), []index.Collection{vectors}, Batches()))
 	for name, check := range map[string]func(*testing.T, *shelf){
-		"Words":       checkWords,
-		"Ranking":     checkRanking,
-		"Highlights":  checkHighlights,
-		"OddQueries":  checkOddQueries,
-		"Filters":     checkFilters,
-		"OddFilters":  checkOddFilters,
-		"Facets":      checkFacets,
-		"Paging":      checkPaging,
-		"Documents":   checkDocuments,
-		"Entities":    checkEntities,
-		"Revisits":    checkRevisits,
-		"Removals":    checkRemovals,
-		"Model":       checkAgainstModel,
-		"Collections": checkCollections,
-		"Rebuild":     checkRebuild,
-		"Concurrency": checkConcurrency,
+		"Words":        checkWords,
+		"Ranking":      checkRanking,
+		"Highlights":   checkHighlights,
+		"OddQueries":   checkOddQueries,
+		"Filters":      checkFilters,
+		"OddFilters":   checkOddFilters,
+		"Facets":       checkFacets,
+		"Paging":       checkPaging,
+		"Documents":    checkDocuments,
+		"Entities":     checkEntities,
+		"Revisits":     checkRevisits,
+		"Removals":     checkRemovals,
+		"Model":        checkAgainstModel,
+		"Collections":  checkCollections,
+		"Rebuild":      checkRebuild,
+		"Concurrency":  checkConcurrency,
+		"Lanes":        checkLanes,
+		"Holdings":     checkHoldings,
+		"URLPrefix":    checkURLPrefix,
+		"Morphology":   checkMorphology,
+		"Definitions":  checkDefinitions,
+		"Rows":         checkRows,
+		"Meaning":      checkMeaning,
+		"StaleVectors": checkStaleVectors,
+		"FusedPaging":  checkFusedPaging,
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(t, &shelf{backend, fmt.Sprintf("%s-%d", strings.ToLower(name), time.Now().UnixNano())})

@@ -25,16 +25,4 @@ func TestRefine(t *testing.T) {
 		rank.Refine(&query, terms, ranked)
 		assert.IsDecreasing(t, []float64{ranked[0].Score, ranked[1].Score, ranked[2].Score, ranked[3].Score, 1})
 	})
-
-	t.Run("QuestionPrefersTheTopicOfTheBest", func(t *testing.T) {
-		query := words.Parse("which red wine?")
-		var ranked []*rank.Candidate
-		for range 5 {
-			ranked = append(ranked, candidate("red wine grape cellar", ""))
-		}
-		offTopic, onTopic := candidate("red car engin", ""), candidate("red grape cellar", "")
-		rank.Refine(&query, terms, append(ranked, offTopic, onTopic, candidate("", "")))
-		assert.Greater(t, onTopic.Score, offTopic.Score)
-		assert.GreaterOrEqual(t, offTopic.Score, 1.0)
-	})
 }

@@ -48,9 +48,6 @@ func Refine(query *words.Query, terms []Term, candidates []*Candidate) {
 		}
 		candidate.Score += nearWeight*matcher.nearness(candidate.Text) + contextWeight*matcher.coverage(candidate.Context)
 	}
-	if query.Question {
-		favourTheTopic(candidates)
-	}
 }
 
 // matcher finds a query's terms in sequences.

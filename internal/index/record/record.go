@@ -7,10 +7,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/page"
@@ -18,7 +16,7 @@ import (
 
 // Layout versions what is written: the records, their terms, and each back
 // end's schema. Raising it makes every collection Missing, and so rebuilt.
-const Layout = 1
+const Layout = 2
 
 // How many times a word counts in a record's Title and Headings, against once in its Text.
 const (
@@ -36,6 +34,12 @@ type Record struct {
 	Title, Headings, Text string
 	// Context, the page's title and the heading trail, lifts a hit but never makes one.
 	Context string
+	// Language is that of the texts.
+	Language string
+	// Address is the page's URL, spelt as a request's URLPrefix is.
+	Address string
+	// Vector is set in a collection of vectors, whose records have no texts.
+	Vector index.Vector
 	// Source is the document's JSON.
 	Source json.RawMessage
 }
@@ -44,39 +48,103 @@ type Record struct {
 type Group struct {
 	// Digest stands for the key, in 32 hex digits.
 	Digest  string
+	Head    Head
+	Lane    index.Lane
 	Records []Record
 }
+
+// Head sums up a group that has records, so that a collection can be listed without reading them.
+type Head struct {
+	Key        string `json:"key"`
+	SnapshotID string `json:"snapshotId,omitempty"`
+	Version    uint32 `json:"version"`
+	// Records is how many a back end has of the group.
+	Records int `json:"-"`
+}
+
+// Ref names one record of one version of a group.
+type Ref struct {
+	Digest   string
+	Version  uint32
+	Position int
+}
+
+// Target is a collection as a back end keeps it.
+type Target struct {
+	Slug string
+	// Dimensions is zero unless its records have vectors.
+	Dimensions int
+}
+
+// TargetsOf returns what a back end keeps for the collections. One of segments has its passages beside it.
+func TargetsOf(collections ...index.Collection) (targets []Target) {
+	for _, collection := range collections {
+		targets = append(targets, Target{collection.Slug(), collection.Dimensions})
+		if collection.Kind == index.Segments {
+			targets = append(targets, Target{Slug: passagesOf(collection.Slug())})
+		}
+	}
+	return targets
+}
+
+func passagesOf(slug string) string { return "passages_" + slug }
+
+// Missing returns the collections of which a back end lacks any target.
+func Missing(collections []index.Collection, has func(slug string) (bool, error)) (missing []index.Collection, _ error) {
+	for _, collection := range collections {
+		whole := true
+		for _, target := range TargetsOf(collection) {
+			present, err := has(target.Slug)
+			if err != nil {
+				return nil, err
+			}
+			whole = whole && present
+		}
+		if !whole {
+			missing = append(missing, collection)
+		}
+	}
+	return missing, nil
+}
+
+// Batch is the groups to write to each target.
+type Batch map[Target][]Group
 
 // KeyDigest returns the Digest of a key's group.
 func KeyDigest(key string) string { return page.Digest(key) }
 
-// Batches flattens changes into groups, by the slug of their collection. Of two
-// changes to one key, the later counts.
-func Batches(changes []index.Change) (map[string][]Group, error) {
-	batches := map[string][]Group{}
+// BatchOf flattens changes. Of two changes to one key, the later counts.
+func BatchOf(changes []index.Change) (Batch, error) {
+	batch := Batch{}
 	seen := map[[2]string]bool{}
 	for _, change := range slices.Backward(changes) {
-		slug := change.Collection.Slug()
-		if seen[[2]string{slug, change.Key}] {
+		place := [2]string{change.Collection.Slug(), change.Key}
+		if seen[place] {
 			continue
 		}
-		seen[[2]string{slug, change.Key}] = true
-		records, err := recordsOf(change.Collection.Kind, &change.Documents)
+		seen[place] = true
+		lists, err := recordsOf(change.Collection.Kind, &change.Documents)
 		if err != nil {
 			return nil, err
 		}
-		batches[slug] = append(batches[slug], Group{Digest: KeyDigest(change.Key), Records: records})
+		holding := change.Documents.Holding(change.Collection.Kind)
+		for i, target := range TargetsOf(change.Collection) {
+			batch[target] = append(batch[target], Group{
+				Digest: KeyDigest(change.Key), Lane: change.Lane, Records: lists[i],
+				Head: Head{Key: change.Key, SnapshotID: holding.SnapshotID, Version: holding.Version},
+			})
+		}
 	}
-	return batches, nil
+	return batch, nil
 }
 
 // EachBatch flattens and writes batches of changes until they end, fail or are cancelled.
-func EachBatch(ctx context.Context, batches iter.Seq2[[]index.Change, error], write func(map[string][]Group) error) error {
+func EachBatch(ctx context.Context, batches iter.Seq2[[]index.Change, error], write func(Batch) error) error {
 	for changes, err := range batches {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		batch, err := Batches(changes)
+		batch, err := BatchOf(changes)
 		if err != nil {
 			return err
 		}
@@ -85,78 +153,4 @@ func EachBatch(ctx context.Context, batches iter.Seq2[[]index.Change, error], wr
 		}
 	}
 	return ctx.Err()
-}
-
-func recordsOf(kind index.Kind, documents *index.Documents) ([]Record, error) {
-	switch kind {
-	case index.Pages:
-		return flatten(documents.Pages, pageRecord)
-	case index.Segments:
-		return flatten(documents.Segments, segmentRecord)
-	case index.Entities:
-		return flatten(documents.Entities, entityRecord)
-	case index.Tables:
-		return flatten(documents.Tables, tableRecord)
-	default:
-		return nil, fmt.Errorf("index: no kind of document is called %q", kind)
-	}
-}
-
-func flatten[Doc any](documents []Doc, describe func(*Doc) Record) ([]Record, error) {
-	records := make([]Record, len(documents))
-	for i := range documents {
-		source, err := json.Marshal(&documents[i])
-		if err != nil {
-			return nil, fmt.Errorf("index: encode a document: %w", err)
-		}
-		records[i] = describe(&documents[i])
-		records[i].Source = source
-	}
-	return records, nil
-}
-
-func pageRecord(doc *index.PageDoc) Record {
-	return Record{
-		Priority: doc.FetchedAt, Tags: originTags(&doc.Origin),
-		Title: doc.Title, Headings: doc.Headings, Text: doc.Body,
-	}
-}
-
-func segmentRecord(doc *index.SegmentDoc) Record {
-	record := Record{
-		Priority: doc.FetchedAt, Tags: append(originTags(&doc.Origin), Tag{FieldKind, string(doc.Kind)}),
-		Text: doc.Text, Context: doc.Title + "\n" + doc.PathHint,
-	}
-	if doc.Kind == page.KindHeading {
-		record.Title, record.Text = doc.Text, ""
-	}
-	for _, id := range doc.Entities {
-		record.Tags = append(record.Tags, mentionTag(id))
-	}
-	for _, name := range doc.EntityNames {
-		record.Tags = append(record.Tags, mentionTag(name), Tag{FieldEntity, name})
-	}
-	return record
-}
-
-func entityRecord(doc *index.EntityDoc) Record {
-	const mentionBits = 28 // Pages count first, and the sum stays exact in a JSON number.
-	record := Record{
-		Priority: int64(doc.PageCount)<<mentionBits + int64(min(doc.Mentions, 1<<mentionBits-1)),
-		Tags:     []Tag{{FieldType, string(doc.Type)}, mentionTag(doc.ID), mentionTag(doc.Name)},
-		Title:    doc.Name, Text: strings.Join(doc.Aliases, "\n"),
-	}
-	for _, alias := range doc.Aliases {
-		record.Tags = append(record.Tags, mentionTag(alias))
-	}
-	return record
-}
-
-func tableRecord(doc *index.TableDoc) Record {
-	return Record{
-		Priority: doc.FetchedAt, Tags: originTags(&doc.Origin),
-		Title: doc.Caption, Headings: strings.Join(doc.Columns, "\n"),
-		Text:    strings.Join(slices.Concat(doc.Columns, slices.Concat(doc.Rows...)), "\n"),
-		Context: doc.Title + "\n" + doc.PathHint,
-	}
 }

@@ -17,18 +17,28 @@ import (
 // maxLabels keeps a filter under Typesense's hundred terms and operators.
 const maxLabels = 32
 
-// Finder is a back end's one way of searching.
-type Finder func(ctx context.Context, request *Request) (Reply, error)
+// Backend is all that a back end must find. A collection that it lacks is empty.
+type Backend interface {
+	// Find returns a window of the records that pass the request's filters and hold its words.
+	Find(ctx context.Context, request *Request) (Reply, error)
+	// Nearest returns the records that pass the request's filters and whose vectors are
+	// closest to one, up to its limit. Their scores are cosines.
+	Nearest(ctx context.Context, request *Request, to index.Vector) ([]Hit, error)
+	// Heads lists a collection's groups.
+	Heads(ctx context.Context, slug string) ([]Head, error)
+}
 
 // Request is a query, checked and understood.
 type Request struct {
 	// Slug names the collection.
 	Slug string
 	Kind index.Kind
-	// Text matches everything, or has at least one word.
+	// Text matches nothing if it has no words and is not All.
 	Text words.Query
 	// Digest, if set, keeps to one group.
 	Digest string
+	// URLPrefix must start a hit's Address.
+	URLPrefix string
 	// Tags must all be on a hit.
 	Tags []Tag
 	// A hit's Priority lies between Least and Most, inclusive.
@@ -36,6 +46,13 @@ type Request struct {
 	Facets      []Field
 	// Limit is zero if only the counts are wanted.
 	Offset, Limit int
+	// Also names records that count in the total and the facets whatever
+	// their words, if they pass the filters. Text is then not All, and has no phrases.
+	Also []Ref
+	// Ranked is set if the hits must be in the order of package rank, and not in the back end's own.
+	Ranked bool
+	// Brief is set if no Source is wanted.
+	Brief bool
 }
 
 // Bounded reports whether the request restricts priorities.
@@ -43,15 +60,22 @@ func (r *Request) Bounded() bool { return r.Least > math.MinInt64 || r.Most < ma
 
 // Reply is one window of records.
 type Reply struct {
-	Total  int
-	Hits   []Hit
-	Facets map[Field][]index.FacetCount
+	Total int
+	Hits  []Hit
+	// Also has those of the request's Also that count, in any order, with their BM25.
+	Also []Hit
+	// Partial is set if no record holds every word.
+	Partial bool
+	// Unknown is set if the collection holds none of the words as they were typed.
+	Unknown bool
+	Facets  map[Field][]index.FacetCount
 	// Corrections are the terms that stood in for misspelt words.
 	Corrections []string
 }
 
 // Hit is a record that a request found.
 type Hit struct {
+	Ref
 	Source json.RawMessage
 	Score  float64
 }
@@ -62,6 +86,12 @@ func requestOf(kind index.Kind, query *index.Query) (*Request, error) {
 	}
 	if len(query.Labels) > maxLabels {
 		return nil, page.Errorf(page.CodeInvalidRequest, "the search filters by %d labels; the limit is %d", len(query.Labels), maxLabels)
+	}
+	if !slices.Contains([]index.Mode{"", index.ModeAuto, index.ModeWords, index.ModeMeaning}, query.Mode) {
+		return nil, page.Errorf(page.CodeInvalidRequest, "match is %.40q; choose auto, words or meaning", query.Mode)
+	}
+	if err := checkURLPrefix(query.URLPrefix); err != nil {
+		return nil, err
 	}
 	request := &Request{
 		Slug: index.Collection{Kind: kind, Name: query.Collection}.Slug(), Kind: kind,
@@ -84,6 +114,17 @@ func requestOf(kind index.Kind, query *index.Query) (*Request, error) {
 	return request, nil
 }
 
+func checkURLPrefix(prefix string) error {
+	switch {
+	case len(prefix) > maxAddressBytes:
+		return page.Errorf(page.CodeInvalidRequest, "urlPrefix is %d bytes; the limit is %d", len(prefix), maxAddressBytes)
+	case prefix == "", strings.Contains(prefix, "://"):
+		return nil
+	default:
+		return page.Errorf(page.CodeInvalidRequest, "urlPrefix is %.80q; start it with the scheme, as in https://example.com/docs/", prefix)
+	}
+}
+
 func (r *Request) filter(query *index.Query) {
 	if r.Kind != index.Entities {
 		r.filterByOrigin(query)
@@ -94,7 +135,7 @@ func (r *Request) filter(query *index.Query) {
 	if query.EntityType != "" && r.Kind == index.Entities {
 		r.Tags = append(r.Tags, Tag{FieldType, string(query.EntityType)})
 	}
-	if query.Entity != "" && (r.Kind == index.Segments || r.Kind == index.Entities) {
+	if hasMentions := r.Kind == index.Segments || r.Kind == index.Entities; hasMentions && query.Entity != "" {
 		r.Tags = append(r.Tags, mentionTag(query.Entity))
 	}
 }
@@ -102,6 +143,9 @@ func (r *Request) filter(query *index.Query) {
 func (r *Request) filterByOrigin(query *index.Query) {
 	if query.PageID != "" {
 		r.Digest = KeyDigest(query.PageID)
+	}
+	if query.URLPrefix != "" {
+		r.URLPrefix = addressOf(query.URLPrefix)
 	}
 	if query.Host != "" {
 		r.Tags = append(r.Tags, hostTag(query.Host))

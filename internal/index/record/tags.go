@@ -4,11 +4,13 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // Tag is an exact value by which records are filtered or counted.
@@ -35,6 +37,8 @@ const (
 	fieldHostAndPort Field = "port"
 	fieldLangRange   Field = "range"
 	fieldMention     Field = "mention"
+	fieldSpace       Field = "space"
+	fieldEnglish     Field = "english"
 )
 
 // Facets lists the fields that can be counted.
@@ -59,6 +63,32 @@ func originTags(origin *index.Origin) []Tag {
 		tags = append(tags, Tag{fieldLangRange, lang})
 	}
 	return tags
+}
+
+// spaceTag marks the vectors that one model made for one collection, so a search never meets another's.
+func spaceTag(model, slug string) Tag { return Tag{fieldSpace, model + " " + slug} }
+
+// englishTag marks the vectors of pages that may be in English.
+var englishTag = Tag{fieldEnglish, "yes"}
+
+// maxAddressBytes is as much of a URL as a prefix can be compared with.
+const maxAddressBytes = 2048
+
+// addressOf spells a URL, or the start of one, with its origin in lower case and without escapes.
+func addressOf(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	host, path := rest, ""
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		host, path = rest[:end], rest[end:]
+	}
+	origin := strings.ToLower(scheme + "://" + host)
+	if path != "" { // The host is whole, so it has one spelling.
+		origin = strings.TrimSuffix(page.NormalizeURL(origin), "/")
+	}
+	if unescaped, err := url.PathUnescape(path); err == nil && utf8.ValidString(unescaped) {
+		path = unescaped
+	}
+	return text.Clip(origin+path, maxAddressBytes)
 }
 
 // hostTag spells a host as DocumentsOf does.

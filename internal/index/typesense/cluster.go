@@ -37,6 +37,7 @@ type cluster struct {
 
 func newCluster(nodes []*url.URL, timeout time.Duration) *cluster {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.Proxy = nil // A proxy for the web has no business with the API key.
 	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
 	transport.DisableCompression = true // Nodes are near, so gzip costs more than it saves.
 	return &cluster{nodes: nodes, timeout: timeout, client: &http.Client{

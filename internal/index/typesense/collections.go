@@ -65,8 +65,8 @@ func (x *Index) current(ctx context.Context, slug string) (collection, error) {
 }
 
 // create succeeds if the collection exists: its name holds the layout, and so the schema.
-func (x *Index) create(ctx context.Context, name string) error {
-	return unless(http.StatusConflict, check(x.api.CreateCollection(ctx, schemaOf(name))))
+func (x *Index) create(ctx context.Context, name string, dimensions int) error {
+	return unless(http.StatusConflict, check(x.api.CreateCollection(ctx, schemaOf(name, dimensions))))
 }
 
 func (x *Index) point(ctx context.Context, slug, name string) error {
@@ -79,17 +79,10 @@ func (x *Index) drop(ctx context.Context, name string) error {
 
 // Missing implements index.Index.
 func (x *Index) Missing(ctx context.Context, collections []index.Collection) ([]index.Collection, error) {
-	var missing []index.Collection
-	for _, wanted := range collections {
-		found, err := x.current(ctx, wanted.Slug())
-		if err != nil {
-			return nil, err
-		}
-		if found.Name == "" {
-			missing = append(missing, wanted)
-		}
-	}
-	return missing, nil
+	return record.Missing(collections, func(slug string) (bool, error) {
+		found, err := x.current(ctx, slug)
+		return found.Name != "", err
+	})
 }
 
 // Rebuild implements index.Index.
@@ -102,23 +95,24 @@ func (x *Index) Rebuild(ctx context.Context, collections []index.Collection, bat
 		}
 	}()
 	generation := time.Now().UnixMicro()
-	for _, wanted := range collections {
-		slug := wanted.Slug()
+	for _, target := range record.TargetsOf(collections...) {
+		slug := target.Slug
 		if _, err := x.locate(ctx, slug); err != nil {
 			return err
 		}
 		drafts[slug] = &collection{Name: nameOf(slug, generation)}
-		if err := x.create(ctx, drafts[slug].Name); err != nil {
+		if err := x.create(ctx, drafts[slug].Name, target.Dimensions); err != nil {
 			return err
 		}
 	}
-	err = record.EachBatch(ctx, batches, func(batch map[string][]record.Group) error {
-		return sideBySide(batch, func(slug string, groups []record.Group) error {
-			if drafts[slug] == nil {
+	err = record.EachBatch(ctx, batches, func(batch record.Batch) error {
+		return sideBySide(batch, func(target record.Target, groups []record.Group) error {
+			draft := drafts[target.Slug]
+			if draft == nil {
 				return nil
 			}
-			growth, err := x.write(ctx, drafts[slug].Name, groups)
-			drafts[slug].Documents += growth
+			growth, err := x.write(ctx, draft.Name, groups)
+			draft.Documents += growth
 			return err
 		})
 	})

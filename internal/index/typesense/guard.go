@@ -6,13 +6,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"semantic-browser/internal/index"
 )
 
 // Release 0.24.1 miscounts when it removes or updates the newest document that
 // holds a word, if that document holds the word twice. It may then take the word
 // from every other document as well. So while documents change, a guard that
-// holds each such word once is the newest. Searches hide it by its id.
-const guardID = "guard"
+// holds each such word once is the newest. Each lane has its own, and searches hide them by their ids.
+var guardIDs = [index.Lanes]string{"guard", "guard2"}
 
 // repeats are the words that some document holds twice, by field.
 type repeats struct {
@@ -41,7 +43,7 @@ func noteRepeats(repeated map[string]bool, terms string) {
 
 // guarded runs change under a guard, if there are repeats. A guard that a
 // failure leaves behind stays hidden until the next replaces it.
-func (x *Index) guarded(ctx context.Context, name string, r *repeats, change func() error) error {
+func (x *Index) guarded(ctx context.Context, name, guardID string, r *repeats, change func() error) error {
 	if len(r.title)+len(r.headings)+len(r.text) == 0 {
 		return change()
 	}

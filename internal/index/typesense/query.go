@@ -20,6 +20,8 @@ import (
 const (
 	// maxSearches is Typesense's default limit for one request.
 	maxSearches = 50
+	// maxPerPage is its limit for the hits of one search.
+	maxPerPage = 250
 	// completions is how many words a prefix may stand for. Each costs a search.
 	completions = 16
 )
@@ -32,8 +34,9 @@ type search struct {
 	QueryBy    string `json:"query_by"`
 	Weights    string `json:"query_by_weights"`
 	FilterBy   string `json:"filter_by,omitempty"`
-	SortBy     string `json:"sort_by"`
-	Hidden     string `json:"hidden_hits"`
+	SortBy     string `json:"sort_by,omitempty"`
+	Hidden     string `json:"hidden_hits,omitempty"`
+	Vector     string `json:"vector_query,omitempty"`
 
 	Prefix        bool   `json:"prefix"`
 	MaxCandidates int    `json:"max_candidates"`
@@ -54,7 +57,7 @@ func newSearch(slug string, terms ...string) search {
 	return search{
 		Collection: slug, Q: strings.Join(terms, " "),
 		QueryBy: "title,headings,text", Weights: "4,3,2",
-		SortBy: "_text_match:desc,priority:desc,order:asc", Hidden: guardID,
+		SortBy: "_text_match:desc,priority:desc,order:asc", Hidden: strings.Join(guardIDs[:], ","),
 		MaxCandidates: completions, SplitAndJoin: "off",
 		Include: "id", Highlight: "none", Page: 1,
 	}
@@ -117,6 +120,10 @@ func filterOf(request *record.Request) string {
 	for _, tag := range request.Tags {
 		conditions = append(conditions, "tags:"+tagDigest(tag))
 	}
+	if request.URLPrefix != "" {
+		least, most := addressRange(request.URLPrefix)
+		conditions = append(conditions, fmt.Sprintf("address:[%d..%d]", least, most))
+	}
 	if request.Bounded() {
 		conditions = append(conditions, fmt.Sprintf("priority:[%d..%d]", request.Least, request.Most))
 	}
@@ -141,6 +148,7 @@ type result struct {
 type hit struct {
 	Document   document `json:"document"`
 	TextMatch  uint64   `json:"text_match"`
+	Distance   float64  `json:"vector_distance"`
 	Highlights []struct {
 		Field  string   `json:"field"`
 		Tokens []string `json:"matched_tokens"`
@@ -179,7 +187,9 @@ func (x *Index) run(ctx context.Context, searches ...search) ([]result, error) {
 	}
 	for i, result := range results {
 		// A guard that arrives during a search is not hidden from it.
-		results[i].Hits = slices.DeleteFunc(result.Hits, func(found hit) bool { return found.Document.ID == guardID })
+		results[i].Hits = slices.DeleteFunc(result.Hits, func(found hit) bool {
+			return slices.Contains(guardIDs[:], found.Document.ID)
+		})
 		// An unknown field is a 404 as well.
 		if absent := result.Code == http.StatusNotFound && !strings.Contains(result.Error, "field"); result.Error != "" && !absent {
 			return nil, refused(result.Code, result.Error)

@@ -31,31 +31,69 @@ type candidate struct {
 	doc *document
 	// words counts those that it holds.
 	words int
+	// matches is set if those are enough.
+	matches bool
 }
 
-// findSome finds the best documents that hold enough of the words.
-func (x *Index) findSome(ctx context.Context, request *record.Request, known *vocabulary) (record.Reply, error) {
-	present := known.present()
+// findSome finds the best documents that hold enough of the words, and the request's Also.
+func (x *Index) findSome(ctx context.Context, request *record.Request, known *vocabulary) (reply record.Reply, err error) {
 	corpus := text.Corpus{Documents: known.documents}
-	ids, err := x.gather(ctx, request, present, corpus)
-	if err != nil || len(ids) == 0 {
-		return record.Reply{}, err
+	var gathered, also []string
+	if present := known.present(); request.Text.Threshold(0) <= len(present) {
+		if gathered, err = x.gather(ctx, request, present, corpus); err != nil {
+			return reply, err
+		}
 	}
-	fetch := newSearch(request.Slug, "*")
-	fetch.FilterBy, fetch.PerPage = anyOf("id", ids), len(ids)
-	fetch.Include = "id,title,headings,text,forms,context,priority,order,source"
-	results, err := x.run(ctx, fetch)
+	wanted := map[record.Ref]bool{}
+	for _, ref := range request.Also {
+		also, wanted[ref] = append(also, idOf(ref)), true
+	}
+	candidates, err := x.fetch(ctx, request, slices.Concat(gathered, also))
 	if err != nil {
-		return record.Reply{}, err
+		return reply, err
 	}
-	candidates := rankCandidates(request, &results[0], known.words, corpus)
-
-	reply := record.Reply{Total: len(candidates)}
-	for _, hit := range cut(candidates, request.Offset, request.Limit) {
-		reply.Hits = append(reply.Hits, record.Hit{Source: hit.doc.Source, Score: hit.Score})
+	matches := rankCandidates(request, candidates, gathered, known.words, corpus)
+	for _, match := range cut(matches, request.Offset, request.Limit) {
+		reply.Hits = append(reply.Hits, match.doc.hit(match.Score))
 	}
-	reply.Facets, err = x.facetsOf(ctx, request, candidates)
+	var counted []string
+	for _, c := range candidates {
+		hit := c.doc.hit(c.Score)
+		if wanted[hit.Ref] {
+			reply.Also = append(reply.Also, hit)
+		}
+		if wanted[hit.Ref] || c.matches {
+			counted = append(counted, c.doc.ID)
+		}
+	}
+	reply.Total = len(counted)
+	reply.Facets, err = x.facetsOf(ctx, request, counted)
 	return reply, err
+}
+
+// fetch reads those of the documents that pass the request's filters.
+func (x *Index) fetch(ctx context.Context, request *record.Request, ids []string) (candidates []*candidate, _ error) {
+	fields := "id,version,priority,order"
+	if len(request.Text.Words) > 0 {
+		fields += ",title,headings,text,forms,context"
+	}
+	if !request.Brief {
+		fields += ",source"
+	}
+	var searches []search
+	for chunk := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), maxPerPage) {
+		fetch := newSearch(request.Slug, "*")
+		fetch.FilterBy = strings.TrimSuffix(anyOf("id", chunk)+" && "+filterOf(request), " && ")
+		fetch.Include, fetch.PerPage = fields, len(chunk)
+		searches = append(searches, fetch)
+	}
+	results, err := x.run(ctx, searches...)
+	for _, result := range results {
+		for i := range result.Hits {
+			candidates = append(candidates, &candidate{doc: &result.Hits[i].Document})
+		}
+	}
+	return candidates, err
 }
 
 // gather returns the ids of the documents that the most telling groups of words find.
@@ -108,23 +146,25 @@ func groupsOf(present []knownWord) [][]knownWord {
 	return groups
 }
 
-// rankCandidates scores the fetched documents, drops those with too few words, and sorts the rest.
-func rankCandidates(request *record.Request, fetched *result, typed []knownWord, corpus text.Corpus) []candidate {
-	candidates := make([]candidate, len(fetched.Hits))
-	for i := range fetched.Hits {
-		doc := &fetched.Hits[i].Document
-		candidates[i].doc = doc
-		candidates[i].Text = rank.SequenceOf(strings.Fields(doc.Title + " " + doc.Text)...)
-		candidates[i].Context = rank.SequenceOf(strings.Fields(doc.Context)...)
-		corpus.MeanLength += float64(candidates[i].Text.Len()) / float64(len(candidates))
+// rankCandidates scores the candidates, and returns in order those that were gathered and hold enough words.
+func rankCandidates(
+	request *record.Request, all []*candidate, gathered []string, typed []knownWord, corpus text.Corpus,
+) (candidates []*candidate) {
+	for _, c := range all {
+		c.Text = rank.SequenceOf(strings.Fields(c.doc.Title + " " + c.doc.Text)...)
+		c.Context = rank.SequenceOf(strings.Fields(c.doc.Context)...)
+		corpus.MeanLength += float64(c.Text.Len()) / float64(len(all))
 	}
 	most := 0
-	for i := range candidates {
-		candidates[i].score(typed, corpus)
-		most = max(most, candidates[i].words)
+	for _, c := range all {
+		if c.score(typed, corpus); slices.Contains(gathered, c.doc.ID) {
+			candidates, most = append(candidates, c), max(most, c.words)
+		}
 	}
-	threshold := request.Text.Threshold(most)
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.words < threshold })
+	for _, c := range candidates {
+		c.matches = c.words >= request.Text.Threshold(most)
+	}
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return !c.matches })
 	slices.SortFunc(candidates, compareCandidates)
 
 	terms := make([]rank.Term, len(typed))
@@ -168,17 +208,13 @@ func (d *document) holdsPrefix(prefix string) bool {
 	return strings.Contains(strings.Join([]string{"", d.Title, d.Headings, d.Text, d.Forms}, " "), " "+prefix)
 }
 
-func compareCandidates(a, b candidate) int {
+func compareCandidates(a, b *candidate) int {
 	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.doc.Priority, a.doc.Priority), cmp.Compare(a.doc.Order, b.doc.Order))
 }
 
-func (x *Index) facetsOf(ctx context.Context, request *record.Request, candidates []candidate) (map[record.Field][]index.FacetCount, error) {
-	if len(request.Facets) == 0 || len(candidates) == 0 {
+func (x *Index) facetsOf(ctx context.Context, request *record.Request, ids []string) (map[record.Field][]index.FacetCount, error) {
+	if len(request.Facets) == 0 || len(ids) == 0 {
 		return map[record.Field][]index.FacetCount{}, nil
-	}
-	ids := make([]string, len(candidates))
-	for i, candidate := range candidates {
-		ids[i] = candidate.doc.ID
 	}
 	count := newSearch(request.Slug, "*").withFacets(request.Facets)
 	count.FilterBy = anyOf("id", ids)

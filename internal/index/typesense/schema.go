@@ -21,6 +21,9 @@ type document struct {
 	ID   string   `json:"id"`
 	Key  string   `json:"key"`
 	Tags []string `json:"tags"`
+	// Address is what addressKeys makes of the page's URL.
+	Address []int64 `json:"address,omitempty"`
+	Vector  []int8  `json:"vector,omitempty"`
 
 	Title    string `json:"title"`
 	Headings string `json:"headings"`
@@ -39,9 +42,22 @@ type document struct {
 	Entities []string `json:"facet_entity,omitempty"`
 	Types    []string `json:"facet_type,omitempty"`
 
-	// Context and Source are stored, but not indexed.
+	// The rest is stored, but not indexed. A group's first document has its Head.
+	Head    *record.Head    `json:"head,omitempty"`
+	Version uint32          `json:"version"`
 	Context string          `json:"context"`
 	Source  json.RawMessage `json:"source"`
+}
+
+// digestDigits is the length of a group's digest, which an id starts with.
+const digestDigits = 32
+
+func idOf(ref record.Ref) string { return ref.Digest + strconv.Itoa(ref.Position) }
+
+func (d *document) hit(score float64) record.Hit {
+	cut := min(digestDigits, len(d.ID))
+	position, _ := strconv.Atoi(d.ID[cut:])
+	return record.Hit{Ref: record.Ref{Digest: d.ID[:cut], Version: d.Version, Position: position}, Source: d.Source, Score: score}
 }
 
 const facetPrefix = "facet_"
@@ -65,10 +81,11 @@ func (d *document) facet(field record.Field) *[]string {
 	}
 }
 
-func schemaOf(name string) api.CollectionSchema {
+func schemaOf(name string, dimensions int) api.CollectionSchema {
 	fields := []api.Field{
 		{Name: "key", Type: "string"},
 		{Name: "tags", Type: "string[]"},
+		{Name: "address", Type: "int64[]", Optional: new(true)},
 		{Name: "title", Type: "string"},
 		{Name: "headings", Type: "string"},
 		{Name: "text", Type: "string"},
@@ -78,6 +95,9 @@ func schemaOf(name string) api.CollectionSchema {
 	}
 	for _, field := range record.Facets {
 		fields = append(fields, api.Field{Name: facetPrefix + string(field), Type: "string[]", Facet: new(true), Optional: new(true)})
+	}
+	if dimensions > 0 {
+		fields = append(fields, api.Field{Name: "vector", Type: "float[]", NumDim: &dimensions})
 	}
 	return api.CollectionSchema{Name: name, Fields: fields, SymbolsToIndex: &[]string{text.Joiner, "+", "#"}}
 }
@@ -92,15 +112,26 @@ func valueOfFacet(stored string) string {
 	return value
 }
 
-func documentOf(source *record.Record, digest string, position int) document {
-	const keyDigits, positionBits = 9, 24
-	leading, _ := strconv.ParseInt(digest[:keyDigits], 16, 64) // A digest is always hex.
+// An order is the first digits of the key's digest, and then the position.
+const keyDigits, positionBits = 9, 24
+
+func documentOf(group *record.Group, position int) document {
+	source := &group.Records[position]
+	leading, _ := strconv.ParseInt(group.Digest[:keyDigits], 16, 64) // A digest is always hex.
 	forms := map[string]bool{}
+	terms := func(field string) string { return termsOf(source.Language, field, forms) }
 	doc := document{
-		ID: digest + strconv.Itoa(position), Key: digest, Tags: []string{},
-		Title: termsOf(source.Title, forms), Headings: termsOf(source.Headings, forms), Text: termsOf(source.Text, forms),
+		ID: idOf(record.Ref{Digest: group.Digest, Position: position}), Key: group.Digest, Version: group.Head.Version,
+		Tags: []string{}, Address: addressKeys(source.Address),
+		Title: terms(source.Title), Headings: terms(source.Headings), Text: terms(source.Text),
 		Priority: source.Priority, Order: leading<<positionBits + int64(position),
-		Context: termsOf(source.Context, map[string]bool{}), Source: source.Source,
+		Context: termsOf("", source.Context, map[string]bool{}), Source: source.Source,
+	}
+	if position == 0 {
+		doc.Head = &group.Head
+	}
+	for _, value := range source.Vector {
+		doc.Vector = append(doc.Vector, int8(value))
 	}
 	doc.Forms = strings.Join(slices.Sorted(maps.Keys(forms)), " ")
 	seen := map[record.Tag]bool{}
@@ -120,9 +151,9 @@ func documentOf(source *record.Record, digest string, position int) document {
 
 // termsOf spaces a text's terms, and notes its forms. Terms that lie over the
 // sequence go last, where they break no phrase.
-func termsOf(field string, forms map[string]bool) string {
+func termsOf(language, field string, forms map[string]bool) string {
 	var sequence, overlaid []string
-	for token := range text.Tokens(field) {
+	for token := range text.TokensIn(language, field) {
 		if token.InSequence() {
 			sequence = append(sequence, token.Term)
 		} else {

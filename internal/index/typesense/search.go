@@ -9,14 +9,15 @@ import (
 	"semantic-browser/internal/index/words"
 )
 
-// find answers most keywords in one round trip. Only when they find nothing, or
-// are a question, does it look at the words one by one.
-func (x *Index) find(ctx context.Context, request *record.Request) (record.Reply, error) {
+// Find implements record.Backend. It answers most keywords in one round trip.
+// Only when they find nothing, or are a need, does it look at the words one by one.
+func (x *Index) Find(ctx context.Context, request *record.Request) (record.Reply, error) {
 	if request.Least > request.Most {
 		return record.Reply{}, nil
 	}
 	required := slices.DeleteFunc(slices.Clone(request.Text.Words), func(word words.Word) bool { return word.Optional })
-	if !request.Text.Question {
+	keywords := !request.Text.Question && !request.Ranked
+	if keywords {
 		reply, err := x.findAll(ctx, request, required)
 		if err != nil || reply.Total > 0 || request.Text.All {
 			return reply, err
@@ -28,22 +29,25 @@ func (x *Index) find(ctx context.Context, request *record.Request) (record.Reply
 		return record.Reply{}, err
 	}
 	var reply record.Reply
-	if mended := wordsOf(known.words); !request.Text.Question && !slices.Equal(mended, required) {
+	if mended := wordsOf(known.words); keywords && !slices.Equal(mended, required) {
 		if reply, err = x.findAll(ctx, request, mended); err != nil {
 			return record.Reply{}, err
 		}
 	}
-	if reply.Total == 0 && request.Text.Threshold(0) <= len(known.present()) && request.Text.Relaxes() {
-		reply, err = x.findSome(ctx, request, known)
+	if reply.Total == 0 {
+		if request.Ranked || request.Text.Relaxes() {
+			reply, err = x.findSome(ctx, request, known)
+		}
+		reply.Partial = keywords
 	}
-	reply.Corrections = known.corrections
+	reply.Corrections, reply.Unknown = known.corrections, !known.any
 	return reply, err
 }
 
 // findAll finds the documents that hold all the words, in Typesense's own order.
 func (x *Index) findAll(ctx context.Context, request *record.Request, required []words.Word) (record.Reply, error) {
 	window := searchFor(request, required...)
-	window.Include, window.PerPage = "id,source", request.Limit
+	window.Include, window.PerPage = "id,version,source", request.Limit
 	// Release 0.24.1 has pages but no offsets. Two pages cover any window.
 	skipped := 0
 	if request.Limit > 0 {
@@ -62,7 +66,7 @@ func (x *Index) findAll(ctx context.Context, request *record.Request, required [
 	reply := record.Reply{Total: results[0].Found, Facets: results[0].facets()}
 	for _, result := range results {
 		for _, hit := range result.Hits {
-			reply.Hits = append(reply.Hits, record.Hit{Source: hit.Document.Source, Score: scoreOf(request, hit.TextMatch)})
+			reply.Hits = append(reply.Hits, hit.Document.hit(scoreOf(request, hit.TextMatch)))
 		}
 	}
 	reply.Hits = cut(reply.Hits, skipped, request.Limit)

@@ -35,7 +35,7 @@ type Config struct {
 
 // Index is a client of one Typesense cluster.
 type Index struct {
-	record.Finder
+	record.Searcher
 
 	cluster *cluster
 	api     *api.Client
@@ -62,7 +62,7 @@ func New(config Config) (*Index, error) {
 	}
 	const longestTimeout = time.Hour // What Typesense advises for the largest imports.
 	x := &Index{cluster: newCluster(nodes, min(cmp.Or(max(config.Timeout, 0), DefaultTimeout), longestTimeout))}
-	x.Finder = x.find
+	x.Searcher = record.NewSearcher(x)
 	var err error
 	// The cluster puts a node's address in front of each path.
 	x.api, err = api.NewClient("/", api.WithHTTPClient(x.cluster), api.WithAPIKey(config.APIKey))

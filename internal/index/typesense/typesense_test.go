@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/index/indextest"
 	"semantic-browser/internal/index/typesense"
 	"semantic-browser/internal/page"
 )
@@ -169,12 +168,12 @@ func TestImportIsCheckedLineByLine(t *testing.T) {
 				switch {
 				case strings.HasSuffix(r.URL.Path, "/import"):
 					answer(http.StatusOK, test.reply)(w, r)
-				case r.URL.Path == "/collections/segments":
+				case r.URL.Path == "/collections/entities":
 					w.WriteHeader(http.StatusNotFound)
 				}
 			})
-			documents := index.DocumentsOf(indextest.Page("https://example.com/", "Title", "One", "Two"))
-			err := connect(t, address).Apply(t.Context(), []index.Change{{Collection: index.Collection{Kind: index.Segments}, Documents: documents}})
+			documents := index.Documents{Entities: make([]index.EntityDoc, 2)}
+			err := connect(t, address).Apply(t.Context(), []index.Change{{Collection: index.Collection{Kind: index.Entities}, Documents: documents}})
 			assert.Equal(t, page.CodeIndexUnavailable, page.CodeOf(err))
 			assert.ErrorContains(t, err, test.want)
 		})

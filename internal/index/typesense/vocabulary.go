@@ -15,6 +15,8 @@ type vocabulary struct {
 	corrections []string
 	// documents is the size of the collection.
 	documents int
+	// any is set if it holds any of the words as typed.
+	any bool
 }
 
 type knownWord struct {
@@ -51,7 +53,10 @@ func (x *Index) lookUp(ctx context.Context, slug string, typed []words.Word) (*v
 	var absent []*knownWord
 	for i, word := range typed {
 		known.words[i], known.documents = knownWord{word, results[i].Found}, results[i].Documents
-		if results[i].Found == 0 && (word.Prefix || word.Typos > 0 && len(absent) < words.MaxCorrections) {
+		correctable := word.Typos > 0 && len(absent) < words.MaxCorrections
+		if results[i].Found > 0 {
+			known.any = true
+		} else if word.Prefix || correctable {
 			absent = append(absent, &known.words[i])
 		}
 	}

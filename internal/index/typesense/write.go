@@ -2,10 +2,7 @@
 package typesense
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -26,35 +23,38 @@ var ownID = regexp.MustCompile(`^[0-9a-f]+$`)
 
 // Apply implements index.Index.
 func (x *Index) Apply(ctx context.Context, changes []index.Change) error {
-	batch, err := record.Batches(changes)
+	batch, err := record.BatchOf(changes)
 	if err != nil {
 		return err
 	}
-	return sideBySide(batch, func(slug string, groups []record.Group) error {
-		target, err := x.current(ctx, slug)
+	return sideBySide(batch, func(target record.Target, groups []record.Group) error {
+		found, err := x.current(ctx, target.Slug)
 		if err != nil {
 			return err
 		}
-		if target.Name == "" {
+		if found.Name == "" {
 			// Servers that race to here agree on the name.
-			target.Name = nameOf(slug, 0)
-			if err := x.create(ctx, target.Name); err != nil {
+			found.Name = nameOf(target.Slug, 0)
+			if err := x.create(ctx, found.Name, target.Dimensions); err != nil {
 				return err
 			}
-			if err := x.point(ctx, slug, target.Name); err != nil {
+			if err := x.point(ctx, target.Slug, found.Name); err != nil {
 				return err
 			}
 		}
-		_, err = x.write(ctx, target.Name, groups)
+		_, err = x.write(ctx, found.Name, groups)
 		return err
 	})
 }
 
-func sideBySide(batch map[string][]record.Group, write func(slug string, groups []record.Group) error) error {
+// sideWrites is one page's collections, with its passages.
+const sideWrites = 5
+
+func sideBySide(batch record.Batch, write func(record.Target, []record.Group) error) error {
 	var writers errgroup.Group
-	writers.SetLimit(len(index.Kinds))
-	for slug, groups := range batch {
-		writers.Go(func() error { return write(slug, groups) })
+	writers.SetLimit(sideWrites)
+	for target, groups := range batch {
+		writers.Go(func() error { return write(target, groups) })
 	}
 	return writers.Wait()
 }
@@ -71,10 +71,17 @@ func (x *Index) write(ctx context.Context, name string, groups []record.Group) (
 		return 0, err
 	}
 	before, upserts := len(stale), &importer{index: x, collection: name}
-	err = x.guarded(ctx, name, repeats, func() error {
+	if slices.ContainsFunc(groups, hasVectors) {
+		// Release 0.24.1 loses a vector that is updated in place.
+		if err := x.remove(ctx, name, slices.Collect(maps.Keys(stale))...); err != nil {
+			return 0, err
+		}
+		clear(stale)
+	}
+	err = x.guarded(ctx, name, guardIDs[groups[0].Lane], repeats, func() error {
 		for _, group := range groups {
 			for position := range group.Records {
-				doc := documentOf(&group.Records[position], group.Digest, position)
+				doc := documentOf(&group, position)
 				delete(stale, doc.ID)
 				if err := upserts.add(ctx, doc); err != nil {
 					return err
@@ -87,6 +94,10 @@ func (x *Index) write(ctx context.Context, name string, groups []record.Group) (
 		return x.remove(ctx, name, slices.Collect(maps.Keys(stale))...)
 	})
 	return upserts.total - before, err
+}
+
+func hasVectors(group record.Group) bool {
+	return len(group.Records) > 0 && group.Records[0].Vector != nil
 }
 
 func (x *Index) remove(ctx context.Context, name string, ids ...string) error {
@@ -110,18 +121,8 @@ func (x *Index) eachUnder(ctx context.Context, name string, groups []record.Grou
 		for i, group := range chunk {
 			keys[i] = group.Digest
 		}
-		body, err := bodyOf(x.api.ExportDocuments(ctx, name, &api.ExportDocumentsParams{
-			FilterBy: new(anyOf("key", keys)), IncludeFields: new("id,title,headings,text"),
-		}))
-		if err != nil {
+		if err := x.export(ctx, name, anyOf("key", keys), "id,title,headings,text", visit); err != nil {
 			return err
-		}
-		for line := range bytes.Lines(bytes.TrimSpace(body)) {
-			var doc document
-			if err := json.Unmarshal(line, &doc); err != nil || !ownID.MatchString(doc.ID) {
-				return garbled(fmt.Errorf("export gave the line %.100q", line))
-			}
-			visit(&doc)
 		}
 	}
 	return nil

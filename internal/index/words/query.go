@@ -39,6 +39,10 @@ type Query struct {
 	Sequence []string
 	// Question is set for prose, whose hits need not hold every word.
 	Question bool
+	// Need is set if the query describes what is wanted, and does not name or quote it.
+	Need bool
+	// Terse is set for three keywords, which are a need too if no document holds them all.
+	Terse bool
 	// Pasted is set for long prose around quotes, which may then be mere punctuation.
 	Pasted bool
 }
@@ -64,18 +68,51 @@ func Parse(input string) Query {
 	input = text.Clip(strings.TrimLeftFunc(input, unicode.IsSpace), maxQueryBytes)
 	var query Query
 	typed := query.read(input)
-	asks := len(query.Sequence) > 2 && (slices.Contains(questionWords, typed[0].Form) || strings.ContainsAny(input, "?？"))
-	if asks || len(query.Sequence) > shortQuery {
+	asks := len(query.Sequence) >= shortQuery && isAsked(input, typed[0])
+	spaced := strings.Fields(input)
+	describes := len(query.Phrases) == 0 && readsLikeANeed(spaced)
+	if asks || describes || len(query.Sequence) > shortQuery {
 		typed = withoutStopWords(typed)
 	}
 	for _, word := range typed {
 		query.add(word)
 	}
 	free := query.count(func(word Word) bool { return !word.Optional && !word.Quoted })
-	query.Question = asks && free > 0 || free >= longQuery
+	query.Question = free >= longQuery
+	if asks {
+		query.Question = free > 0
+	}
+	if len(query.Phrases) == 0 && free > 0 {
+		query.Need, query.Terse = query.Question || describes, len(spaced) == shortQuery && !isName(spaced)
+	}
 	query.Pasted = len(query.Phrases) > 0 && free >= longQuery
 	return query
 }
+
+func isAsked(input string, first Word) bool {
+	return slices.Contains(questionWords, first.Form) || strings.ContainsAny(input, "?？؟")
+}
+
+// Unquote makes a need of the query's words, whether they were quoted or not.
+func (q *Query) Unquote() { q.Phrases, q.Pasted, q.Need = nil, false, true }
+
+// readsLikeANeed is true of "kill a query" and of anything longer, but for a name.
+func readsLikeANeed(spaced []string) bool {
+	if len(spaced) < shortQuery || isName(spaced) {
+		return false
+	}
+	return len(spaced) > shortQuery || slices.Contains(determiners, strings.ToLower(spaced[1]))
+}
+
+// isName is true of "Bank of England": all but the stop words have capitals.
+func isName(spaced []string) bool {
+	return !slices.ContainsFunc(spaced, func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		return !unicode.IsUpper(first) && !text.IsStopWord(word)
+	})
+}
+
+var determiners = strings.Fields(`a an the my our your`)
 
 var questionWords = strings.Fields(`what which who whom whose when where why how
 	is are was were do does did can could should would has have`)
@@ -166,16 +203,17 @@ func (q *Query) count(wanted func(Word) bool) int {
 	return count
 }
 
-func (q *Query) required() int { return q.count(func(word Word) bool { return !word.Optional }) }
+// Required counts the words that are not optional.
+func (q *Query) Required() int { return q.count(func(word Word) bool { return !word.Optional }) }
 
 // Relaxes reports whether a document that lacks one of the words can be a hit.
-func (q *Query) Relaxes() bool { return q.Question || q.required() >= 3 }
+func (q *Query) Relaxes() bool { return q.Question || q.Required() >= 3 }
 
 // Threshold returns how many required words a hit must hold, given the most
 // that any document holds. Keywords must all be there, or half of three or
 // more when no document has them all. A question settles for much less.
 func (q *Query) Threshold(most int) int {
-	switch required := q.required(); {
+	switch required := q.Required(); {
 	case q.Question:
 		return max(1, (most+2)/3)
 	case most == required || !q.Relaxes():
@@ -183,4 +221,34 @@ func (q *Query) Threshold(most int) int {
 	default:
 		return (required + 1) / 2
 	}
+}
+
+// ShareNaming returns how much of the query is one of the names, word for word, from 0 to 1.
+func (q *Query) ShareNaming(names []string) (share float64) {
+	telling := q.count(func(word Word) bool { return !strings.Contains(word.Term, text.Joiner) })
+	for _, name := range names {
+		var terms []string
+		weight := 0
+		for token := range text.Tokens(name) {
+			if token.InSequence() {
+				terms = append(terms, token.Term)
+			}
+			if token.Class != text.Variant && token.Class != text.Character && !text.IsStopWord(token.Form) {
+				weight++ // A name such as os.path counts its pair as well, for it cannot be there by chance.
+			}
+		}
+		if weight > 0 && q.holds(terms) {
+			share = max(share, float64(weight)/float64(max(telling, weight)))
+		}
+	}
+	return share
+}
+
+func (q *Query) holds(terms []string) bool {
+	for start := range len(q.Sequence) - len(terms) + 1 {
+		if slices.Equal(q.Sequence[start:start+len(terms)], terms) {
+			return true
+		}
+	}
+	return false
 }
