@@ -32,25 +32,28 @@ linters:
           msg: a pure package reads no clock
     depguard:
       rules:
-        page:
-          files: ["**/internal/page/**", "!$test"]
+        base:
+          files: ["**/internal/{page,text}/**", "!$test"]
+          list-mode: lax
+          allow: [semantic-browser/internal/text]
           deny:
-            - { pkg: semantic-browser, desc: page imports nothing of ours }
+            - { pkg: semantic-browser, desc: page and text import nothing else of ours }
         pure:
-          files:
-            - "**/internal/{analyze,artifact,charset,cite,contract,diff,export,markdown,passage,runevent,segment,sentence,surface,wall}/**"
-            - "!$test"
+          files: ["**/internal/{analyze,read,surface}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - semantic-browser/internal/page
+            - semantic-browser/internal/text
+            - semantic-browser/internal/analyze
+            - semantic-browser/internal/read
+            - semantic-browser/internal/surface
           deny:
+            - { pkg: semantic-browser, desc: "a pure package needs no browser, store or service, and its models come in as values" }
             - { pkg: net$, desc: a pure package stays off the network }
             - { pkg: net/http, desc: a pure package stays off the network }
             - { pkg: github.com/chromedp, desc: a pure package needs no browser }
-            - { pkg: semantic-browser/internal/browse, desc: a pure package needs no browser }
-            - { pkg: semantic-browser/internal/egress, desc: a pure package stays off the network }
-            - { pkg: semantic-browser/internal/fetch, desc: a pure package stays off the network }
-            - { pkg: semantic-browser/internal/store, desc: a pure package needs no store }
-            - { pkg: semantic-browser/internal/service, desc: a pure package needs no service }
         browse:
-          files: ["**/internal/{browse,egress,fetch}/**", "!$test"]
+          files: ["**/internal/browse/**", "!$test"]
           deny:
             - { pkg: semantic-browser/internal/store, desc: adapters do not know one another }
             - { pkg: semantic-browser/internal/index, desc: adapters do not know one another }
@@ -65,28 +68,27 @@ linters:
             - { pkg: semantic-browser/internal/browse, desc: adapters do not know one another }
             - { pkg: semantic-browser/internal/store, desc: adapters do not know one another }
         adapters:
-          files: ["**/internal/{browse,egress,fetch,index,store}/**", "!$test"]
+          files: ["**/internal/{browse,index,limit,model,store}/**", "!$test"]
           deny:
             - { pkg: semantic-browser/internal/service, desc: adapters lie below the service }
             - { pkg: semantic-browser/internal/crawl, desc: adapters lie below the service }
-            - { pkg: semantic-browser/internal/mcp, desc: adapters lie below the front ends }
-            - { pkg: semantic-browser/internal/console, desc: adapters lie below the front ends }
-        front-ends:
-          files: ["**/internal/{console,httpapi,mcp}/**", "!$test"]
+            - { pkg: semantic-browser/internal/front, desc: adapters lie below the front ends }
+        front:
+          files: ["**/internal/front/**", "!$test"]
           deny:
             - { pkg: semantic-browser/internal/browse, desc: front ends go through the service }
             - { pkg: semantic-browser/internal/store, desc: front ends go through the service }
             - { pkg: semantic-browser/internal/index/, desc: front ends go through the service }
         generated-types:
-          files: ["**/internal/**", "!**/internal/{app,httpapi}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{app,front}/**", "!$test"]
           deny:
-            - { pkg: semantic-browser/internal/httpapi, desc: generated types stay in the HTTP front end }
+            - { pkg: semantic-browser/internal/front, desc: generated types stay in the front ends }
             - { pkg: semantic-browser/client, desc: generated types stay in clients }
   exclusions:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(analyze|artifact|charset|cite|contract|diff|export|markdown|page|passage|runevent|segment|sentence|surface|wall)/
+        path-except: internal/(analyze|page|read|surface|text)/
       - linters: [forbidigo]
         path: _test\.go
 
