@@ -12,8 +12,14 @@ import (
 	"semantic-browser/internal/page"
 )
 
-// Pipeline names this code in an analysis's provenance. Raise it when results change and no model's name does.
-const Pipeline = "semantic-browser/2"
+const (
+	product = "semantic-browser"
+	// Pipeline names this code in an analysis's provenance. Raise it when results change and no model's name does.
+	Pipeline = product + "/2"
+)
+
+// IsOwn reports whether any release of this program made an analysis.
+func IsOwn(provenance page.Provenance) bool { return strings.HasPrefix(provenance.Pipeline, product) }
 
 // Limiter admits a computation, which runs until release is called.
 type Limiter interface {

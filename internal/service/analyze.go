@@ -49,11 +49,16 @@ func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.An
 	}
 	if capture.AnalysisKey != "" {
 		kept, err := s.store.Analysis(ctx, capture.AnalysisKey)
-		if err == nil && kept.Provenance.Mode.Includes(analysis.Provenance.Mode) {
+		if err == nil && isAsGood(kept.Provenance, analysis.Provenance) {
 			return analysis, nil
 		}
 	}
 	return analysis, s.store.SetAnalysis(ctx, analysis)
+}
+
+// isAsGood reports whether a kept analysis is the same as a fresh one, or deeper.
+func isAsGood(kept, fresh page.Provenance) bool {
+	return kept == fresh || !fresh.Mode.Includes(kept.Mode)
 }
 
 // analyze analyses a snapshot that has not been parsed.

@@ -21,24 +21,27 @@ const (
 	batchTimeout = 5 * time.Minute
 )
 
-// drain writes what is pending. A collection that fails is tried once, and stays pending.
-func (x *indexer) drain(ctx context.Context, to backend) error {
+// drain writes what is pending in some lanes. A collection that fails is tried once, and stays pending.
+func (x *indexer) drain(ctx context.Context, to backend, lanes ...*lane) error {
 	failed := failures{}
-	selection := store.Selection{Server: to.server, Pending: true, Pages: batchPages, Entities: batchEntities}
-	for more := true; more; {
-		var err error
-		if more, err = x.applyBatch(ctx, to, &selection, failed); err != nil {
-			return err
+	for _, lane := range lanes {
+		selection := lane.batch
+		selection.Server, selection.Pending = to.server, true
+		for more := true; more; {
+			var err error
+			if more, err = x.applyBatch(ctx, to, lane, &selection, failed); err != nil {
+				return err
+			}
 		}
 	}
 	return failed.err()
 }
 
 // applyBatch writes the selected batch, and moves the selection past it.
-func (x *indexer) applyBatch(ctx context.Context, to backend, selection *store.Selection, failed failures) (more bool, err error) {
+func (x *indexer) applyBatch(ctx context.Context, to backend, lane *lane, selection *store.Selection, failed failures) (more bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
-	unlock, err := x.lock(ctx, to)
+	unlock, err := x.lock(ctx, to, lane)
 	if err != nil {
 		return false, err
 	}
@@ -52,6 +55,14 @@ func (x *indexer) applyBatch(ctx context.Context, to backend, selection *store.S
 		return false, err
 	}
 	more = advance(selection, entries)
+	if lane == &x.large {
+		// The small lane may still be writing the page as it was before it grew.
+		unlockSmall, err := x.lock(ctx, to, &x.small)
+		if err != nil {
+			return false, err
+		}
+		unlockSmall()
+	}
 	// A write would make a lost collection look whole.
 	if err := x.noticeLost(ctx, to, collectionsOf(entries), failed); err != nil {
 		return false, err
@@ -88,49 +99,62 @@ func (x *indexer) noticeLost(ctx context.Context, in backend, collections []inde
 	})
 }
 
-func (x *indexer) lock(ctx context.Context, to backend) (unlock func(), err error) {
+func (x *indexer) lock(ctx context.Context, to backend, lane *lane) (unlock func(), err error) {
 	if to.server == "" {
-		return x.store.Lock(ctx, "index")
+		return x.store.Lock(ctx, lane.lockName)
 	}
-	return x.store.Lock(ctx, "index-"+page.Digest(to.server))
+	return x.store.Lock(ctx, lane.lockName+"-"+page.Digest(to.server))
 }
 
 // advance moves a selection past a batch, and reports whether that was full.
 func advance(selection *store.Selection, entries store.Entries) bool {
-	pages := 0
 	for _, entry := range entries.Pages {
-		if entry.PageID != selection.AfterPage {
-			selection.AfterPage = entry.PageID
-			pages++
-		}
+		selection.AfterPage = entry.PageID
 	}
 	for _, entry := range entries.Entities {
 		selection.AfterEntity = entry.ID
 	}
-	return pages >= selection.Pages || len(entries.Entities) >= selection.Entities
+	return countPages(entries) >= selection.Pages || len(entries.Entities) >= max(selection.Entities, 1)
+}
+
+// batches yields all the entries of the own index.
+func (x *indexer) batches(ctx context.Context) iter.Seq2[store.Entries, error] {
+	return func(yield func(store.Entries, error) bool) {
+		for _, lane := range x.lanes(true) {
+			selection := lane.batch
+			for more := true; more; {
+				entries, err := x.store.Entries(ctx, selection)
+				if !yield(entries, err) || err != nil {
+					return
+				}
+				more = advance(&selection, entries)
+			}
+		}
+	}
 }
 
 // everything yields all that the own index should hold, and tells progress of the pages done.
 func (x *indexer) everything(ctx context.Context, progress func(pages int)) iter.Seq2[[]index.Change, error] {
 	return func(yield func([]index.Change, error) bool) {
-		selection := store.Selection{Pages: batchPages, Entities: batchEntities}
-		for more := true; more; {
+		for entries, err := range x.batches(ctx) {
 			var changes []index.Change
-			entries, err := x.store.Entries(ctx, selection)
 			if err == nil {
 				changes, err = x.changesOf(ctx, entries)
 			}
 			if !yield(changes, err) || err != nil {
 				return
 			}
-			more = advance(&selection, entries)
-			pages := map[string]bool{}
-			for _, entry := range entries.Pages {
-				pages[entry.PageID] = true
-			}
-			progress(len(pages))
+			progress(countPages(entries))
 		}
 	}
+}
+
+func countPages(entries store.Entries) int {
+	pages := map[string]bool{}
+	for _, entry := range entries.Pages {
+		pages[entry.PageID] = true
+	}
+	return len(pages)
 }
 
 func (x *indexer) changesOf(ctx context.Context, entries store.Entries) ([]index.Change, error) {

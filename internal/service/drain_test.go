@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
+	"semantic-browser/internal/analyze"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/indextest"
@@ -26,10 +28,15 @@ type faultyIndex struct {
 	index.Index
 	mended atomic.Bool
 	writes atomic.Int32
+	// before, if set, is called with each write.
+	before func([]index.Change)
 }
 
 func (f *faultyIndex) Apply(ctx context.Context, changes []index.Change) error {
 	f.writes.Add(1)
+	if f.before != nil {
+		f.before(changes)
+	}
 	if !f.mended.Load() && slices.ContainsFunc(changes, func(change index.Change) bool { return change.Collection.Name == "broken" }) {
 		return page.Errorf(page.CodeIndexUnavailable, "the collection is broken")
 	}
@@ -49,7 +56,11 @@ func openService(t *testing.T, config store.Config) (*service.Service, *faultyIn
 	local, err := embedded.Open(t.TempDir())
 	require.NoError(t, err)
 	faulty := &faultyIndex{Index: local}
-	s := service.New(service.Config{CPU: limit.NewCPU(nil), Memory: limit.NewMemory(1 << 30), Store: kept, Index: faulty, Logger: zap.NewNop()})
+	cpu := limit.NewCPU(nil)
+	s := service.New(service.Config{
+		Loader: browse.NewLoader(browse.Config{CPU: cpu}), Analyzer: analyze.New(cpu), CPU: cpu, Memory: limit.NewMemory(1 << 30),
+		Store: kept, Index: faulty, Logger: zap.NewNop(),
+	})
 	t.Cleanup(func() {
 		require.NoError(t, s.Close())
 		require.NoError(t, local.Close())

@@ -48,8 +48,8 @@ func (f failures) without(entries store.Entries) store.Entries {
 	}
 }
 
-// concerning returns err, unless it is only about other collections.
-func concerning(collections []store.Collection, err error) error {
+// errorFor returns err, unless it is only about other collections.
+func errorFor(collections []store.Collection, err error) error {
 	failed, partial := errors.AsType[failures](err)
 	if !partial {
 		return err

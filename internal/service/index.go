@@ -110,7 +110,7 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 	defer s.cpu.Time("index")()
 	documents := index.DocumentsOf(analysis)
 	defer s.indexer.remember(saved.AnalysisKey, documents)()
-	if err := concerning(target.collections, s.indexer.sync(ctx, target.backend)); err != nil {
+	if err := errorFor(target.collections, s.indexer.sync(ctx, target.backend, saved.Large)); err != nil {
 		if !errors.Is(err, context.Canceled) { // A caller that left is no fault of the index.
 			s.log.Warn("indexing postponed", zap.String("pageId", result.PageID), zap.Error(err))
 		}

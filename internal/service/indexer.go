@@ -2,6 +2,8 @@ package service
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -17,7 +19,7 @@ const syncPatience = 30 * time.Second
 
 // indexer copies pending entries from the store to an index. It always writes
 // what the store says now, under a lock that replicas share, so racing visits
-// leave the newer one's documents. Requests that arrive during one round share the next.
+// leave the newer one's documents. Large pages have a lane of their own, so that no small one waits for them.
 type indexer struct {
 	store *store.Store
 	log   *zap.Logger
@@ -27,6 +29,16 @@ type indexer struct {
 	// open is the context of the rounds, which outlive the requests that begin them.
 	open   context.Context
 	cancel context.CancelFunc
+
+	small, large lane
+}
+
+// lane writes the pages of one size, in rounds. Requests that arrive during one round share the next.
+type lane struct {
+	// lockName is that of the lane's lock on the own index.
+	lockName string
+	// batch says what is written at once.
+	batch store.Selection
 
 	mu sync.Mutex
 	// next is the round on the own index that has not begun yet, and last the latest of all.
@@ -38,21 +50,35 @@ type round struct {
 	err  error
 }
 
-func newIndexer(store *store.Store, log *zap.Logger) *indexer {
-	x := &indexer{store: store, log: log}
+func newIndexer(kept *store.Store, log *zap.Logger) *indexer {
+	x := &indexer{
+		store: kept, log: log,
+		small: lane{lockName: "index", batch: store.Selection{Sizes: store.SmallPages, Pages: batchPages, Entities: batchEntities}},
+		large: lane{lockName: "index-large", batch: store.Selection{Sizes: store.LargePages, Pages: 1}},
+	}
 	x.open, x.cancel = context.WithCancel(context.Background())
 	return x
 }
 
-// close ends the round in progress. What it leaves undone stays pending.
+// close ends the rounds in progress. What they leave undone stays pending.
 func (x *indexer) close() {
 	x.cancel()
-	x.mu.Lock()
-	last := x.last
-	x.mu.Unlock()
-	if last != nil {
-		<-last.done
+	for _, lane := range x.lanes(true) {
+		lane.mu.Lock()
+		last := lane.last
+		lane.mu.Unlock()
+		if last != nil {
+			<-last.done
+		}
 	}
+}
+
+// lanes always has the small one, which also carries the entities of large pages.
+func (x *indexer) lanes(withLarge bool) []*lane {
+	if withLarge {
+		return []*lane{&x.small, &x.large}
+	}
+	return []*lane{&x.small}
 }
 
 func (x *indexer) remember(analysisKey string, documents index.Documents) (forget func()) {
@@ -60,41 +86,53 @@ func (x *indexer) remember(analysisKey string, documents index.Documents) (forge
 	return func() { x.fresh.Delete(analysisKey) }
 }
 
-// sync returns when the back end holds all that was stored before the call,
-// or else all but the collections that its error, of type failures, names.
-func (x *indexer) sync(ctx context.Context, to backend) error {
+// sync returns when the back end holds all that was stored before the call, or else all but the
+// collections that its error, of type failures, names. Without withLarge it passes over large pages.
+func (x *indexer) sync(ctx context.Context, to backend, withLarge bool) error {
 	if to.borrowed {
 		// Each request brings its own key to such a server, so none can share a round.
-		return x.drain(ctx, to)
+		return x.drain(ctx, to, x.lanes(withLarge)...)
 	}
-	joined := x.join(to)
-	select {
-	case <-joined.done:
-		return joined.err
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(syncPatience):
-		return page.Errorf(page.CodeIndexUnavailable, "the index is behind; the page is stored, and will be searchable once it has caught up")
+	var rounds []*round
+	for _, lane := range x.lanes(withLarge) {
+		rounds = append(rounds, lane.join(func() error { return x.drain(x.open, to, lane) }))
 	}
+	failed, expired := failures{}, time.After(syncPatience)
+	for _, joined := range rounds {
+		select {
+		case <-joined.done:
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-expired:
+			return page.Errorf(page.CodeIndexUnavailable, "the index is behind; the page is stored, and will be searchable once it has caught up")
+		}
+		some, isPartial := errors.AsType[failures](joined.err)
+		if joined.err != nil && !isPartial {
+			return joined.err
+		}
+		maps.Copy(failed, some)
+	}
+	return failed.err()
 }
 
-func (x *indexer) join(to backend) *round {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.next != nil {
-		return x.next
+// join returns the round that has not begun yet. A new one will run drain.
+func (l *lane) join(drain func() error) *round {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.next != nil {
+		return l.next
 	}
-	current, previous := &round{done: make(chan struct{})}, x.last
-	x.next, x.last = current, current
+	current, previous := &round{done: make(chan struct{})}, l.last
+	l.next, l.last = current, current
 	go func() {
 		defer close(current.done)
 		if previous != nil {
 			<-previous.done
 		}
-		x.mu.Lock()
-		x.next = nil
-		x.mu.Unlock()
-		current.err = x.drain(x.open, to)
+		l.mu.Lock()
+		l.next = nil
+		l.mu.Unlock()
+		current.err = drain()
 	}()
 	return current
 }

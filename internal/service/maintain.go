@@ -29,7 +29,7 @@ func (s *Service) Maintain(ctx context.Context) {
 		if unreachable || time.Since(checked) > restoreEvery {
 			unreachable, checked = s.NoticeLostIndex(ctx) != nil, time.Now()
 		}
-		err := s.indexer.sync(ctx, s.own())
+		err := s.indexer.sync(ctx, s.own(), true)
 		if err != nil && !failing && ctx.Err() == nil {
 			s.log.Warn("the index is behind the store; it will catch up", zap.Error(err))
 		}
@@ -51,7 +51,7 @@ func (s *Service) Maintain(ctx context.Context) {
 
 // CatchUp brings the index up to date, or leaves that to Maintain.
 func (s *Service) CatchUp(ctx context.Context) {
-	if err := s.indexer.sync(ctx, s.own()); err != nil {
+	if err := s.indexer.sync(ctx, s.own(), true); err != nil {
 		s.log.Warn("indexing postponed", zap.Error(err))
 	}
 }
@@ -98,7 +98,7 @@ func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) e
 			return err
 		}
 	}
-	if err := s.indexer.drain(ctx, s.own()); err != nil {
+	if err := s.indexer.drain(ctx, s.own(), s.indexer.lanes(true)...); err != nil {
 		return err
 	}
 	return failed.err()

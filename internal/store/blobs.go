@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store/blob"
 )
@@ -43,8 +46,8 @@ func (c *compressed) Write(text []byte) (int, error) {
 
 // upload is an artifact that is in the bucket, but not yet in the catalogue.
 type upload struct {
-	key   string
-	bytes int
+	key, sha256 string
+	bytes       int
 }
 
 // upload writes value as compressed JSON under a new key.
@@ -58,14 +61,19 @@ func (s *Store) upload(ctx context.Context, kind string, value any) (upload, err
 	name := strings.ToLower(rand.Text())
 	// The first two characters fan the files out over 1,024 folders.
 	key := fmt.Sprintf("%s/%s.%s.json.zst", name[:2], name, kind)
-	return upload{key, len(data)}, explain(s.blobs.Put(ctx, key, data))
+	return upload{key, hashOf(data), len(data)}, explain(s.blobs.Put(ctx, key, data))
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }
 
 func (u upload) list(ctx context.Context, tx *sql.Tx, pageID string) error {
 	if u.key == "" {
 		return nil
 	}
-	_, err := tx.ExecContext(ctx, `INSERT INTO blobs (key, page_id, bytes) VALUES ($1, $2, $3)`, u.key, pageID, u.bytes)
+	_, err := tx.ExecContext(ctx, `INSERT INTO blobs (key, page_id, bytes, sha256) VALUES ($1, $2, $3, $4)`, u.key, pageID, u.bytes, u.sha256)
 	return err
 }
 
@@ -95,17 +103,28 @@ func download[T any](ctx context.Context, s *Store, key string) (*T, error) {
 	if err != nil && !errors.Is(err, blob.ErrNotFound) {
 		return nil, fmt.Errorf("read artifact %s: %w", key, err)
 	}
+	var frame zstd.Header
+	if err == nil && frame.Decode(data) == nil {
+		if err := limit.ReserveSource(ctx, int(min(frame.FrameContentSize, maxDecodedBytes))); err != nil {
+			return nil, err
+		}
+	}
 	value := new(T)
 	if err == nil {
-		data, err = decompressor.DecodeAll(data, nil)
-	}
-	if err == nil {
-		err = json.Unmarshal(data, value)
+		err = decode(data, value)
 	}
 	if err != nil {
 		return nil, s.explainLoss(ctx, key, fmt.Errorf("%w %s: %w", ErrDamaged, key, err))
 	}
 	return value, nil
+}
+
+func decode(data []byte, value any) error {
+	text, err := decompressor.DecodeAll(data, nil)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, value)
 }
 
 // explainLoss tells an artifact that was deleted since the caller found it from one that is damaged.

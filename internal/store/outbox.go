@@ -21,7 +21,9 @@ type PageEntry struct {
 	PageID string
 	// AnalysisKey is empty if the page is to be removed.
 	AnalysisKey string
-	version     int64
+	// Pending says that the index does not have it yet.
+	Pending bool
+	version int64
 }
 
 // EntityEntry is an entity's totals in one collection. With no pages it is to be removed.
@@ -31,14 +33,26 @@ type EntityEntry struct {
 	Type            page.EntityType
 	Aliases         []string
 	Pages, Mentions int
+	Pending         bool
 	version         int64
 }
+
+// Sizes says which pages a Selection takes.
+type Sizes int
+
+// The sizes.
+const (
+	AllPages Sizes = iota
+	SmallPages
+	LargePages
+)
 
 // Selection picks a batch of a server's entries, in the order of their ids.
 type Selection struct {
 	Server string
 	// Pending keeps only those that the index does not have yet.
 	Pending bool
+	Sizes   Sizes
 	// Except lists collections of the server to leave out.
 	Except []Collection
 	// AfterPage and AfterEntity are the last ids of the batch before.
@@ -64,19 +78,22 @@ func (selection Selection) filter(kind, after string, limit int) (condition stri
 // Entries returns a batch, which is empty when there is no more.
 func (s *Store) Entries(ctx context.Context, selection Selection) (entries Entries, err error) {
 	filter, args := selection.filter(`kind`, selection.AfterPage, selection.Pages)
+	if selection.Sizes != AllPages {
+		filter += fmt.Sprintf(` AND large = %d`, asInteger(selection.Sizes == LargePages))
+	}
 	entries.Pages, err = selectAll(ctx, s.reader, func(e *PageEntry) []any {
-		return []any{&e.Server, &e.Kind, &e.Name, &e.PageID, &e.AnalysisKey, &e.version}
-	}, `SELECT server, kind, collection, page_id, analysis_key, version FROM index_pages WHERE `+filter+` AND page_id IN
+		return []any{&e.Server, &e.Kind, &e.Name, &e.PageID, &e.AnalysisKey, &e.Pending, &e.version}
+	}, `SELECT server, kind, collection, page_id, analysis_key, version > synced, version FROM index_pages WHERE `+filter+` AND page_id IN
 		(SELECT DISTINCT page_id FROM index_pages WHERE `+filter+` AND page_id > $2 ORDER BY page_id LIMIT $3)
 		ORDER BY page_id`, args...)
-	if err != nil {
-		return Entries{}, err
+	if err != nil || selection.Entities == 0 {
+		return entries, err
 	}
 	filter, args = selection.filter(`'`+entitiesKind+`'`, selection.AfterEntity, selection.Entities)
 	entries.Entities, err = selectAll(ctx, s.reader, func(e *EntityEntry) []any {
 		e.Collection.Kind = entitiesKind
-		return []any{&e.Collection.Server, &e.Collection.Name, &e.ID, &e.Name, &e.Type, jsonText{&e.Aliases}, &e.Pages, &e.Mentions, &e.version}
-	}, `SELECT server, collection, entity_id, name, type, aliases, pages, mentions, version FROM index_entities WHERE `+filter+` AND entity_id IN
+		return []any{&e.Collection.Server, &e.Collection.Name, &e.ID, &e.Name, &e.Type, jsonText{&e.Aliases}, &e.Pages, &e.Mentions, &e.Pending, &e.version}
+	}, `SELECT server, collection, entity_id, name, type, aliases, pages, mentions, version > synced, version FROM index_entities WHERE `+filter+` AND entity_id IN
 		(SELECT DISTINCT entity_id FROM index_entities WHERE `+filter+` AND entity_id > $2 ORDER BY entity_id LIMIT $3)
 		ORDER BY entity_id`, args...)
 	return entries, err
@@ -139,4 +156,14 @@ func (s *Store) Collections(ctx context.Context, server string) ([]Collection, e
 func (s *Store) CountIndexed(ctx context.Context, server string) (count int, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT count(DISTINCT page_id) FROM index_pages WHERE server = $1`, server).Scan(&count)
 	return count, err
+}
+
+// CountPending returns how many pages, or entities, a collection lacks or holds an outdated form of, but counts no further than most.
+func (s *Store) CountPending(ctx context.Context, in Collection, most int) (int, error) {
+	query := `SELECT 1 FROM index_pages WHERE server = $1 AND page_id > '' AND version > synced AND collection = $2 AND kind = $4`
+	if in.Kind == entitiesKind {
+		query = `SELECT 1 FROM index_entities WHERE server = $1 AND entity_id > '' AND version > synced AND collection = $2 AND $4 <> ''`
+	}
+	pending, err := selectAll(ctx, s.reader, oneColumn[int], query+` LIMIT $3`, in.Server, storable(in.Name), most, in.Kind)
+	return len(pending), err
 }

@@ -20,8 +20,13 @@ type Collection struct {
 // entitiesKind is the kind whose documents are totals over pages.
 const entitiesKind = "entities"
 
+// largeBytes of a compressed analysis take an index about a second. A page that was once larger stays
+// large, since taking its documents out is as slow, and so that only one writer ever has its key.
+const largeBytes = 128 << 10
+
 // place puts an analysis in a collection, unless that holds a newer capture of the page.
-func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *page.Analysis, key string) (bool, error) {
+// It notes the outcome in saved.
+func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *page.Analysis, uploaded upload, saved *Saved) error {
 	envelope := analysis.Envelope
 	fetchedAt := envelope.Source.FetchedAt
 	if fetchedAt.IsZero() || fetchedAt.After(s.now()) {
@@ -34,28 +39,39 @@ func (s *Store) place(ctx context.Context, tx *sql.Tx, in Collection, analysis *
 		WHERE page_id = $1 AND server = $2 AND kind = $3 AND collection = $4 AND analysis_key <> ''`,
 		envelope.PageID, in.Server, in.Kind, in.Name).Scan(&heldAt, jsonText{&before})
 	if !errors.Is(err, sql.ErrNoRows) && (err != nil || heldAt > fetchedAt.UnixMicro()) {
-		return false, err
+		return err
 	}
 
 	after := share{}
 	if in.Kind == entitiesKind {
 		after = shareOf(analysis.Semantics.Entities)
 		if err := s.recount(ctx, tx, in, before, after, analysis.Semantics.Entities); err != nil {
-			return false, err
+			return err
 		}
 	}
 	if _, err := tx.ExecContext(ctx, `INSERT INTO index_collections (server, kind, name) VALUES ($1, $2, $3)
 		ON CONFLICT DO NOTHING`, in.Server, in.Kind, in.Name); err != nil {
-		return false, err
+		return err
 	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO index_pages
-		(page_id, server, kind, collection, analysis_key, snapshot_id, fetched_at, mentions, changed_at, version, synced)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, 0)
+	large := asInteger(uploaded.bytes > largeBytes)
+	err = tx.QueryRowContext(ctx, `INSERT INTO index_pages
+		(page_id, server, kind, collection, analysis_key, snapshot_id, fetched_at, mentions, changed_at, large, version, synced)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 1, 0)
 		ON CONFLICT (page_id, server, kind, collection) DO UPDATE SET
-		analysis_key = $5, snapshot_id = $6, fetched_at = $7, mentions = $8, changed_at = $9, version = index_pages.version + 1`,
-		envelope.PageID, in.Server, in.Kind, in.Name, key, storable(envelope.SnapshotID), fetchedAt.UnixMicro(),
-		jsonText{after}, s.now().UnixMicro())
-	return err == nil, err
+		analysis_key = $5, snapshot_id = $6, fetched_at = $7, mentions = $8, changed_at = $9,
+		large = index_pages.large | excluded.large, version = index_pages.version + 1
+		RETURNING large`,
+		envelope.PageID, in.Server, in.Kind, in.Name, uploaded.key, storable(envelope.SnapshotID), fetchedAt.UnixMicro(),
+		jsonText{after}, s.now().UnixMicro(), large).Scan(&large)
+	saved.Placed, saved.Large = append(saved.Placed, in), saved.Large || large == 1
+	return err
+}
+
+func asInteger(flag bool) int {
+	if flag {
+		return 1
+	}
+	return 0
 }
 
 // Unindex has a page removed from every collection. Its snapshots stay.

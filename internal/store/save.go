@@ -24,6 +24,8 @@ type Saved struct {
 	AnalysisKey string
 	// Placed lists those of Record.Index that took it. The others hold a newer capture.
 	Placed []Collection
+	// Large says that the entries are among the LargePages.
+	Large bool
 }
 
 func (r Record) pageID() string {
@@ -81,12 +83,8 @@ func (s *Store) catalogue(ctx context.Context, tx *sql.Tx, record Record, snapsh
 	}
 	saved := Saved{AnalysisKey: analysis.key}
 	for _, collection := range record.Index {
-		placed, err := s.place(ctx, tx, collection, record.Analysis, analysis.key)
-		if err != nil {
+		if err := s.place(ctx, tx, collection, record.Analysis, analysis, &saved); err != nil {
 			return Saved{}, err
-		}
-		if placed {
-			saved.Placed = append(saved.Placed, collection)
 		}
 	}
 	return saved, nil

@@ -1,0 +1,37 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"go.uber.org/zap"
+
+	"semantic-browser/internal/index"
+	"semantic-browser/internal/page"
+)
+
+// maxBacklog is as far as a search counts what is pending, so that it stays quick during a refill.
+const maxBacklog = 1000
+
+// indexBacklog says whether a collection of the own index lacks some of what the store has for it.
+// A store that cannot tell fails no search.
+func (s *Service) indexBacklog(ctx context.Context, collection index.Collection) (diagnostics page.Diagnostics) {
+	collection.Name = cmp.Or(collection.Name, string(collection.Kind))
+	pending, err := s.store.CountPending(ctx, s.own().stored(collection), maxBacklog)
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("the store cannot say whether the index is complete", zap.Error(err))
+	}
+	if pending == 0 {
+		return nil
+	}
+	count, unit := strconv.Itoa(pending), "pages"
+	if pending == maxBacklog {
+		count += " or more"
+	}
+	if collection.Kind == index.Entities {
+		unit = "entities"
+	}
+	diagnostics.Add("index_incomplete", "the index is catching up with the store (%s pending: %s), so hits may be missing or outdated", unit, count)
+	return diagnostics
+}
