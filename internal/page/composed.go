@@ -16,6 +16,21 @@ const (
 	AttrPreformatted = "data-sb-pre"
 	// AttrRaised marks an element other than <sup> that CSS sets as a superscript.
 	AttrRaised = "data-sb-raised"
+	// AttrGap lists the sides, "before" and "after", on which layout sets an inline element apart.
+	// It and the six below count only under TextVisual.
+	AttrGap = "data-sb-gap"
+	// AttrInRow marks a box that stands in one line with its siblings.
+	AttrInRow = "data-sb-row"
+	// AttrSmall marks two digits that are set smaller than what comes before, as cents are.
+	AttrSmall = "data-sb-small"
+	// AttrStruck marks an element that CSS draws a line through.
+	AttrStruck = "data-sb-struck"
+	// AttrCounter holds the CSS counter style of a list item, where it is not its list's default.
+	AttrCounter = "data-sb-counter"
+	// AttrGlyph holds the sign that CSS generates in a table cell without text.
+	AttrGlyph = "data-sb-glyph"
+	// AttrDrawn marks a formula that shows although all its text is hidden, since CSS draws its glyphs.
+	AttrDrawn = "data-sb-drawn"
 	// AttrFrame, on the <div> that stands for an inlined frame, holds the frame's
 	// URL, against which the links inside it resolve.
 	AttrFrame = "data-sb-frame"

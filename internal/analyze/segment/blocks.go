@@ -34,6 +34,12 @@ func (w *walker) text(text string) {
 			continue
 		}
 		if size, count := visibleRun(text); size > 0 {
+			if w.prefix.text != "" {
+				w.writePrefix()
+			}
+			if !w.seam.isEmpty() {
+				w.crossSeam(text)
+			}
 			w.beforeVisible()
 			w.out.text = append(withRoom(w.out.text, size), text[:size]...)
 			w.out.position += count
@@ -43,6 +49,8 @@ func (w *walker) text(text string) {
 		char, size := utf8.DecodeRuneInString(text)
 		switch {
 		case !isBlank(char):
+		case char == '\u00a0' && w.at.inListing:
+			w.out.kept = append(w.out.kept, ' ')
 		case w.at.keepsSpace:
 			w.out.kept = append(w.out.kept, text[:size]...)
 		default:

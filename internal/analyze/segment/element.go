@@ -22,6 +22,8 @@ type element struct {
 	hints    hint
 
 	markedHidden, markedCollapsed, hiddenAttr, keepsSpace, raised, boilerplate, ocr bool
+	// These count only under page.TextVisual.
+	struck, inRow bool
 }
 
 func (e *element) read(node *html.Node) {
@@ -50,6 +52,10 @@ func (e *element) read(node *html.Node) {
 			e.keepsSpace = true
 		case page.AttrRaised:
 			e.raised = true
+		case page.AttrStruck:
+			e.struck = true
+		case page.AttrInRow:
+			e.inRow = true
 		case page.AttrFrame:
 			e.frame = value
 		case page.AttrBoilerplate:
@@ -79,6 +85,7 @@ const (
 	hintMath
 	hintMathCopy
 	hintEmoji
+	hintStruck
 )
 
 func classHints(class string) hint {
@@ -117,6 +124,8 @@ func classHint(name string) hint {
 		return hintMathCopy
 	case "emoji", "wp-smiley":
 		return hintEmoji
+	case "line-through", "text-decoration-line-through", "strikethrough", "strike-through", "a-text-strike":
+		return hintStruck
 	}
 	if len(name) > 3 && (name[2] == ':' || name[1] == '-') && showsWhenWide(name) {
 		return hintShownWhenWide
@@ -135,6 +144,15 @@ func showsWhenWide(name string) bool {
 }
 
 func (w *walker) isBlock(e *element) bool {
+	if !makesBox(e) {
+		return false
+	}
+	// A row's label and value, or a price's parts, are read as one line.
+	joinsLine := w.visual && e.inRow
+	return !joinsLine && !w.isPricePart(e)
+}
+
+func makesBox(e *element) bool {
 	switch {
 	case e.DataAtom == atom.Br:
 		return false

@@ -23,7 +23,14 @@ func (w *walker) formula(e *element) bool {
 		return true
 	}
 	source, displayed := formulaSource(e.Node)
-	if source = squeeze(source); source == "" {
+	if source = squeeze(source); source == "" && w.visual {
+		source, displayed = w.typesetSource(e)
+		source = tidyTeX(source)
+		if strings.Contains(source, unreadFormula) || source == "" && e.hints&hintMathCopy != 0 && e.FirstChild != nil {
+			w.doc.Diagnostics.Add("formula_unread", "a formula has no source that can be read, so its parts are missing or out of place")
+		}
+	}
+	if source == "" {
 		return e.DataAtom == atom.Script
 	}
 	displayed = (displayed || e.DataAtom == atom.Div) && !w.at.inCell && w.at.kind == page.KindParagraph

@@ -24,6 +24,13 @@ func (w *walker) inlineElement(e *element) {
 		e.id = cmp.Or(e.id, Attr(e.Node, "name"))
 	}
 	w.noteAnchor(e.id)
+	if w.visual {
+		if w.cents(e) {
+			return
+		}
+		w.seam.open(e.Node)
+		defer w.seam.close(e.Node)
+	}
 	if w.standsApart(e) {
 		w.out.owe(gapSpace)
 		defer w.out.owe(gapSpace)
@@ -59,6 +66,9 @@ func (w *walker) followsNeighbour(e *element) bool {
 
 // content writes what is inside an element, with the mark or link that it stands for.
 func (w *walker) content(e *element) {
+	if w.visual && (e.DataAtom == atom.Input || e.role == "checkbox") {
+		w.checkbox(e.Node)
+	}
 	switch e.DataAtom {
 	case atom.Br:
 		w.lineBreak()
@@ -118,6 +128,7 @@ func (w *walker) image(e *element) {
 		w.text(Attr(e.Node, "alt"))
 		return
 	}
+	w.seam.hasPicture = w.visual
 	w.notePicture(e)
 }
 

@@ -14,6 +14,9 @@ import (
 )
 
 var fragments = []string{
+	"<input type=checkbox checked disabled>", "<span class=line-through>", "<svg aria-label=No></svg>", "<i class=fa-times></i>", "$5", "99",
+	"<span class=katex><span class=katex-html>", "<span class=mfrac><span class=vlist-t><span class=vlist><span>", "<mjx-container><mjx-mfrac>",
+	"<table class=code><tr><td class=ln>1<td>", "<span class=cents>", "<img src=/a.png>", "<ol type=a><li>",
 	"<p>", "</p>", "<div id=a>", "</div>", "<h1>", "</h1>", "<h3 id=b>", "<ul><li>", "<ol start=3><li>", "<li>", "</ul>",
 	"<blockquote>", "<dl><dt id=t>", "<dd>", "<pre>", "</pre>", "<code>", "</code>", "<b>", "</b>", "<i>", "<del>", "<br>",
 	"<a href=/x>", "<a href=#n>", "</a>", "<sup>", "</sup>", "<sub>", "</sub>", "<button>", "<img alt=pic>", "<figure><figcaption>",

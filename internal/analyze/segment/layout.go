@@ -5,8 +5,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"semantic-browser/internal/page"
 )
 
 // Without header cells, a cell beyond these is a column of a page, not a value.
@@ -36,7 +34,7 @@ func (w *walker) isDataTable(e *element) bool {
 		return false
 	case e.DataAtom != atom.Table && e.role != "table" && e.role != "grid":
 		return false
-	case w.doc.SourceType != "" && w.doc.Version >= page.TextVisual && !strings.Contains(w.doc.SourceType, "markdown"):
+	case w.doc.SourceType != "" && w.visual && !strings.Contains(w.doc.SourceType, "markdown"):
 		// We wrote this HTML, and gave a role to what is layout.
 		return true
 	}
@@ -124,5 +122,5 @@ func isTable(node *html.Node) bool {
 }
 
 func hasText(node *html.Node) bool {
-	return node.Type == html.TextNode && strings.TrimSpace(node.Data) != ""
+	return node != nil && node.Type == html.TextNode && strings.TrimSpace(node.Data) != ""
 }

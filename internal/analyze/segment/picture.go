@@ -169,16 +169,12 @@ func isDecorative(e *element, address, alt string) bool {
 	const describingWords = 4
 	address, _, _ = strings.Cut(address, "?")
 	switch {
-	case namesDecoration(e.class), namesDecoration(Attr(e.Parent, "class")):
+	case hasWord(classOf(e.Node), decorativeWords), hasWord(classOf(e.Parent), decorativeWords):
 		return true
 	case alt == "" && (e.role == "presentation" || e.role == "none" || strings.HasSuffix(address, ".svg")):
 		return true
 	}
-	return strings.Count(alt, " ")+1 < describingWords && namesDecoration(address)
-}
-
-func namesDecoration(name string) bool {
-	return hasWord(name[:min(len(name), maxWrapperClass)], decorativeWords)
+	return strings.Count(alt, " ")+1 < describingWords && hasWord(address, decorativeWords)
 }
 
 // hasWord reports whether a class list or a file's name has one of the words, which are in lower case.
@@ -207,9 +203,7 @@ func (d *Document) placePictures() {
 		host := &d.Blocks[block]
 		offset := min(max(d.Elements[p.element].Span.Start(), host.Span.Start()), host.Span.End())
 		image := page.Image{URL: p.url, Alt: p.alt, Offset: offset, Region: page.RegionBoilerplate}
-		// A short label of a picture in a cell is already the cell's text.
-		isCellText := host.Kind == page.KindTable && p.alt != "" && len(p.alt) <= maxMarkLength
-		if isContent && !p.decorative && !isCellText && !shown[p.url] {
+		if isContent && !p.decorative && !shown[p.url] {
 			image.Region, shown[p.url] = page.RegionMain, true
 		}
 		p.index, host.Images = len(host.Images), append(host.Images, image)

@@ -15,6 +15,7 @@ const (
 	rangeFootnote
 	rangeFormula
 	rangeInserted
+	rangeCheckbox
 	rangeLink
 	rangeCell
 	rangeKinds
@@ -24,6 +25,7 @@ var markKinds = [rangeKinds]page.MarkKind{
 	rangeCode: page.MarkCode, rangeStrong: page.MarkStrong, rangeEmphasis: page.MarkEmphasis,
 	rangeDeleted: page.MarkDeleted, rangeSuperscript: page.MarkSuperscript, rangeSubscript: page.MarkSubscript,
 	rangeFootnote: page.MarkFootnote, rangeFormula: page.MarkFormula, rangeInserted: page.MarkInserted,
+	rangeCheckbox: page.MarkCheckbox,
 }
 
 // openRange tracks the elements of one kind that are open. Only the outermost
@@ -82,6 +84,21 @@ func (w *walker) emit(kind rangeKind) {
 	default:
 		w.block.Marks = append(w.block.Marks, page.Mark{Kind: markKinds[kind], Span: span})
 	}
+}
+
+// outsideRanges keeps what is written out of the marks and links that have yet to start.
+func (w *walker) outsideRanges(write func()) {
+	var held [rangeCell]int
+	for kind := range held {
+		if r := &w.ranges[kind]; !r.started {
+			held[kind], r.depth = r.depth, 0
+		}
+	}
+	write()
+	for kind, depth := range held {
+		w.ranges[kind].depth += depth
+	}
+	w.waiting = true
 }
 
 // insert writes characters that the page does not show.

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,12 +15,17 @@ const (
 	maxRules = 32
 )
 
-// sheets holds what a page's own small style sheets say about visibility.
+// sheets holds what a page's own small style sheets say.
 type sheets struct {
-	// rules are in rising order of precedence.
+	// rules are those about visibility, in rising order of precedence.
 	rules []rule
 	// revealed holds the classes and ids that a selector too complex to match may show.
 	revealed map[string]bool
+
+	texts                         []string
+	spacing, decoration, counters cascade
+	// These spare most pages the last two.
+	strikesOut, lettersLists bool
 }
 
 // rule has a selector without combinators, such as div.tab.active.
@@ -37,24 +43,56 @@ var (
 	selectorName     = regexp.MustCompile(`[.#][\w-]+`)
 )
 
+func newSheets() sheets {
+	return sheets{
+		revealed:   map[string]bool{},
+		spacing:    cascade{properties: []string{"margin", "padding", "display", "width", "float", "position"}},
+		decoration: cascade{properties: []string{"text-decoration"}},
+		counters:   cascade{properties: []string{"list-style"}},
+	}
+}
+
+var visibilityWords = []string{"display", "visibility", "white-space", "-999", "opacity", "font-size", "overflow", "super"}
+
 func (s *sheets) read(css string) {
-	if len(css) > maxSheetBytes || !hasAnySubstring(css, []string{"display", "visibility", "white-space", "-999", "opacity", "font-size", "overflow", "super"}) {
+	if len(css) > maxSheetBytes {
 		return
 	}
-	if strings.Contains(css, "/*") {
-		css = cssComment.ReplaceAllString(css, "")
-	}
-	depth := 0
-	for text := range strings.SplitSeq(css, "}") {
-		depth += strings.Count(text, "{") - 1
-		if open := strings.LastIndexByte(text, '{'); open >= 0 {
-			selectors := text[strings.LastIndexAny(text[:open], "{;")+1 : open]
-			s.add(selectors, text[open+1:], depth > 0)
+	s.texts = append(s.texts, css)
+	s.strikesOut = s.strikesOut || strings.Contains(css, "line-through")
+	s.lettersLists = s.lettersLists || strings.Contains(css, "lower-") || strings.Contains(css, "upper-")
+	if hasAnySubstring(css, visibilityWords) {
+		for r := range rulesIn(css) {
+			s.add(r.selectors, r.declarations, r.conditional)
 		}
 	}
 }
 
-// add takes a rule, which is conditional if it lies within an at-rule.
+// sheetRule is a rule as it is written. It is conditional if it lies within an at-rule.
+type sheetRule struct {
+	selectors, declarations string
+	conditional             bool
+}
+
+func rulesIn(css string) iter.Seq[sheetRule] {
+	if strings.Contains(css, "/*") {
+		css = cssComment.ReplaceAllString(css, "")
+	}
+	return func(yield func(sheetRule) bool) {
+		depth := 0
+		for text := range strings.SplitSeq(css, "}") {
+			depth += strings.Count(text, "{") - 1
+			open := strings.LastIndexByte(text, '{')
+			if open < 0 {
+				continue
+			}
+			if !yield(sheetRule{text[strings.LastIndexAny(text[:open], "{;")+1 : open], text[open+1:], depth > 0}) {
+				return
+			}
+		}
+	}
+}
+
 func (s *sheets) add(selectors, declarations string, conditional bool) {
 	var effect style
 	effect.declare(declarations)

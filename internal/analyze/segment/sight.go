@@ -24,12 +24,26 @@ func (w *walker) sight(e *element) sight {
 		return seen
 	case w.showsNoText(e), e.markedHidden:
 		return unseen
+	case w.visual && w.isLineNumber(e):
+		return unseen
+	case !w.visual && e.Data == "mjx-container" && hasAttr(e.Node, page.AttrDrawn):
+		// Captures used to hide such a formula, and an upgrade must not look like a change to the page.
+		return unseen
 	case e.markedCollapsed:
 		return collapsed
 	case w.composed:
 		return seen
 	}
 	return w.sightByMarkup(e)
+}
+
+// isHidden judges an element that the walk does not enter by its own marks or styles.
+func (w *walker) isHidden(node *html.Node) bool {
+	var e element
+	if e.read(node); w.composed {
+		return e.markedHidden
+	}
+	return w.sightByMarkup(&e) == unseen
 }
 
 func (w *walker) showsNoText(e *element) bool {

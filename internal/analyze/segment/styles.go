@@ -23,11 +23,8 @@ const offScreenPixels = -999
 
 // declare applies a list of declarations.
 func (s *style) declare(declarations string) {
-	for declarations != "" {
-		var declaration string
-		declaration, declarations, _ = strings.Cut(declarations, ";")
-		property, value, _ := strings.Cut(declaration, ":")
-		switch strings.ToLower(strings.TrimSpace(property)) {
+	for property, value := range declared(declarations) {
+		switch property {
 		case "display":
 			s.declareDisplay(keyword(value))
 		case "visibility":

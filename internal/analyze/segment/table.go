@@ -116,12 +116,10 @@ func (w *walker) cell(e *element) cell {
 	w.out.kept = w.out.kept[:0]
 	w.out.owe(gapCell)
 	w.open(rangeCell)
-	first := len(w.doc.Elements)
+	first, pictures := len(w.doc.Elements), len(w.doc.pictures)
 	w.children(e.Node)
-	for _, inner := range w.doc.Elements[first:] {
-		if !w.ranges[rangeCell].started && inner.Node.DataAtom == atom.Img {
-			w.insert(Attr(inner.Node, "alt"))
-		}
+	if !w.ranges[rangeCell].started {
+		w.pictureCell(e, first, pictures)
 	}
 	result := cell{
 		span:     page.Span{w.out.position, w.out.position},
@@ -136,6 +134,25 @@ func (w *walker) cell(e *element) cell {
 	}
 	w.close(rangeCell)
 	return result
+}
+
+// pictureCell writes what a cell without text shows. Its elements and pictures start at the given indices.
+func (w *walker) pictureCell(e *element, elements, pictures int) {
+	start := w.out.position
+	for _, inner := range w.doc.Elements[elements:] {
+		if !w.ranges[rangeCell].started && inner.Node.DataAtom == atom.Img {
+			w.insert(Attr(inner.Node, "alt"))
+		}
+	}
+	if isBare := e.FirstChild == nil && len(e.Attr) == 0; w.visual && !isBare && !w.ranges[rangeCell].started {
+		w.insert(w.iconText(e.Node))
+	}
+	// A picture that a word or two can stand for is an icon.
+	if written := w.out.position - start; 0 < written && written <= maxMarkLength {
+		for i := pictures; i < len(w.doc.pictures); i++ {
+			w.doc.pictures[i].decorative = true
+		}
+	}
 }
 
 func isRow(node *html.Node) bool { return node.DataAtom == atom.Tr || Attr(node, "role") == "row" }

@@ -63,6 +63,12 @@ func lookup(node *html.Node, key string) (string, bool) {
 	return "", false
 }
 
+// classOf cuts a class list short, as it may be read once for each of an element's children.
+func classOf(node *html.Node) string {
+	class := Attr(node, "class")
+	return class[:min(len(class), maxWrapperClass)]
+}
+
 func hasAttr(node *html.Node, key string) bool {
 	_, found := lookup(node, key)
 	return found
@@ -77,6 +83,11 @@ func following(node, root *html.Node) *html.Node {
 	if node.FirstChild != nil {
 		return node.FirstChild
 	}
+	return after(node, root)
+}
+
+// after returns the node that follows node and its descendants, within root.
+func after(node, root *html.Node) *html.Node {
 	for ; node != root; node = node.Parent {
 		if node.NextSibling != nil {
 			return node.NextSibling

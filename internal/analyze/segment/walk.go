@@ -35,6 +35,10 @@ type state struct {
 	list       *list
 
 	collapsed, keepsSpace, inCell, inFrame, boilerplate, ocr bool
+	// inListing is set in a table of code, outside any <pre> of its own.
+	inListing bool
+	// struck is set where CSS strikes the text out.
+	struck bool
 }
 
 // walker makes a Document in one pass over the tree.
@@ -45,7 +49,15 @@ type walker struct {
 	out writer
 
 	composed, scripting bool
-	sheets              sheets
+	// visual is set under the rules of page.TextVisual.
+	visual bool
+	sheets sheets
+	// row is the last answer of laysOutRow.
+	row struct {
+		parent *html.Node
+		isRow  bool
+	}
+	checklists map[*html.Node]bool
 	// controlled holds the ids of the panels that a button or tab opens.
 	controlled map[string]bool
 
@@ -57,6 +69,8 @@ type walker struct {
 	// waiting is set when an open range may not have started.
 	waiting bool
 	linkURL string
+	seam    seam
+	prefix  prefix
 	// anchor is the fragment that leads to the next block.
 	anchor string
 
@@ -75,7 +89,9 @@ func newWalker(ctx context.Context, root *html.Node, sourceBytes int, how option
 		scripting:  !how.noscript,
 		ctx:        ctx,
 		controlled: map[string]bool{},
-		sheets:     sheets{revealed: map[string]bool{}},
+		sheets:     newSheets(),
+		visual:     how.version >= page.TextVisual,
+		checklists: map[*html.Node]bool{},
 		seenLinks:  map[string]bool{},
 		linkBudget: budget,
 		cellBudget: budget,
@@ -95,7 +111,9 @@ func (w *walker) children(parent *html.Node) {
 	for node := parent.FirstChild; node != nil && !w.stopped(); node = node.NextSibling {
 		switch node.Type {
 		case html.TextNode:
-			w.text(node.Data)
+			if !w.at.inListing || !isSourceLayout(node) {
+				w.text(node.Data)
+			}
 		case html.ElementNode:
 			w.element(node)
 		}
@@ -128,6 +146,9 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 	sight := w.sight(e)
 	if sight == unseen {
 		w.harvestAll(node)
+		if w.visual && e.DataAtom == atom.Svg && !e.markedHidden {
+			w.seam.hasPicture = true
+		}
 		return false
 	}
 	w.doc.Elements = append(withRoom(w.doc.Elements, 1), Element{Node: node, Parent: w.at.element, Span: page.Span{w.out.position}})
@@ -143,6 +164,10 @@ func (w *walker) enter(node *html.Node, e *element) bool {
 	}
 	w.at.ocr = w.at.ocr || e.ocr
 	w.at.boilerplate = w.at.boilerplate || e.boilerplate
+	if w.visual && !w.at.struck && w.at.kind != page.KindCode && w.isStruck(e) {
+		w.at.struck = true
+		w.open(rangeDeleted)
+	}
 	if e.controls != "" {
 		for id := range strings.FieldsSeq(e.controls) {
 			w.controlled[strings.TrimPrefix(id, "#")] = true
@@ -164,6 +189,12 @@ func (w *walker) leave(outer *state) {
 		}
 		left.Span[0]++
 	}
+	if w.at.struck && !outer.struck {
+		w.close(rangeDeleted)
+	}
+	if w.prefix.item == left.Node {
+		w.prefix = prefix{}
+	}
 	w.at = *outer
 }
 
@@ -182,8 +213,11 @@ func (w *walker) blockElement(e *element) {
 	switch {
 	case w.at.inCell || w.at.kind == page.KindCode:
 		w.at.keepsSpace = w.at.keepsSpace || isPreformatted(e)
+		w.at.inListing = w.at.inListing && !isPreformatted(e)
 		w.boundary()
-		w.content(e)
+		if !w.codeTable(e) {
+			w.content(e)
+		}
 		w.boundary()
 		return
 	case w.at.kind == page.KindHeading && !isStructural(e.DataAtom):
@@ -197,7 +231,7 @@ func (w *walker) blockElement(e *element) {
 	w.noteAnchor(e.id)
 	depth, blocks := len(w.nesting), len(w.doc.Blocks)
 	w.describe(e)
-	if !w.table(e) {
+	if !w.codeTable(e) && !w.table(e) {
 		w.content(e)
 	}
 	w.endBlock()
@@ -208,13 +242,6 @@ func (w *walker) blockElement(e *element) {
 	if e.DataAtom == atom.Dt && w.at.list != nil && len(w.doc.Blocks) > blocks {
 		w.at.list.termAnchor = w.doc.Origins[blocks].anchor
 	}
-}
-
-// list is the state that the items of one list share.
-type list struct {
-	numbered   bool
-	next, step int
-	termAnchor string
 }
 
 // describe sets the kind, role and nesting of the blocks in an element.
@@ -232,9 +259,12 @@ func (w *walker) describe(e *element) {
 	case tag == atom.Figure:
 		role = page.RoleFigure
 	case tag == atom.Ul || tag == atom.Ol || tag == atom.Menu || tag == atom.Dl || e.role == "list":
-		w.at.list = newList(e.Node)
+		w.at.list = w.newList(e)
 	case tag == atom.Li || e.role == "listitem":
-		role, w.nesting = page.RoleListItem, append(w.nesting, w.at.list.item(e.Node))
+		role, w.nesting = page.RoleListItem, append(w.nesting, w.countItem(e))
+		if w.visual {
+			w.prefixItem(e.Node)
+		}
 	case tag == atom.Blockquote:
 		role, w.nesting = page.RoleQuote, append(w.nesting, page.Container{Kind: page.ContainerQuote})
 	case tag == atom.Dt:
@@ -249,33 +279,6 @@ func (w *walker) describe(e *element) {
 		role = page.RoleFootnote
 	}
 	w.at.role = role
-}
-
-func newList(node *html.Node) *list {
-	l := &list{numbered: node.DataAtom == atom.Ol, next: 1, step: 1}
-	if !l.numbered {
-		return l
-	}
-	if hasAttr(node, "reversed") {
-		l.next, l.step = 0, -1
-		for child := range node.ChildNodes() {
-			if child.DataAtom == atom.Li {
-				l.next++
-			}
-		}
-	}
-	l.next = intAttr(node, "start", l.next)
-	return l
-}
-
-// item counts an item of the list. One outside any list has a bullet.
-func (l *list) item(node *html.Node) page.Container {
-	if l == nil || !l.numbered {
-		return page.Container{Kind: page.ContainerBullet}
-	}
-	number := intAttr(node, "value", l.next)
-	l.next = number + l.step
-	return page.Container{Kind: page.ContainerNumber, Number: number}
 }
 
 func intAttr(node *html.Node, key string, otherwise int) int {

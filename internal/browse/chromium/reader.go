@@ -25,7 +25,7 @@ var (
 	probeScript = script("probe")
 	// A world keeps its reader, and with it what scrolling has collected.
 	readerScript = "globalThis[Symbol.for('reader')] ??= (() => {'use strict';\n" +
-		script("dom", "markup", "sight", "compose", "scroll", "reader") + "})()"
+		script("dom", "markup", "sight", "layout", "compose", "scroll", "reader") + "})()"
 )
 
 func script(names ...string) string {

@@ -11,12 +11,21 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
 
 // maxWallText is the most characters that a wall shows. A page with more has
 // content of its own, whatever else it carries.
 const maxWallText = 1500
+
+const (
+	// maxBareText is, in bytes, a notice and nothing else; maxFormText a form with its small print.
+	maxBareText = 300
+	maxFormText = 500
+	// minOwnText is, in bytes, a sentence: more than a sign-in page's slogan.
+	minOwnText = 40
+)
 
 const statusUnauthorized = 401
 
@@ -33,13 +42,16 @@ var (
 	signInDemand    = regexp.MustCompile(`(?i)(sign|log) ?in (is required|to (continue|view|read|see|access))|(must|need to) (be )?(sign|log)(ged|ed)? ?in`)
 	signInAddress   = regexp.MustCompile(`(?i)[/.](log|sign)[-_]?(in|on)\b|/(sso|oauth2?|authorize|session/new)\b`)
 	signInHeading   = regexp.MustCompile(`(?i)\b(log|sign)[- ]?(in|on)\b`)
+	aboutAccounts   = regexp.MustCompile(`(?i)\b(log|sign)(ged|ed|ing)?[- ]?(in|on|up)\b|account|password|credentials|user ?name|` +
+		`welcome back|terms|privacy|cookie|©|authori[sz]ed|anmeld|melden sie|passwort|connexion|connectez|mot de passe|` +
+		`sesión|contraseña|senha|парол|войд|войти|登录|密码|ログイン|パスワード`)
 )
 
 // Detect returns a bot_challenge or login_wall diagnostic if a snapshot shows
 // one. It reads the snapshot's Page and Rendered.HTML.
 func Detect(snapshot *page.Snapshot) page.Diagnostics {
 	var found page.Diagnostics
-	seen, short := look(snapshot.Rendered.HTML)
+	seen, short := read(snapshot.Rendered.HTML)
 	switch status := snapshot.Page.Status; {
 	case short && seen.isChallenge(status):
 		found.Add(page.DiagnosticBotChallenge, "the site asks for proof of a human in place of the page; pass the cookies of a browser that gave it")
@@ -49,73 +61,125 @@ func Detect(snapshot *page.Snapshot) page.Diagnostics {
 	return found
 }
 
-// sight is what a page shows.
-type sight struct {
-	title, text                   string
+// content is what a page shows.
+type content struct {
+	title, heading, text string
+	// own is the text outside the page's landmarks and controls that is not about signing in.
+	own int
+	// demandsSignIn is set by a demand that stands outside any form.
+	demandsSignIn                 bool
 	widget, password, otherFields bool
 }
 
-func (s sight) isChallenge(status int) bool {
-	refused := slices.Contains(refusals, status)
-	titled := challengeTitle.MatchString(s.title)
-	bare := len(s.text) < maxWallText/5 && !s.password && !s.otherFields
-	return challengeText.MatchString(s.text) && (refused || titled || s.widget || bare) ||
-		titled && (refused || bare) || s.widget && (refused || bare)
-}
-
-func (s sight) isSignIn(snapshot *page.Snapshot) bool {
-	sentToSignIn := len(snapshot.Page.Redirects) > 0 && signInAddress.MatchString(snapshot.URL())
-	if s.password {
-		return sentToSignIn || len(s.text) < maxWallText/3 || signInHeading.MatchString(s.title) || signInDemand.MatchString(s.text)
+func (c *content) isChallenge(status int) bool {
+	isBare := len(c.text) < maxBareText && !c.password && !c.otherFields
+	isEmptyHanded := isBare || slices.Contains(refusals, status)
+	looksLikeOne := c.widget || challengeTitle.MatchString(c.title)
+	if challengeText.MatchString(c.text) {
+		return isEmptyHanded || looksLikeOne
 	}
-	return sentToSignIn && signInHeading.MatchString(s.title+" "+s.text) || len(s.text) < maxWallText/3 && signInDemand.MatchString(s.text)
+	return isEmptyHanded && looksLikeOne
 }
 
-// look reads a page until it has shown too much text to be a wall.
-func look(markup string) (seen sight, short bool) {
-	tokens := html.NewTokenizer(strings.NewReader(markup))
-	var text strings.Builder
+func (c *content) isSignIn(snapshot *page.Snapshot) bool {
+	wasSent := len(snapshot.Page.Redirects) > 0 && signInAddress.MatchString(snapshot.URL())
+	isShort := len(c.text) < maxFormText
+	switch {
+	case !c.password && wasSent && signInHeading.MatchString(c.title+" "+c.text):
+		return true
+	case !c.password:
+		return isShort && signInDemand.MatchString(c.text)
+	case wasSent || c.demandsSignIn || signInHeading.MatchString(c.title+" "+c.heading):
+		return true
+	}
+	// A public page may have a box for its members.
+	isAllForm := isShort || signInDemand.MatchString(c.text)
+	return isAllForm && c.own < minOwnText
+}
+
+// reader takes in a page's tokens.
+type reader struct {
+	content
+	tokens *html.Tokenizer
+	// open counts the elements of each tag that the reader is in.
+	open map[atom.Atom]int
+}
+
+var (
+	landmarks = []atom.Atom{atom.Header, atom.Nav, atom.Aside, atom.Footer, atom.Dialog}
+	controls  = []atom.Atom{atom.A, atom.Button, atom.Label, atom.Legend, atom.Select, atom.H1, atom.H2, atom.H3}
+)
+
+func (r *reader) isIn(tags ...atom.Atom) bool {
+	return slices.ContainsFunc(tags, func(tag atom.Atom) bool { return r.open[tag] > 0 })
+}
+
+// read reads a page until it has shown too much text to be a wall.
+func read(markup string) (shown *content, isShort bool) {
+	r := reader{tokens: html.NewTokenizer(strings.NewReader(markup)), open: map[atom.Atom]int{}}
+	var texts []string
 	for length := 0; length <= maxWallText; {
-		switch tokens.Next() {
+		switch r.tokens.Next() {
 		case html.ErrorToken:
-			seen.text = strings.TrimSpace(text.String())
-			return seen, true
+			r.text = strings.Join(texts, " ")
+			return &r.content, true
 		case html.TextToken:
-			for word := range strings.FieldsSeq(string(tokens.Text())) {
-				text.WriteString(word + " ")
-				length += utf8.RuneCountInString(word) + 1
+			if text := strings.Join(strings.Fields(string(r.tokens.Text())), " "); text != "" {
+				if length += utf8.RuneCountInString(text) + 1; length <= maxWallText {
+					texts = append(texts, text)
+					r.weigh(text)
+				}
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
-			seen.enter(tokens.Token(), tokens)
+			r.enter(r.tokens.Token())
+		case html.EndTagToken:
+			tag := r.tokens.Token().DataAtom
+			r.open[tag] = max(r.open[tag]-1, 0)
 		}
 	}
-	return seen, false
+	return &r.content, false
 }
 
-func (s *sight) enter(tag html.Token, tokens *html.Tokenizer) {
+func (r *reader) weigh(text string) {
+	if r.isIn(landmarks...) {
+		return
+	}
+	if r.isIn(atom.H1) && r.heading == "" {
+		r.heading = text
+	}
+	if !r.isIn(atom.Form) && signInDemand.MatchString(text) {
+		r.demandsSignIn = true
+	}
+	if !r.isIn(controls...) && !aboutAccounts.MatchString(text) {
+		r.own += len(text)
+	}
+}
+
+func (r *reader) enter(tag html.Token) {
+	attribute := func(name string) string { return segment.Attr(&html.Node{Attr: tag.Attr}, name) }
 	unseen := slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool {
 		return a.Key == page.AttrHidden || a.Key == page.AttrCollapsed || a.Key == "hidden"
 	})
 	switch {
 	case tag.DataAtom == atom.Title:
-		if tokens.Next() == html.TextToken && s.title == "" {
-			s.title = strings.TrimSpace(string(tokens.Text()))
+		if r.tokens.Next() == html.TextToken && r.title == "" {
+			r.title = strings.TrimSpace(string(r.tokens.Text()))
 		}
-	case tag.DataAtom == atom.Input:
-		kind := strings.ToLower(attribute(tag, "type"))
-		s.password = s.password || !unseen && kind == "password"
-		s.otherFields = s.otherFields || !unseen && kind == "email"
-	case tag.DataAtom == atom.Textarea && !unseen:
-		s.otherFields = true
 	case tag.DataAtom == atom.Script, tag.DataAtom == atom.Style, tag.DataAtom == atom.Template, unseen:
-		skip(tag, tokens)
+		skip(tag, r.tokens)
+	case tag.DataAtom == atom.Input:
+		kind := strings.ToLower(attribute("type"))
+		r.password, r.otherFields = r.password || kind == "password", r.otherFields || kind == "email"
+	case tag.DataAtom == atom.Textarea:
+		r.otherFields = true
 	default:
-		s.widget = s.widget || challengeWidget.MatchString(
-			attribute(tag, "id")+" "+attribute(tag, "class")+" "+attribute(tag, "src")+" "+attribute(tag, page.AttrFrame))
+		r.open[tag.DataAtom]++
+		names := attribute("id") + " " + attribute("class") + " " + attribute("src") + " " + attribute(page.AttrFrame)
+		r.widget = r.widget || challengeWidget.MatchString(names)
 	}
 }
 
-var voids = []atom.Atom{atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Link, atom.Meta, atom.Source, atom.Track, atom.Wbr}
+var voids = []atom.Atom{atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Source, atom.Track, atom.Wbr}
 
 // skip reads past the end of an element.
 func skip(tag html.Token, tokens *html.Tokenizer) {
@@ -137,11 +201,4 @@ func skip(tag html.Token, tokens *html.Tokenizer) {
 			open--
 		}
 	}
-}
-
-func attribute(tag html.Token, name string) string {
-	if i := slices.IndexFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-		return tag.Attr[i].Val
-	}
-	return ""
 }

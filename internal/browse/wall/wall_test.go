@@ -12,6 +12,7 @@ import (
 
 func TestDetect(t *testing.T) {
 	const challenge, login = page.DiagnosticBotChallenge, page.DiagnosticLoginWall
+	const notice = "<p>The choir meets in the hall on Mondays, and all voices are wanted.</p>"
 	article := "<p>" + strings.Repeat("A sentence of the article itself. ", 60)
 	for name, test := range map[string]struct {
 		status       int
@@ -30,6 +31,13 @@ func TestDetect(t *testing.T) {
 		"Teaser":               {200, "", `The start of it. Log in to continue.`, login},
 		"ArticleWithLoginForm": {200, "", `<input type=password>` + article, ""},
 		"ClosedLoginDialog":    {200, "", `Hello<div data-sb-hidden><div></div><input type=password></div>`, ""},
+		"BoxInTheHeader":       {200, "", `<header>Log in to see your orders<input type=password></header>` + notice, ""},
+		"BoxInTheBody":         {200, "", notice + `<form><h3>Log in</h3>Sign in to see the rota<input type=password></form>`, ""},
+		"PageInOneForm":        {200, "", `<form><input type=password>` + notice + `</form>`, ""},
+		"FormWithSmallPrint":   {200, "", `<input type=password><p>By going on you accept our terms of use and all that they say.`, login},
+		"FormInGerman":         {200, "", `<p>Bitte melden Sie sich an, um mit dem Einkauf fortzufahren.<input type=password>`, login},
+		"FormUnderItsHeading":  {200, "", `<h1>Log in</h1><input type=password>` + notice, login},
+		"TeaserAboveAForm":     {200, "", notice + `<p>Sign in to read on.<form><input type=password></form>`, login},
 		"LoginLink":            {200, "", `<a href=/login>Log in</a> Hello`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

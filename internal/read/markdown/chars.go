@@ -102,7 +102,7 @@ func withoutOmitted(chars []char, isCode bool) []char {
 		case isCode || start == 0:
 		case last == ' ' && run[0].r == ' ':
 			run = run[1:]
-		case isAlphanumeric(last) && !isBlank(run[0]) && !unicode.IsPunct(run[0].r):
+		case len(kept) > 0 && kept[len(kept)-1].raw && !isBlank(run[0]), isAlphanumeric(last) && !isBlank(run[0]) && !unicode.IsPunct(run[0].r):
 			kept = append(kept, char{r: ' ', origin: nowhere})
 		}
 		kept = append(kept, run...)

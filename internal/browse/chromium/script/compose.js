@@ -96,7 +96,7 @@ class Composer {
     const start = this.checkpoint();
     const self = {
       element, tag, view: null, style: null, showsText: undefined, marks: '', sight: SEEN, pre: parent.pre, flows: false,
-      foreign: foreignInside(element, tag), nesting: parent.nesting + 1, depth: parent.depth + 1,
+      isRow: false,      foreign: foreignInside(element, tag), nesting: parent.nesting + 1, depth: parent.depth + 1,
       open: (parent.open & ~REOPENS[tag]) | EXCLUSIVE[tag], paragraph: parent.paragraph,
     };
     if (self.paragraph && CLOSES_PARAGRAPH.has(tag)) self.paragraph.tag = 'div';
@@ -128,6 +128,10 @@ class Composer {
       self.sight ||= sightOfAtom(element, self);
       if (self.sight === SEEN) this.sights[SEEN]++;
       self.view = null;
+    }
+    if (self.view && isDrawnFormula(element, tag)) {
+      this.sights[SEEN]++;
+      self.marks += ' data-sb-drawn=""';
     }
     // A parser drops the first line break of these two.
     if ((tag === 'pre' || tag === 'textarea') && textOf(element).startsWith('\n')) this.write('\n');
@@ -212,6 +216,7 @@ function judge(self, parent, folded) {
   if (self.pre && !parent.pre && tag !== 'pre' && tag !== 'textarea') self.marks += ' data-sb-pre=""';
   if (RAISABLE.has(tag) && style.verticalAlign === 'super') self.marks += ' data-sb-raised=""';
   self.marks += displayMark(self, parent, display, position);
+  self.marks += layoutMarks(self, parent, display, position);
 }
 
 function collapse(self, view) {

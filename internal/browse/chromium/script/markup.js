@@ -41,7 +41,7 @@ function tagFor(element, parent) {
   if (namespace !== HTML) {
     const isSVG = namespace === SVG;
     if (parent.foreign ? namespace !== parent.foreign : name !== (isSVG ? 'svg' : 'math')) return parent.foreign ? '' : 'span';
-    return (isSVG ? SVG_TEXT.has(name) : MATH.test(name)) ? name : '';
+    return (isSVG ? SVG_TEXT.has(name) || namesDrawing(element, name, parent) : MATH.test(name)) ? name : '';
   }
   if (parent.foreign || DROPPED.has(name)) return '';
   if (parent.tag === 'select' || parent.tag === 'optgroup') return ONLY_IN[name]?.includes(parent.tag) ? name : '';
@@ -52,6 +52,13 @@ function tagFor(element, parent) {
     (HEADINGS.has(name) && HEADINGS.has(parent.tag));
   if (misplaced) return BLOCKS.has(name) ? 'div' : 'span';
   return REPLACED[name] ?? (/^[a-z][a-z0-9._-]*$/.test(name) ? name : 'span');
+}
+
+// namesDrawing reports whether a part of an SVG says what it shows: an icon's title or symbol, or a formula's glyph or bar.
+function namesDrawing(element, name, parent) {
+  if (name === 'title' || name === 'use') return true;
+  if (name === 'rect') return attribute(parent.element, 'data-mml-node') === 'mfrac';
+  return name === 'path' && attribute(element, 'data-c') !== null;
 }
 
 // foreignInside returns the namespace that a parser gives to an element's children, or '' for HTML.
@@ -90,6 +97,7 @@ function attributesOf(element, tag, rule, secrets) {
   const overrides = tag === 'input' || tag === 'meta' || tag === 'option' ? overridesOf(element, tag, rule, secrets) : null;
   let written = '';
   for (const name of attributeNames(element)) {
+    if (tag === 'path' && name === 'd') continue;
     if (FORBIDDEN_ATTRIBUTE.test(name) || (overrides && name.toLowerCase() in overrides)) continue;
     const value = attribute(element, name) ?? '';
     // An inlined picture has no text, and can outweigh the page.
