@@ -1095,6 +1095,7 @@ components:
         leftOut: { $ref: "#/components/schemas/LeftOut" }
         links: { type: array, items: { $ref: "#/components/schemas/ListedLink" }, description: "With `listLinks`, each address in this part once." }
         items: { type: array, items: { $ref: "#/components/schemas/Item" }, description: "The whole page's, in the first part." }
+        index: { $ref: "#/components/schemas/IndexResult" }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     Metadata:
       type: object

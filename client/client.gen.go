@@ -1481,7 +1481,8 @@ type ReadReply struct {
 	FetchedAt   time.Time   `json:"fetchedAt"`
 
 	// FetchedBy `browser`, `http`, or `caller` for a posted document.
-	FetchedBy *Fetcher `json:"fetchedBy,omitempty"`
+	FetchedBy *Fetcher     `json:"fetchedBy,omitempty"`
+	Index     *IndexResult `json:"index,omitempty"`
 
 	// Items The whole page's, in the first part.
 	Items *[]Item `json:"items,omitempty"`

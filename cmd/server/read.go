@@ -33,7 +33,7 @@ func readCommand(settings *app.Settings) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "read URL|FILE|-",
 		Short: "Print a page's main content as Markdown",
-		Long: "Print the main content of a page, a file (HTML, PDF, Markdown, text or JSON) or standard input as Markdown.\n" +
+		Long: "Print the main content of a page, a file or standard input as Markdown. It reads\n" + document.Names() + ".\n" +
 			"It needs no server and keeps nothing. The host that you type may be private. Diagnostics go to standard error.\n\n" +
 			"Exit codes: 0 read; 1 failed; 2 wrong usage; 3 read, but the site answered with an error status.",
 		Example: "  semantic-browser read https://go.dev/doc/effective_go --query 'how to name getters'\n" +
@@ -80,17 +80,27 @@ func (r reader) run(ctx context.Context, settings app.Settings, source string) e
 		r.request.URL = source
 	}
 	return withApp(ctx, settings, func(program *app.App) error {
-		if r.request.URL == "" {
-			file, err := readFile(source)
-			if err != nil {
-				return err
-			}
-			if r.request.SnapshotID, err = program.Service.StoreDocument(ctx, file); err != nil {
-				return err
-			}
+		reply, err := r.read(ctx, program.Service, source)
+		if err != nil {
+			return err
 		}
-		return r.print(ctx, program.Service)
+		return r.print(ctx, program.Service, reply)
 	})
+}
+
+func (r reader) read(ctx context.Context, from *service.Service, source string) (service.ReadReply, error) {
+	if r.request.URL != "" {
+		return from.Read(ctx, r.request)
+	}
+	data, err := readFile(source)
+	if err != nil {
+		return service.ReadReply{}, err
+	}
+	request := service.DocumentRequest{Data: data, ReadOptions: r.request.ReadOptions}
+	if source != "-" {
+		request.Name = strings.ToValidUTF8(filepath.Base(source), "_")
+	}
+	return from.ReadDocument(ctx, request)
 }
 
 // allowTyped lets the program reach the host of an address that its own user typed.
@@ -102,12 +112,12 @@ func allowTyped(settings *app.Settings, address string) error {
 	return err
 }
 
-func readFile(name string) (document.Source, error) {
+func readFile(name string) ([]byte, error) {
 	file := os.Stdin
 	if name != "-" {
 		var err error
 		if file, err = os.Open(name); err != nil {
-			return document.Source{}, fmt.Errorf("%w (a URL must start with http:// or https://)", err)
+			return nil, fmt.Errorf("%w (a URL must start with http:// or https://)", err)
 		}
 		defer file.Close()
 	}
@@ -115,14 +125,10 @@ func readFile(name string) (document.Source, error) {
 	if err == nil && len(data) > page.MaxBytes {
 		err = fmt.Errorf("%s is over the limit of %d bytes", name, page.MaxBytes)
 	}
-	return document.File(filepath.Base(name), data), err
+	return data, err
 }
 
-func (r reader) print(ctx context.Context, from *service.Service) error {
-	reply, err := from.Read(ctx, r.request)
-	if err != nil {
-		return err
-	}
+func (r reader) print(ctx context.Context, from *service.Service, reply service.ReadReply) (err error) {
 	reply.NextCursor = "" // its snapshot ends with this process
 	if r.asJSON {
 		err = r.printJSON(ctx, from, reply)

@@ -60,6 +60,8 @@ type ReadReply struct {
 	// Items are the whole page's, so only the first part has them.
 	Items       []page.Item      `json:"items,omitzero"`
 	Diagnostics page.Diagnostics `json:"diagnostics"`
+	// Index is the outcome of indexing an uploaded file.
+	Index *IndexResult `json:"index,omitempty"`
 }
 
 // Metadata is what a page tells of itself.
@@ -126,7 +128,7 @@ func (s *Service) storedFor(ctx context.Context, request ReadRequest, snapshotID
 func (s *Service) readFresh(ctx context.Context, request ReadRequest, wanted selection) (_ *reading, err error) {
 	var loaded browse.Page
 	if request.HTML != nil {
-		loaded, err = s.posted(ctx, request.URL, "text/html", *request.HTML)
+		loaded, err = s.posted(ctx, request.URL, *request.HTML)
 	} else {
 		loaded, err = s.loader.Load(ctx, request.Visit, request.Render)
 	}

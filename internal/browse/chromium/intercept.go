@@ -194,7 +194,9 @@ func (s *session) readFile(ctx context.Context, paused *fetch.EventRequestPaused
 	if err != nil {
 		return empty, err
 	}
-	file, err := document.ToHTML(ctx, document.Response(paused.Request.URL, header, data))
+	source := document.Response(paused.Request.URL, header, data)
+	source.OCRLanguages = s.plan.OCRLanguages
+	file, err := document.ToHTML(ctx, source)
 	if err != nil {
 		return empty, err
 	}

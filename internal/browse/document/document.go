@@ -2,8 +2,10 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path"
 
 	"semantic-browser/internal/browse/document/markup"
 	"semantic-browser/internal/page"
@@ -58,6 +60,9 @@ func convert(ctx context.Context, source Source, mediaType string) (Converted, e
 	content, err := format.read(ctx, source)
 	if err != nil {
 		return Converted{}, err
+	}
+	if name := path.Base(cmp.Or(source.Name, source.fileName())); format.tabular && path.Ext(name) != "" && name != "." {
+		content.Title = cmp.Or(content.Title, name)
 	}
 	converted := Converted{HTML: content.Page(mediaType), ContentType: mediaType, Diagnostics: content.Diagnostics}
 	if len(converted.HTML) > page.MaxBytes {

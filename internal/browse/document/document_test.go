@@ -53,9 +53,9 @@ func TestToHTMLChoosesTypeByName(t *testing.T) {
 	const saved = "<html><p>a"
 	attached := http.Header{"Content-Type": {"application/octet-stream"}, "Content-Disposition": {`attachment; filename="a.md"`}}
 	for want, sources := range map[string][]document.Source{
-		"text/html":     {document.File("index.php", []byte(saved)), document.File("example.org", []byte(saved)), document.File("A.HTM", []byte("a"))},
-		"text/plain":    {document.File("build.log", []byte("a")), document.File("a.txt", []byte(saved))},
-		"text/markdown": {document.File("C# at 100%.md", []byte("a")), document.Response("http://a.test/get?id=1", attached, []byte("a"))},
+		"text/html":     {document.Upload("index.php", "", []byte(saved)), document.Upload("example.org", "", []byte(saved)), document.Upload("A.HTM", "", []byte("a"))},
+		"text/plain":    {document.Upload("build.log", "", []byte("a")), document.Upload("a.txt", "", []byte(saved))},
+		"text/markdown": {document.Upload("C# at 100%.md", "", []byte("a")), document.Response("http://a.test/get?id=1", attached, []byte("a"))},
 	} {
 		for _, source := range sources {
 			converted, err := document.ToHTML(t.Context(), source)
@@ -63,7 +63,7 @@ func TestToHTMLChoosesTypeByName(t *testing.T) {
 			assert.Equal(t, want, converted.ContentType, source.Name)
 		}
 	}
-	_, err := document.ToHTML(t.Context(), document.File("page.mhtml", []byte("From: <Saved by Blink>")))
+	_, err := document.ToHTML(t.Context(), document.Upload("page.mhtml", "", []byte("From: <Saved by Blink>")))
 	assert.Equal(t, page.CodeUnsupportedContent, page.CodeOf(err))
 }
 

@@ -15,6 +15,7 @@ import (
 	"semantic-browser/internal/browse/document/pptx"
 	"semantic-browser/internal/browse/document/sheet"
 	"semantic-browser/internal/browse/document/xlsx"
+	"semantic-browser/internal/limit"
 )
 
 // Format is a kind of file that can be read.
@@ -30,6 +31,8 @@ type Format struct {
 	Auxiliary bool
 	// binary formats are known by their first bytes, whatever their label.
 	binary bool
+	// tabular formats have no title but the name of their file.
+	tabular bool
 	// read is nil for HTML, which needs no converting.
 	read reader
 }
@@ -66,7 +69,7 @@ var formats = []Format{
 	},
 	{
 		Name: "XLSX", MediaType: typeXLSX,
-		extensions: []string{".xlsx", ".xlsm", ".xltx"}, binary: true, read: ofBytes(xlsx.Read),
+		extensions: []string{".xlsx", ".xlsm", ".xltx"}, binary: true, tabular: true, read: ofBytes(xlsx.Read),
 	},
 	{
 		Name: "PPTX", MediaType: typePPTX,
@@ -82,11 +85,11 @@ var formats = []Format{
 	},
 	{
 		Name: "CSV", MediaType: typeCSV, aliases: []string{"application/csv", "text/x-csv", "text/comma-separated-values"},
-		extensions: []string{".csv"}, read: separatedBy(','),
+		extensions: []string{".csv"}, tabular: true, read: separatedBy(','),
 	},
 	{
 		Name: "TSV", MediaType: "text/tab-separated-values", aliases: []string{"text/tsv"},
-		extensions: []string{".tsv", ".tab"}, read: separatedBy('\t'),
+		extensions: []string{".tsv", ".tab"}, tabular: true, read: separatedBy('\t'),
 	},
 	{
 		Name: "Markdown", MediaType: typeMarkdown, aliases: []string{"text/x-markdown"},
@@ -156,17 +159,30 @@ func ofText(read func(string) (markup.Content, error)) reader {
 
 func withOCR(read func(context.Context, []byte, pdf.Options) (pdf.Document, error)) reader {
 	return func(ctx context.Context, source Source) (markup.Content, error) {
-		found, err := read(ctx, source.Data, pdf.Options{OCRLanguages: source.OCRLanguages})
+		languages := strings.FieldsFunc(source.OCRLanguages, func(char rune) bool { return strings.ContainsRune("+, ", char) })
+		found, err := read(ctx, source.Data, pdf.Options{OCRLanguages: languages})
 		return markup.Content{Title: found.Title, Author: found.Author, Body: found.Body, Diagnostics: found.Diagnostics}, err
 	}
 }
 
 func separatedBy(usual rune) reader {
 	return func(ctx context.Context, source Source) (markup.Content, error) {
+		if err := reserveForText(ctx, source); err != nil {
+			return markup.Content{}, err
+		}
 		return sheet.ReadCSV(ctx, source.lines(), usual)
 	}
 }
 
 func fromFeed(ctx context.Context, source Source) (markup.Content, error) {
+	if err := reserveForText(ctx, source); err != nil {
+		return markup.Content{}, err
+	}
 	return feed.Read(ctx, source.text())
+}
+
+// reserveForText waits for the memory that a byte of text takes as cells or entries, and then as HTML.
+func reserveForText(ctx context.Context, source Source) error {
+	const memoryPerByte = 12
+	return limit.ReserveWork(ctx, memoryPerByte*int64(len(source.Data)))
 }

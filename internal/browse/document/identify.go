@@ -57,12 +57,28 @@ func identify(ctx context.Context, source Source) (string, error) {
 		return cmp.Or(feed.TypeOf(source.Data), typeHTML), nil
 	case expected.binary:
 		return "", errMislabelled(expected, source.Data)
+	case expected.tabular && !mayBeSeparated(start):
+		return "", errMislabelled(expected, source.Data)
+	case expected.tabular:
+		return expected.MediaType, nil
 	case expected.Auxiliary: // Either kind of feed is sent as the other.
 		return cmp.Or(feed.TypeOf(source.Data), mediaType), nil
 	case mediaType == typeText:
 		return refineText(MediaType(source.ContentType), named), nil
 	}
 	return mediaType, nil
+}
+
+var (
+	pageStart = regexp.MustCompile(`(?i)^\s*<(?:!doctype html|html|\?xml)`)
+	control   = regexp.MustCompile(`[\x00-\x08\x0e-\x19]`)
+)
+
+// mayBeSeparated is false of the start of a page or of a binary file, which as CSV would be garbled in silence.
+func mayBeSeparated(start []byte) bool {
+	text, _ := charset.Decode(start, typeText)
+	const rarity = 50 // Random bytes have a control character in every twelve, and an export a stray one.
+	return !pageStart.MatchString(text) && rarity*len(control.FindAllString(strings.TrimRight(text, "\x00"), -1)) <= len(text)+rarity
 }
 
 // refineText returns the media type of plain text with a label and a name. It never becomes HTML.

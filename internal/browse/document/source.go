@@ -19,8 +19,8 @@ type Source struct {
 	URL         string
 	// Name is the name of a saved or attached file. Its extension counts before the URL's.
 	Name string
-	// OCRLanguages are Tesseract's names for the languages of scans and pictures. The default is English.
-	OCRLanguages []string
+	// OCRLanguages are Tesseract's names for the languages of scans and pictures, as in "eng+deu".
+	OCRLanguages string
 }
 
 // unreadTypes are those of files that would pass for plain text, and be garbled as that.
@@ -28,13 +28,9 @@ var unreadTypes = map[string]string{
 	".mhtml": "multipart/related", ".mht": "multipart/related", ".eml": "message/rfc822", ".svg": "image/svg+xml",
 }
 
-// File is the Source of a saved file. An unknown extension leaves the type to
-// the content: the system's table differs between machines, and a saved page
-// may end in .php or .org.
-func File(name string, data []byte) Source { return Upload(name, "", data) }
-
-// Upload is the Source of a posted file. Its name counts before its type, which
-// is often only the default of the client that sent it.
+// Upload is the Source of a saved or posted file. Its name counts before its type, which is often only the default
+// of the client that sent it. An unknown extension leaves the type to the content: the system's table differs between
+// machines, and a saved page may end in .php or .org.
 func Upload(name, contentType string, data []byte) Source {
 	format, _ := ByName(name)
 	if byName := cmp.Or(format.MediaType, unreadTypes[extensionOf(name)]); byName != "" {

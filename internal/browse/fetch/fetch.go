@@ -121,7 +121,9 @@ func (t *trip) convert(ctx context.Context, response *http.Response, contentType
 	case len(data) > page.MaxBytes:
 		return document.Converted{}, errTooLarge()
 	}
-	converted, err := document.ToHTML(ctx, document.Response(t.url.String(), response.Header, data))
+	source := document.Response(t.url.String(), response.Header, data)
+	source.OCRLanguages = t.ocrLanguages
+	converted, err := document.ToHTML(ctx, source)
 	if partial {
 		converted.Diagnostics.Add(page.DiagnosticWaitTimeout, "the page was still arriving after %s; this is its first %d bytes", t.timeout, len(data))
 	}

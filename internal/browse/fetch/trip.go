@@ -33,11 +33,12 @@ var redirectStatuses = []int{
 // trip is one visit, on its way from the target through redirects.
 type trip struct {
 	*Client
-	credentials *credentials
-	locale      string
-	timeout     time.Duration
-	started     time.Time
-	firstByte   time.Duration
+	credentials  *credentials
+	locale       string
+	ocrLanguages string
+	timeout      time.Duration
+	started      time.Time
+	firstByte    time.Duration
 
 	target, url *url.URL
 	redirects   []page.Redirect
@@ -52,7 +53,7 @@ func (c *Client) newTrip(visit page.Visit) (*trip, error) {
 	target.User = nil
 	return &trip{
 		Client: c, credentials: credentials, locale: visit.Locale, started: time.Now(), target: target, url: target,
-		timeout: cmp.Or(page.WaitOf(visit.Wait.MaxWaitMs), defaultTimeout),
+		timeout: cmp.Or(page.WaitOf(visit.Wait.MaxWaitMs), defaultTimeout), ocrLanguages: visit.OCRLanguages,
 	}, nil
 }
 

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"mime"
 	"net/http"
 
 	"semantic-browser/internal/front/httpapi/route"
@@ -10,6 +11,9 @@ import (
 
 func (s *server) ReadDocument(w http.ResponseWriter, r *http.Request, params route.ReadDocumentParams) {
 	data, err := readBody(w, r, page.MaxBytes)
+	if err == nil {
+		err = checkUpload(r, data)
+	}
 	if err != nil {
 		fail(w, r, err)
 		return
@@ -22,4 +26,19 @@ func (s *server) ReadDocument(w http.ResponseWriter, r *http.Request, params rou
 			Scope: string(valueOf(params.Scope)), Include: valueOf(params.Include), Exclude: valueOf(params.Exclude),
 		},
 	}))
+}
+
+// checkUpload refuses a body that is not the file itself.
+func checkUpload(r *http.Request, data []byte) error {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // A malformed header names nothing.
+	const mend = "send the file itself as the body, as curl does with --data-binary @FILE"
+	switch encoding := r.Header.Get("Content-Encoding"); {
+	case len(data) == 0:
+		return page.Errorf(page.CodeInvalidRequest, "the body is empty; %s", mend)
+	case mediaType == "multipart/form-data":
+		return page.Errorf(page.CodeInvalidRequest, "the body is a form; %s", mend)
+	case encoding != "" && encoding != "identity":
+		return page.Errorf(page.CodeInvalidRequest, "the body has a Content-Encoding; %s", mend)
+	}
+	return nil
 }

@@ -13,11 +13,15 @@ import (
 	"strings"
 
 	"semantic-browser/internal/browse/document/markup"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 )
 
 // MaxInflated bounds an archive once unpacked. A sheet of two million cells takes about 100 MiB.
 const MaxInflated = 256 << 20
+
+// memoryPerByte is what the tree and the HTML of a byte of markup take.
+const memoryPerByte = 8
 
 // encryptedFlag is the bit of a ZIP entry that says so.
 const encryptedFlag = 1
@@ -41,7 +45,10 @@ func Open(ctx context.Context, data []byte) (*Archive, error) {
 		return nil, markup.ErrDamaged("its ZIP directory cannot be read", err)
 	}
 	archive := &Archive{ctx: ctx, files: map[string]*zip.File{}, bytes: MaxInflated, nodes: maxNodes}
-	var inflated uint64
+	var (
+		inflated    uint64
+		markupBytes int64
+	)
 	for _, file := range reader.File {
 		if file.Flags&encryptedFlag != 0 {
 			return nil, markup.ErrEncrypted()
@@ -50,9 +57,12 @@ func Open(ctx context.Context, data []byte) (*Archive, error) {
 		if inflated += min(file.UncompressedSize64, MaxInflated+1); inflated > MaxInflated {
 			return nil, errInflated()
 		}
-		archive.files[key(file.Name)] = file
+		name := key(file.Name)
+		if archive.files[name] = file; strings.HasSuffix(name, "ml") { // XML and HTML
+			markupBytes += int64(file.UncompressedSize64)
+		}
 	}
-	return archive, nil
+	return archive, limit.ReserveWork(ctx, memoryPerByte*markupBytes)
 }
 
 func errInflated() error {
