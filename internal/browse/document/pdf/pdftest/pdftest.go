@@ -33,6 +33,9 @@ func Text(size, x, y float64, text string) string { return show("Regular", size,
 // Bold is Text in bold.
 func Bold(size, x, y float64, text string) string { return show("Bold", size, x, y, text) }
 
+// Typed is Text in Courier.
+func Typed(size, x, y float64, text string) string { return show("Typed", size, x, y, text) }
+
 func show(font string, size, x, y float64, text string) string {
 	return fmt.Sprintf("BT /%s %g Tf %g %g Td (%s) Tj ET\n", font, size, x, pageHeight-y, escaper.Replace(text))
 }
@@ -60,13 +63,14 @@ func (f File) Bytes() []byte {
 		fmt.Sprintf("<< /Title (%s) /Author (%s) >>", escaper.Replace(f.Title), escaper.Replace(f.Author)),
 		fmt.Sprintf(font, "Helvetica"),
 		fmt.Sprintf(font, "Helvetica-Bold"),
+		fmt.Sprintf(font, "Courier"),
 	}
 	var kids strings.Builder
 	for _, page := range f.Pages {
 		objects = append(objects,
 			fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(page.Content), page.Content),
 			fmt.Sprintf("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 %d] /Contents %d 0 R %s "+
-				"/Resources << /Font << /Regular 4 0 R /Bold 5 0 R >> >> >>", pageHeight, len(objects)+1, page.Entries))
+				"/Resources << /Font << /Regular 4 0 R /Bold 5 0 R /Typed 6 0 R >> >> >>", pageHeight, len(objects)+1, page.Entries))
 		fmt.Fprintf(&kids, "%d 0 R ", len(objects))
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", &kids, len(f.Pages))

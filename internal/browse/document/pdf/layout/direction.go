@@ -1,53 +1,92 @@
-package pdf
+package layout
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"semantic-browser/internal/browse/document/pdf/geom"
 )
 
-// inReadingOrder mends a block that has Hebrew or Arabic, which poppler's layout
-// gives as it stands on the page: from left to right, and so backwards.
-func inReadingOrder(block pdfBlock) pdfBlock {
-	backward, forward := 0, 0
-	for _, line := range block {
-		for _, char := range line.text {
+// readsRightToLeft reports whether most of the letters are Hebrew, Arabic or the like.
+func readsRightToLeft(phrases []geom.Phrase) bool {
+	balance := 0
+	for _, phrase := range phrases {
+		for _, char := range phrase.Text {
 			if isRightToLeft(char) {
-				backward++
+				balance++
 			} else if unicode.IsLetter(char) {
-				forward++
+				balance--
 			}
 		}
 	}
-	if backward == 0 {
-		return block
+	return balance > 0
+}
+
+// mirror flips a page, so that its margins, indents and columns are those of any other.
+func (s *sheet) mirror() {
+	flip := func(box geom.Box) geom.Box {
+		box.Left, box.Right = s.Width-box.Right, s.Width-box.Left
+		return box
 	}
-	for i, line := range block {
-		chars := []rune(line.text)
-		if backward > forward {
+	for _, boxes := range []*[]geom.Box{&s.Horizontal, &s.Vertical, &s.Figures} {
+		*boxes = slices.Clone(*boxes)
+		for i, box := range *boxes {
+			(*boxes)[i] = flip(box)
+		}
+	}
+	slices.Reverse(s.Vertical)
+	// The words of a line are drawn from the left, and are numbered again as they are read.
+	drawn := slices.Clone(s.free)
+	slices.SortFunc(drawn, func(a, b geom.Phrase) int { return a.First().Order - b.First().Order })
+	s.Words, s.free, s.mirrored = nil, nil, true
+	for _, phrase := range drawn {
+		start := len(s.Words)
+		for _, word := range slices.Backward(phrase.Words) {
+			word.Box, word.Order = flip(word.Box), len(s.Words)
+			s.Words = append(s.Words, word)
+		}
+		s.free = append(s.free, geom.NewPhrase(slices.Clone(s.Words[start:])))
+	}
+	slices.SortStableFunc(s.free, func(a, b geom.Phrase) int { return cmp.Compare(a.Top, b.Top) })
+}
+
+// inLogicalOrder mends a line that has Hebrew or Arabic, which poppler gives as it stands on the page:
+// from left to right, and so backwards.
+func inLogicalOrder(runs []run, rightToLeft bool) []run {
+	for i, run := range runs {
+		if !rightToLeft && !strings.ContainsFunc(run.text, isRightToLeft) {
+			continue
+		}
+		chars := []rune(run.text)
+		if rightToLeft {
 			turn(chars)
-			// Mirrored, its margins and indents are those of any other block.
-			block[i].left, block[i].right = -line.right, -line.left
 		} else {
 			eachRun(chars, isRightToLeft, isLeftToRight, turn)
 		}
-		block[i].text = unshaped(chars)
+		runs[i].text = unshaped(chars)
 	}
-	return block
+	if rightToLeft {
+		slices.Reverse(runs)
+	}
+	return runs
 }
 
 // turn reverses right-to-left text, but not the numbers and the foreign words in it.
 func turn(chars []rune) {
 	slices.Reverse(chars)
-	eachRun(chars, func(char rune) bool { return isLeftToRight(char) || unicode.IsDigit(char) || char == '%' }, isRightToLeft, func(run []rune) {
+	inNumber := func(char rune) bool { return unicode.IsDigit(char) || char == '%' }
+	foreign := func(char rune) bool { return isLeftToRight(char) || inNumber(char) }
+	eachRun(chars, foreign, isRightToLeft, func(run []rune) {
 		if slices.ContainsFunc(run, isLeftToRight) {
 			slices.Reverse(run)
 			return
 		}
 		// Numbers that a space parts follow one another from right to left.
-		eachRun(run, func(char rune) bool { return unicode.IsDigit(char) || char == '%' }, unicode.IsSpace, func(number []rune) {
+		eachRun(run, inNumber, unicode.IsSpace, func(number []rune) {
 			if number[len(number)-1] == '%' { // Arabic sets it to the left of the digits.
 				number = number[:len(number)-1]
 			}
