@@ -76,16 +76,20 @@ func (e *embedder) embed(ctx context.Context, prompt string, texts []string) ([]
 		return nil, err
 	}
 	for _, vector := range vectors {
-		length := math.Sqrt(dot(vector, vector))
-		if math.IsNaN(length) || math.IsInf(length, 0) {
-			return nil, errors.New("the embedding model gave a vector that is not finite")
+		if !isFinite(vector) {
+			return nil, errNotFinite
 		}
+		length := math.Sqrt(dot(vector, vector))
 		for i := range vector {
 			vector[i] /= max(float32(length), math.SmallestNonzeroFloat32)
 		}
 	}
 	return vectors, nil
 }
+
+var errNotFinite = errors.New("the model gave a number that is not finite")
+
+func isFinite(values []float32) bool { return dot(values, values) < math.Inf(1) } // false of NaN too
 
 func dot(a, b []float32) (sum float64) {
 	for i := range a {

@@ -63,7 +63,7 @@ type Models struct {
 	embedderSource, rerankerSource source
 
 	embedder lazy[*embedder]
-	reranker lazy[*reranker]
+	reranker lazy[*Classifier]
 	vectors  *vectorCache
 }
 
@@ -77,7 +77,7 @@ func Open(options Options) *Models {
 	}
 	m.vectors, _ = lru.New[cacheKey, []float32](cachedVectors) // the size is valid
 	m.embedder.load = m.loadEmbedder
-	m.reranker.load = func(context.Context) (*reranker, error) { return loadReranker(m.rerankerSource) }
+	m.reranker.load = func(context.Context) (*Classifier, error) { return LoadClassifier(options.Dir, DefaultReranker) }
 	return m
 }
 
@@ -109,7 +109,7 @@ func (m *Models) Reranker(ctx context.Context) (Reranker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, nil
+	return reranker{r}, nil
 }
 
 // Check says why the embedder cannot be used, as far as is known without loading or calling it.

@@ -21,10 +21,6 @@ type Encoder struct {
 	workspaces sync.Pool
 }
 
-// families load the models of each model_type. They differ in the names of
-// their weights, in their embeddings and in what a head does.
-var families = map[string]func(*Encoder, *loader) error{"bert": loadBERT}
-
 // workspace holds what one pass writes.
 type workspace struct {
 	states, update, inner        tensor.Matrix
@@ -44,7 +40,7 @@ func Load(config Config, weights *io.SectionReader) (*Encoder, error) {
 	}
 	e := &Encoder{Config: config}
 	e.workspaces.New = func() any { return new(workspace) }
-	if err := families[config.Family](e, &loader{file: file, epsilon: config.Epsilon}); err != nil {
+	if err := families[config.Family].load(e, &loader{file: file, epsilon: config.Epsilon}); err != nil {
 		return nil, err
 	}
 	return e, nil

@@ -1,21 +1,37 @@
 package encoder
 
-import (
-	"math"
-
-	"semantic-browser/internal/model/tensor"
-)
+import "semantic-browser/internal/model/tensor"
 
 // layer is self-attention and then a feed-forward network, each added to its input and normalized.
 type layer struct {
 	heads             int
 	headWidth         int
+	scale             float32  // of scores
+	relative          relative // nil if positions are only in the embeddings
 	query, key, value *tensor.Weights
 	merge             *tensor.Weights
 	attentionNorm     tensor.LayerNorm
 	expand, contract  *tensor.Weights
 	outputNorm        tensor.LayerNorm
 }
+
+// relative adds to a head's w.scores what the distances between tokens say. It may write to w.update and w.inner.
+type relative interface {
+	addScores(w *workspace, head int, queries, keys tensor.Matrix)
+}
+
+// byDistance holds a number for each position of a query, less that of a key.
+type byDistance []int
+
+func tabulate(maxTokens int, of func(distance int) int) byDistance {
+	table := make(byDistance, 2*maxTokens+1)
+	for i := range table {
+		table[i] = of(i - maxTokens)
+	}
+	return table
+}
+
+func (t byDistance) at(distance int) int { return t[len(t)/2+distance] }
 
 // apply updates the states of the first tokens, and drops the others.
 func (l *layer) apply(w *workspace, tokens int) {
@@ -43,13 +59,16 @@ func (l *layer) apply(w *workspace, tokens int) {
 // attend sets w.attended to what each query gathers from the values, head by head.
 func (l *layer) attend(w *workspace) {
 	w.attended.Resize(w.queries.Rows(), l.heads*l.headWidth)
-	scale := float32(1 / math.Sqrt(float64(l.headWidth)))
 	for head := range l.heads {
 		first := head * l.headWidth
-		w.input.Set(w.queries.Columns(first, l.headWidth))
-		w.operand.Set(w.keys.Columns(first, l.headWidth), nil)
+		queries, keys := w.queries.Columns(first, l.headWidth), w.keys.Columns(first, l.headWidth)
+		w.input.Set(queries)
+		w.operand.Set(keys, nil)
 		w.scores.Multiply(&w.input, &w.operand)
-		tensor.Softmax(w.scores, w.keys.Rows(), scale)
+		if l.relative != nil {
+			l.relative.addScores(w, head, queries, keys)
+		}
+		tensor.Softmax(w.scores, keys.Rows(), l.scale)
 
 		w.input.Set(w.scores)
 		w.transposed.Transpose(w.values.Columns(first, l.headWidth))

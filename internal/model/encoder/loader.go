@@ -5,6 +5,7 @@ import "semantic-browser/internal/model/tensor"
 // loader reads weights by name. It keeps its first error, after which it does nothing.
 type loader struct {
 	file    *safetensors
+	root    string // of the encoder's names
 	epsilon float32
 	err     error
 
@@ -30,12 +31,12 @@ func (l *loader) read(dst []float32, a array) {
 	}
 }
 
-func (l *loader) vector(name string, size int) []float32 {
-	a := l.array(name, size)
+func (l *loader) vector(name string, shape ...int) []float32 {
+	a := l.array(name, shape...)
 	if l.err != nil {
 		return nil
 	}
-	values := make([]float32, size)
+	values := make([]float32, a.length)
 	l.read(values, a)
 	return values
 }

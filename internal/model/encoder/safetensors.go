@@ -45,6 +45,7 @@ func openSafetensors(file *io.SectionReader) (*safetensors, error) {
 type array struct {
 	data   io.ReaderAt
 	format numberFormat
+	length int
 }
 
 // array finds an array, and checks that it has this shape and lies within the file.
@@ -68,7 +69,7 @@ func (s *safetensors) array(name string, shape ...int) (array, error) {
 	if start < 0 || end < start || end > s.data.Size() || end-start != size {
 		return array{}, fmt.Errorf("it is cut short or damaged at %s", name)
 	}
-	return array{io.NewSectionReader(s.data, start, size), format}, nil
+	return array{io.NewSectionReader(s.data, start, size), format, int(size) / format.size}, nil
 }
 
 // read fills dst with the values from first on. It grows and uses the scratch buffer.

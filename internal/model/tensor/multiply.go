@@ -90,3 +90,12 @@ func MultiplyInto(dst Matrix, in *Input, w *Weights) {
 		})
 	}
 }
+
+// Outputs returns a view of the whole blocks that hold the outputs from first to last, and the first of those.
+func (w *Weights) Outputs(first, last int) (view Weights, start int) {
+	start = first / Block * Block
+	return Weights{
+		pairs: w.column(start), scales: w.scales[start:], bias: w.bias[start:],
+		inputs: w.inputs, outputs: roundUp(last+1, Block) - start,
+	}, start
+}

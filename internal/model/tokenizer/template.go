@@ -44,6 +44,9 @@ type postProcessorSpec struct {
 	SpecialTokens map[string]struct {
 		IDs []int32 `json:"ids"`
 	} `json:"special_tokens"`
+	// Start and Separator are each a token's text and id.
+	Start     [2]any `json:"cls"`
+	Separator [2]any `json:"sep"`
 }
 
 // templatePartSpec has one key: Sequence or SpecialToken.
@@ -56,10 +59,20 @@ func (s *postProcessorSpec) build() (single, pair template, err error) {
 	if s == nil {
 		return nil, nil, errors.New("it has no post_processor")
 	}
-	if s.Type != "TemplateProcessing" {
-		return nil, nil, unsupported("post-processor", s.Type)
+	switch s.Type {
+	case "TemplateProcessing":
+		return s.template(s.Single), s.template(s.Pair), nil
+	case "RobertaProcessing":
+		start, separator := specialPart(s.Start), specialPart(s.Separator)
+		a, b := templatePart{text: "A"}, templatePart{text: "B"}
+		return template{start, a, separator}, template{start, a, separator, separator, b, separator}, nil
 	}
-	return s.template(s.Single), s.template(s.Pair), nil
+	return nil, nil, unsupported("post-processor", s.Type)
+}
+
+func specialPart(token [2]any) templatePart {
+	id, _ := token[1].(float64)
+	return templatePart{special: []int32{int32(id)}}
 }
 
 func (s *postProcessorSpec) template(parts []templatePartSpec) (t template) {

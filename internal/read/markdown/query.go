@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"sort"
@@ -11,32 +12,38 @@ import (
 )
 
 // readPassages returns as many of the best passages as fit. Its offsets count passages.
-func readPassages(blocks []page.Block, options Options) (Part, error) {
+func readPassages(ctx context.Context, blocks []page.Block, options Options) (Part, error) {
 	blocks = slices.DeleteFunc(slices.Clone(blocks), func(b page.Block) bool { return !Includes(&b) })
-	ranked, err := passage.Rank(blocks, options.Query)
+	ranking, err := passage.Rank(ctx, blocks, options.Query, options.Embedder)
 	if err != nil {
 		return Part{}, err
 	}
-	if err := checkOffset(options.Offset, len(ranked)); err != nil || len(ranked) == 0 {
-		return Part{}, err
+	total := len(ranking.Passages)
+	if err := checkOffset(options.Offset, total); err != nil || total == 0 {
+		return Part{Diagnostics: ranking.Diagnostics}, err
 	}
-	rest, headings := ranked[options.Offset:], passage.Headings(blocks)
-	render := func(count int) *Document { return renderPassages(blocks, headings, rest[:count], options) }
+	part, count := fitPassages(blocks, ranking.Passages[options.Offset:], options)
+	part.Diagnostics.Merge(ranking.Diagnostics)
+	return part.before(options.Offset+count, total), nil
+}
 
-	// No passage is shorter than one character.
-	count := sort.Search(min(len(rest), options.MaxChars), func(i int) bool { return len(render(i+1).text) > options.MaxChars })
-	if count > 0 {
+// fitPassages writes the first passages that fit, and at least one.
+func fitPassages(blocks []page.Block, passages []passage.Passage, options Options) (part Part, count int) {
+	headings := passage.Headings(blocks)
+	render := func(count int) *Document { return renderPassages(blocks, headings, passages[:count], options) }
+	most := min(len(passages), options.MaxChars) // No passage is shorter than one character.
+	if count = sort.Search(most, func(i int) bool { return len(render(i+1).text) > options.MaxChars }); count > 0 {
 		fitting := render(count)
-		return fitting.part(0, len(fitting.text)).before(options.Offset+count, len(ranked)), nil
+		return fitting.part(0, len(fitting.text)), count
 	}
 	// Not even the best one fits, so it goes without its headings, and is cut.
-	best := renderPassages(blocks, nil, rest[:1], options)
+	best := renderPassages(blocks, nil, passages[:1], options)
 	end := best.cut(0, options.MaxChars)
-	part := best.part(0, end)
-	if end < len(best.text) {
-		part.Diagnostics.Add("passage_cut", "the passage has %d characters, and no later part has the rest; raise maxChars", len(best.text))
+	if part = best.part(0, end); end < len(best.text) {
+		part.Diagnostics.Add("passage_cut",
+			"the passage has %d characters, and no later part has the rest; raise maxChars", len(best.text))
 	}
-	return part.before(options.Offset+1, len(ranked)), nil
+	return part, 1
 }
 
 // renderPassages writes passages in page order, each under its headings.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/passage"
 )
 
 // DefaultMaxChars is about 10,000 tokens of English, which common MCP clients
@@ -19,10 +20,12 @@ type Options struct {
 	// MaxChars bounds the part, in code points. Zero means DefaultMaxChars.
 	MaxChars int
 	// Offset is zero, or the Next of a part that was read from the same blocks
-	// with the same Query, BlockIDs, DropLinks and DropImages.
+	// with the same Query, Embedder, BlockIDs, DropLinks and DropImages.
 	Offset int
 	// Query, unless blank, selects the passages that best answer it.
 	Query string
+	// Embedder, unless nil, lets the query find passages by their meaning too.
+	Embedder passage.Embedder
 	// BlockIDs puts a line "<!-- block ID -->" before each block.
 	BlockIDs bool
 	// DropLinks keeps only the text of links, and the alt text of pictures.
@@ -63,7 +66,7 @@ func ReadContext(ctx context.Context, blocks []page.Block, options Options) (Par
 	var part Part
 	var err error
 	if strings.TrimSpace(options.Query) != "" {
-		part, err = readPassages(blocks, options)
+		part, err = readPassages(ctx, blocks, options)
 	} else {
 		part, err = readOn(ctx, blocks, options)
 	}

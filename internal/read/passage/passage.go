@@ -3,8 +3,8 @@ package passage
 
 import (
 	"cmp"
+	"context"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"semantic-browser/internal/page"
@@ -13,14 +13,8 @@ import (
 // MaxQueryChars leaves room for a paragraph, and bounds the terms to count.
 const MaxQueryChars = 2000
 
-const (
-	// sentenceWeight lets the best sentence of a fair paragraph pass the worst of a good one.
-	sentenceWeight = 0.5
-	// leadShare is how much of an introduction's score goes to what it introduces.
-	leadShare = 0.8
-	// minShare of the best score is where passages stop being answers.
-	minShare = 0.35
-)
+// minShare of the best score is where passages stop being answers.
+const minShare = 0.35
 
 // Passage is a sentence, a run of code lines, or a table row.
 type Passage struct {
@@ -30,93 +24,89 @@ type Passage struct {
 	Start, End int
 }
 
-// Rank returns the passages that bear on a question, best first. It scores
-// each with BM25, both alone and with the paragraph and headings around it.
-func Rank(blocks []page.Block, question string) ([]Passage, error) {
+// Ranking is the passages that bear on a question, best first.
+type Ranking struct {
+	Passages    []Passage
+	Diagnostics page.Diagnostics
+}
+
+// Rank judges each passage both alone and with the paragraph and headings around
+// it: by its words and, unless the embedder is nil, by its meaning. The same
+// blocks, question and embedder always give the same order.
+func Rank(ctx context.Context, blocks []page.Block, question string, embedder Embedder) (Ranking, error) {
 	if size := utf8.RuneCountInString(question); size > MaxQueryChars {
-		return nil, page.Errorf(page.CodeInvalidRequest, "query has %d characters; the limit is %d", size, MaxQueryChars)
+		return Ranking{}, page.Errorf(page.CodeInvalidRequest, "query has %d characters; the limit is %d", size, MaxQueryChars)
 	}
-	q := parseQuery(question)
-	t := tallyOf(blocks, q)
-	if len(t.passages) == 0 {
-		return nil, nil
+	r := ranker{blocks: blocks, headings: Headings(blocks)}
+	if err := r.split(ctx); err != nil || len(r.pieces) == 0 {
+		return Ranking{}, err
 	}
-	windowScores, scores := bm25(q, t.windows), bm25(q, t.sentences)
-	t.followLeads(blocks, windowScores)
-
-	var order []int
-	least := minShare * slices.Max(windowScores)
-	for i, window := range t.windowOf {
-		if score := windowScores[window]; score > 0 && score >= least {
-			scores[i] = score + sentenceWeight*scores[i]
-			order = append(order, i)
+	if err := r.scoreWords(ctx, parseQuery(question)); err != nil {
+		return Ranking{}, err
+	}
+	if embedder != nil {
+		if err := r.scoreMeaning(ctx, question, embedder); err != nil {
+			return Ranking{}, err
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	ranked := make([]Passage, len(order))
-	for rank, i := range order {
-		ranked[rank] = t.passages[i]
+	ranking := Ranking{Diagnostics: r.diagnostics}
+	for _, p := range r.best(func(p *piece) bool { return r.windows[p.window].answers }) {
+		ranking.Passages = append(ranking.Passages, p.Passage)
 	}
-	return ranked, nil
+	return ranking, nil
 }
 
-// tally holds the query's terms in each passage of a page, and in each window of passages.
-type tally struct {
-	passages  []Passage
-	sentences []counts
-	windowOf  []int
-
-	windows []counts
-	blockOf []int
+// ranker holds a page's passages while they are scored.
+type ranker struct {
+	blocks      []page.Block
+	headings    []int
+	windows     []window
+	pieces      []piece
+	diagnostics page.Diagnostics
 }
 
-func tallyOf(blocks []page.Block, q *query) (t tally) {
-	// below holds what each heading, with those above it, says about its section.
-	below := map[int]counts{}
-	for i, heading := range Headings(blocks) {
-		b := &blocks[i]
-		var context counts
-		context.addAll(below[heading])
-		if HasRows(b) {
-			context.addAll(q.count(b.Table.Caption + " " + strings.Join(b.Table.Columns, " ")))
-		}
-		for _, window := range windowsOf(b, i) {
-			t.addWindow(window, context, q)
-		}
-		if isHeading(b) {
-			context.addAll(q.count(b.Text))
-			below[i] = context
-		}
-	}
-	return t
+// window is passages that give one another their context, such as a paragraph's.
+type window struct {
+	block      int
+	first, end int // among the pieces
+	score      float64
+	answers    bool
 }
 
-func (t *tally) addWindow(window []piece, context counts, q *query) {
-	var sum counts
-	sum.addAll(context)
-	for _, p := range window {
-		c := q.count(p.text)
-		sum.addAll(c)
-		sum.words += c.words
-		t.passages, t.sentences, t.windowOf = append(t.passages, p.Passage), append(t.sentences, c), append(t.windowOf, len(t.windows))
-	}
-	t.windows, t.blockOf = append(t.windows, sum), append(t.blockOf, window[0].Block)
+// piece is a passage and its text. Its score adds to its window's.
+type piece struct {
+	Passage
+	text   string
+	window int
+	score  float64
 }
 
-// followLeads raises the code, table or list that follows an
-// introduction such as "To install it, run:", whose words it seldom repeats.
-func (t *tally) followLeads(blocks []page.Block, scores []float64) {
-	var lead *page.Block
-	leadScore := 0.0
-	for window, position := range t.blockOf {
-		b := &blocks[position]
-		if lead != nil && (b.Kind == page.KindCode || b.Kind == page.KindTable || len(b.Nesting) > len(lead.Nesting)) {
-			scores[window] = max(scores[window], leadShare*leadScore)
-			continue
+func (r *ranker) split(ctx context.Context) error {
+	for i := range r.blocks {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		lead, leadScore = nil, scores[window]
-		if strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "：") {
-			lead = b
+		for _, pieces := range windowsOf(&r.blocks[i], i) {
+			first := len(r.pieces)
+			for _, p := range pieces {
+				p.window = len(r.windows)
+				r.pieces = append(r.pieces, p)
+			}
+			r.windows = append(r.windows, window{block: i, first: first, end: len(r.pieces)})
 		}
 	}
+	return nil
+}
+
+// best returns the wanted pieces by their score, and equal ones in the page's order.
+func (r *ranker) best(wanted func(*piece) bool) (order []*piece) {
+	for i := range r.pieces {
+		if wanted(&r.pieces[i]) {
+			order = append(order, &r.pieces[i])
+		}
+	}
+	slices.SortStableFunc(order, func(a, b *piece) int {
+		return cmp.Compare(r.windows[b.window].score+b.score, r.windows[a.window].score+a.score)
+	})
+	return order
 }

@@ -49,17 +49,11 @@ func HasRows(b *page.Block) bool {
 	return b.Table != nil && len(b.Table.Rows) > 0 && len(b.Table.Rows[0]) > 0
 }
 
-// piece is a passage and its text.
-type piece struct {
-	Passage
-	text string
-}
-
 // windowsOf splits a block into passages, grouped with those that give them their context.
 func windowsOf(b *page.Block, position int) (windows [][]piece) {
 	if HasRows(b) {
 		for r, row := range b.Table.Rows {
-			windows = append(windows, []piece{{Passage{position, r, r + 1}, strings.Join(row, " ")}})
+			windows = append(windows, []piece{{Passage: Passage{position, r, r + 1}, text: strings.Join(row, " ")}})
 		}
 		return windows
 	}
@@ -71,7 +65,7 @@ func windowsOf(b *page.Block, position int) (windows [][]piece) {
 			windows, size = append(windows, nil), chars-start
 		}
 		last := &windows[len(windows)-1]
-		*last = append(*last, piece{Passage{position, start, chars}, r.In(b.Text)})
+		*last = append(*last, piece{Passage: Passage{position, start, chars}, text: r.In(b.Text)})
 	}
 	return windows
 }
