@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/content/feature"
+	"semantic-browser/internal/analyze/segment"
 )
 
 const (
@@ -76,6 +80,20 @@ func (s *sample) ignoreCutTail() {
 	}
 	if tailSize > mainSize/4 {
 		clear(s.weights[last+1 : end+1])
+	}
+}
+
+// ignoreOmittedFacts drops the labels of the prices, bylines and parts of rows that a truth leaves out.
+// Sets of articles leave out what surrounds an article on purpose.
+func (s *sample) ignoreOmittedFacts(doc *segment.Document) {
+	kind := kindOfType[s.Type]
+	if kind == feature.KindArticle || slices.Max(s.labels) == 0 {
+		return
+	}
+	for i, isFact := range content.Facts(doc, s.page, content.Estimates{Kind: kind, Main: s.labels}) {
+		if isFact {
+			s.weights[i] = 0
+		}
 	}
 }
 

@@ -71,7 +71,10 @@ func learnLexicon(samples []*sample) feature.Lexicon {
 	return lexicon
 }
 
-var kindOfType = map[string]int{"article": 0, "docs": 0, "forum": 1, "product": 2, "collection": 3, "listing": 3, "service": 4}
+var kindOfType = map[string]feature.Kind{
+	"article": feature.KindArticle, "docs": feature.KindArticle, "forum": feature.KindForum, "product": feature.KindProduct,
+	"collection": feature.KindListing, "listing": feature.KindListing, "service": feature.KindService,
+}
 
 const (
 	kindEpochs = 8
@@ -90,7 +93,7 @@ func learnKinds(lexicon feature.Lexicon, samples []*sample) {
 	}
 }
 
-func nudgeKinds(lexicon feature.Lexicon, vocabulary []feature.Token, kind int) {
+func nudgeKinds(lexicon feature.Lexicon, vocabulary []feature.Token, kind feature.Kind) {
 	steps, total := lexicon.KindsOf(vocabulary), float32(0)
 	for k, score := range steps {
 		steps[k] = float32(math.Exp(float64(score)))

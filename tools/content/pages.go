@@ -66,6 +66,7 @@ func newSample(r record) *sample {
 	}
 	s.page = must(feature.Describe(context.Background(), doc))
 	s.label()
+	s.ignoreOmittedFacts(doc)
 	s.tokenVotes, s.vocabulary = s.votes(), s.page.Vocabulary()
 	return s
 }

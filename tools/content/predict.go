@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,6 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/read/markdown"
+	"semantic-browser/tools/corpus"
 )
 
 const outerFolds = 5
@@ -20,34 +25,25 @@ type prediction struct {
 	Text string `json:"text"`
 }
 
-// crossValidate predicts each page with a classifier that was trained, lexicon
-// and all, without its site. It writes SET.jsonl, and SET.titled.jsonl
-// with every title heading, as the Markdown has it.
+// crossValidate reads each page with a classifier that was trained, lexicon and all,
+// without its site. For each set it writes the main text to SET.jsonl, the same with
+// every title to SET.titled.jsonl, and what a reader gets to SET.markdown.jsonl.
 func crossValidate(dir, out string) error {
-	samples, err := loadSamples(dir)
+	classifiers, err := trainFolds(dir)
 	if err != nil {
 		return err
 	}
-	verdicts := make([]map[*sample][]bool, outerFolds)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for fold := range verdicts {
-		group.Go(func() error {
-			verdicts[fold] = judge(split(samples, fold, outerFolds))
+	files := map[string][]prediction{}
+	for _, set := range sets {
+		err := corpus.Each(setPath(dir, set), func(r record) error {
+			for suffix, text := range readings(classifiers[r.ID], r) {
+				files[set+suffix] = append(files[set+suffix], prediction{r.ID, text})
+			}
 			return nil
 		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	files := map[string][]prediction{}
-	for _, s := range samples {
-		main := verdicts[s.site%outerFolds][s]
-		files[s.Set] = append(files[s.Set], s.predict(main))
-		if s.page != nil && s.page.Title >= 0 {
-			main[s.page.Title] = true
+		if err != nil {
+			return err
 		}
-		files[s.Set+".titled"] = append(files[s.Set+".titled"], s.predict(main))
 	}
 	for name, predictions := range files {
 		if err := writeLines(filepath.Join(out, name+".jsonl"), predictions); err != nil {
@@ -57,25 +53,53 @@ func crossValidate(dir, out string) error {
 	return nil
 }
 
-func judge(training, held []*sample) map[*sample][]bool {
-	classifier := train(training)
-	verdicts := map[*sample][]bool{}
-	for _, s := range held {
-		if s.page != nil {
-			verdicts[s] = content.Decide(s.page, must(classifier.Estimate(context.Background(), s.page)))
-		}
+// trainFolds returns, for each page's id, a classifier that has not seen its site.
+func trainFolds(dir string) (map[string]*content.Classifier, error) {
+	samples, err := loadSamples(dir)
+	if err != nil {
+		return nil, err
 	}
-	return verdicts
+	var folds [outerFolds]*content.Classifier
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for fold := range folds {
+		group.Go(func() error {
+			training, _ := split(samples, fold, outerFolds)
+			folds[fold] = train(training)
+			return nil
+		})
+	}
+	err = group.Wait()
+	classifiers := map[string]*content.Classifier{}
+	for _, s := range samples {
+		classifiers[s.ID] = folds[s.site%outerFolds]
+	}
+	return classifiers, err
 }
 
-func (s *sample) predict(main []bool) prediction {
+// readings returns a page's predictions by their files' suffixes. A page that is refused has none.
+func readings(classifier *content.Classifier, r record) map[string]string {
+	ctx := context.Background()
+	doc, err := segment.ParseContext(ctx, r.HTML, r.URL)
+	if err != nil || classifier.Classify(ctx, doc) != nil {
+		return nil
+	}
+	whole := must(markdown.ReadContext(ctx, doc.Blocks, markdown.Options{MaxChars: math.MaxInt32, DropImages: true}))
+	return map[string]string{
+		"":          join(doc.Blocks, (*page.Block).IsMain),
+		".titled":   join(doc.Blocks, (*page.Block).IsShown),
+		".markdown": whole.Markdown,
+	}
+}
+
+func join(blocks []page.Block, keep func(*page.Block) bool) string {
 	var texts []string
-	for i, isMain := range main {
-		if isMain {
-			texts = append(texts, s.texts[i])
+	for i := range blocks {
+		if keep(&blocks[i]) {
+			texts = append(texts, blocks[i].Text)
 		}
 	}
-	return prediction{s.ID, strings.Join(texts, "\n\n")}
+	return strings.Join(texts, "\n\n")
 }
 
 func writeLines(path string, predictions []prediction) error {

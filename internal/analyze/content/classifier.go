@@ -21,12 +21,19 @@ type Classifier struct {
 	First, Second trees.Forest
 }
 
-// Estimate returns the probability that each block is main.
-func (c *Classifier) Estimate(ctx context.Context, p *feature.Page) ([]float32, error) {
+// Estimates are what the classifier makes of a page, before any rule.
+type Estimates struct {
+	Kind feature.Kind
+	// Main holds the probability that each block is main.
+	Main []float32
+}
+
+// Estimate judges a page and its blocks.
+func (c *Classifier) Estimate(ctx context.Context, p *feature.Page) (Estimates, error) {
 	rows := p.Rows(c.Lexicon)
 	first, err := c.First.Predict(ctx, len(p.Blocks), rows.Fill)
 	if err != nil {
-		return nil, err
+		return Estimates{}, err
 	}
 	around := p.Context(first)
 	estimates, err := c.Second.Predict(ctx, len(p.Blocks), func(row *trees.Row, i int) {
@@ -34,13 +41,13 @@ func (c *Classifier) Estimate(ctx context.Context, p *feature.Page) ([]float32, 
 		around.Fill(row, i)
 	})
 	if err != nil {
-		return nil, err
+		return Estimates{}, err
 	}
 	// The forests err in different places, so a mean beats either.
 	for i := range estimates {
 		estimates[i] = (first[i] + 2*estimates[i]) / 3
 	}
-	return estimates, nil
+	return Estimates{rows.Kinds.Likeliest(), estimates}, nil
 }
 
 type header struct{ FirstWidth, Width, Tokens, First, Second uint32 }

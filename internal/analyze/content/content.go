@@ -12,7 +12,7 @@ import (
 )
 
 // Model names the classifier in an analysis's provenance.
-const Model = "content-trees-1"
+const Model = "content-trees-2"
 
 //go:embed model.bin
 var model []byte
@@ -34,6 +34,11 @@ func Classify(doc *segment.Document) {
 // main block. A document that was not HTML has no boilerplate but what it marks so.
 // It fails only with the context's error.
 func ClassifyContext(ctx context.Context, doc *segment.Document) error {
+	return embedded().Classify(ctx, doc)
+}
+
+// Classify is ClassifyContext by another classifier than the embedded one.
+func (c *Classifier) Classify(ctx context.Context, doc *segment.Document) error {
 	for i := range doc.Blocks {
 		doc.Blocks[i].Region = page.RegionMain
 		if doc.SourceType != "" && doc.Origins[i].Boilerplate {
@@ -47,11 +52,11 @@ func ClassifyContext(ctx context.Context, doc *segment.Document) error {
 	if err != nil {
 		return err
 	}
-	estimates, err := embedded().Estimate(ctx, described)
+	estimates, err := c.Estimate(ctx, described)
 	if err != nil {
 		return err
 	}
-	for i, isMain := range Decide(described, estimates) {
+	for i, isMain := range Decide(doc, described, estimates) {
 		if !isMain {
 			doc.Blocks[i].Region = page.RegionBoilerplate
 		}

@@ -4,18 +4,30 @@ import (
 	"slices"
 
 	"semantic-browser/internal/analyze/content/feature"
+"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
 
 // Decide turns estimates into a verdict on each block, true for main. The
 // labelled pages are large commercial ones whose labels often leave out leads,
 // tables and code, so a few rules add what a reader expects.
-func Decide(p *feature.Page, estimates []float32) []bool {
-	v := verdicts{Page: p, estimates: estimates, main: make([]bool, len(estimates)), body: &p.Nodes[p.BestSubtree(estimates)]}
+func Decide(doc *segment.Document, p *feature.Page, estimates Estimates) []bool {
+	v := newVerdicts(doc, p, estimates)
 	v.applyThreshold()
 	v.keepPlainPage()
 	v.keepReference()
+	v.tr('.')
+	if on("t") {v.keepPosts()}
+	v.tr('t')
 	v.keepStructure()
+	v.tr('s')
+	if on("r") {v.keepRecipe()}
+	v.tr('r')
+v.keepPrices()
+	v.tr('p')
+	if on("w") {v.keepUnitsWhole()}
+	v.keepPairsWhole()
+	v.tr('w')
 	v.keepHeadings()
 	if p.Title >= 0 {
 		v.main[p.Title] = v.main[p.Title] || v.isPlain() || !p.HasHeadline()
@@ -24,12 +36,39 @@ func Decide(p *feature.Page, estimates []float32) []bool {
 	return v.main
 }
 
+// Facts returns the blocks that the rules for posts, recipes and prices add to a page's
+// labelled main text. Labels often lack them, which the trees must not learn.
+func Facts(doc *segment.Document, p *feature.Page, labels Estimates) []bool {
+	v := newVerdicts(doc, p, labels)
+	v.applyThreshold()
+	labelled := slices.Clone(v.main)
+	v.keepPosts()
+	v.keepRecipe()
+	v.keepPrices()
+	v.keepUnitsWhole()
+	for i := range v.main {
+		v.main[i] = v.main[i] && !labelled[i]
+	}
+	return v.main
+}
+
+func newVerdicts(doc *segment.Document, p *feature.Page, estimates Estimates) *verdicts {
+	return &verdicts{
+		Page: p, doc: doc, kind: estimates.Kind, estimates: estimates.Main, body: &p.Nodes[p.BestSubtree(estimates.Main)],
+		main: make([]bool, len(p.Blocks)), settled: make([]bool, len(p.Blocks)),
+	}
+}
+
 type verdicts struct {
 	*feature.Page
+	doc *segment.Document
+	kind feature.Kind
 	estimates []float32
 	main      []bool
 	// body is the node that best matches the main text.
 	body *feature.Node
+	// settled marks the blocks of posts, which later rules leave alone.
+	settled []bool
 }
 
 // The thresholds where the classifier has no confidence, and where it has all.
@@ -153,33 +192,61 @@ func (v *verdicts) keepReference() {
 	}
 }
 
-// keepStructure keeps the code, tables, quotations, definitions and notes that lie within the main text.
+// keepStructure keeps the code, tables, quotations, definitions and notes that lie within
+// the main text, and a table of figures that follows it.
 func (v *verdicts) keepStructure() {
-	for i := int(v.body.First); i < int(v.body.End); i++ {
+	for i := range v.Blocks {
 		block := &v.Blocks[i]
-		if v.main[i] || !block.IsStructure || v.isDeclaredChrome(i) {
+		if v.main[i] || v.settled[i] || !block.IsStructure || v.isDeclaredChrome(i) {
 			continue
 		}
-		v.main[i] = i > 0 && v.main[i-1] || i+1 < len(v.main) && v.main[i+1] || i == v.Title+1
+		if v.body.Has(i) {
+			v.main[i] = v.isMain(i-1) || v.isMain(i+1) || i == v.Title+1
+		} else if block.Kind == page.KindTable {
+			v.main[i] = v.isMain(i-1) && block.LinkShare <= linkedShare/2
+		}
 	}
 }
+
+func (v *verdicts) isMain(index int) bool { return 0 <= index && index < len(v.main) && v.main[index] }
 
 // keepLead keeps the sentences that stand directly above the title, and with it.
+// On other pages than articles it keeps the one below too, which says what the page is.
 func (v *verdicts) keepLead() {
-	for i := v.Title - 1; i >= 0 && v.BesideTitle(i); i-- {
-		block := &v.Blocks[i]
-		if block.Kind != page.KindParagraph || !block.IsSentence() || block.LinkShare > linkedShare || v.isDeclaredChrome(i) {
-			return
-		}
+	for i := v.Title - 1; i >= 0 && v.isLead(i); i-- {
 		v.main[i] = true
+	}
+	if below := v.Title + 1; v.kind != feature.KindArticle && below < len(v.main) && v.isLead(below) {
+		v.main[below] = true
 	}
 }
 
-// keepHeadings keeps the heading that stands directly above main text.
+func (v *verdicts) isLead(index int) bool {
+	block := &v.Blocks[index]
+	isText := block.Kind == page.KindParagraph && block.IsSentence() && block.LinkShare <= linkedShare
+	return isText && v.BesideTitle(index) && !v.isDeclaredChrome(index)
+}
+
+// likelyHeading is the estimate from which a heading is kept with any main text in its section.
+const likelyHeading = 0.3
+
+// keepHeadings keeps the heading that stands above main text.
 func (v *verdicts) keepHeadings() {
-	for i := len(v.main) - 2; i > v.Title; i-- {
-		if v.Blocks[i].Kind == page.KindHeading && v.main[i+1] && v.estimates[i] >= unlikely && !v.isDeclaredChrome(i) {
-			v.main[i] = true
+	// hasText says, for each level, whether main text lies before the next heading that would end a section.
+	var hasText [7]bool
+	for i := len(v.main) - 1; i > v.Title; i-- {
+		level := min(v.doc.Blocks[i].Level, len(hasText)-1)
+		if level > 0 && !v.main[i] && !v.settled[i] && !v.isDeclaredChrome(i) {
+			isAbove := v.isMain(i+1) && v.estimates[i] >= unlikely
+			isOver := hasText[level] && v.estimates[i] >= likelyHeading
+			v.main[i] = isAbove || isOver
+		}
+		for other := range hasText {
+			if level > 0 && other >= level {
+				hasText[other] = false
+			} else if v.main[i] {
+				hasText[other] = true
+			}
 		}
 	}
 }

@@ -94,7 +94,7 @@ func (c *Context) Fill(row *trees.Row, index int) {
 		blocks := c.Nodes[number].Range
 		out = append(out, others(c.massOf(blocks), c.Size(blocks)), ratio(c.massOf(blocks), total))
 	}
-	node, card := &c.Nodes[b.Node], &c.Nodes[c.Nodes[b.Node].card]
+	node, card := &c.Nodes[b.Node], &c.Nodes[c.Nodes[b.Node].Card]
 	subtree, withSubtree := &c.Nodes[c.subtree], &c.Nodes[c.withSubtree[b.Node]]
 	section := Range{max(b.heading, 0), c.sectionEnds[index]}
 	if b.Kind == page.KindHeading {

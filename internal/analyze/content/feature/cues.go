@@ -38,6 +38,21 @@ const (
 	cueCount = iota
 )
 
+// learnedCues are those that the trees read.
+const learnedCues = 1<<cueCount - 1
+
+// The cues of facts. Only rules read them, since the labelled pages often leave facts out.
+const (
+	CueAuthor Cue = 1 << (cueCount + iota)
+	CueMember
+	CueAvatar
+	CueDate
+	CuePrice
+	CueStock
+	CueIngredient
+	CueMethod
+)
+
 // cueWords are the words of class names, ids and roles that give each cue.
 // One of five letters or more also counts at either end of a longer word.
 var cueWords = map[Cue]string{
@@ -65,6 +80,15 @@ var cueWords = map[Cue]string{
 	CueQuestions:   "faq faqs accordion",
 	CueHero:        "hero",
 	CueCarousel:    "carousel slide swiper slick",
+
+	CueAuthor:     "author autor auteur username nickname poster creator",
+	CueMember:     "user member profile byline",
+	CueAvatar:     "avatar",
+	CueDate:       "date time timestamp postdate",
+	CuePrice:      "price pricing preis prix precio prezzo prijs preco cena",
+	CueStock:      "stock availability inventory",
+	CueIngredient: "ingredient zutaten skladniki",
+	CueMethod:     "instruction direction method preparation zubereitung step steps yield serving portion nutrition",
 }
 
 const minAffix = 5

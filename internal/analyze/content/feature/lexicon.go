@@ -16,8 +16,24 @@ type Meaning struct {
 	Kinds Kinds
 }
 
-// Kinds has a score each for article, forum, product, list of things, and service.
-type Kinds [5]float32
+// Kind is what a page is for.
+type Kind int
+
+// The kinds of page.
+const (
+	KindArticle Kind = iota
+	KindForum
+	KindProduct
+	KindListing
+	KindService
+	kindCount
+)
+
+// Kinds has a score for each Kind.
+type Kinds [kindCount]float32
+
+// Likeliest returns the kind with the highest score.
+func (k Kinds) Likeliest() Kind { return Kind(slices.Index(k[:], slices.Max(k[:]))) }
 
 // Vocabulary returns each token of the page's markup and labels once.
 func (p *Page) Vocabulary() []Token {

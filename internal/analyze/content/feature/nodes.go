@@ -31,7 +31,7 @@ func (p *Page) readNodes(doc *segment.Document) {
 			continue
 		}
 		nodeOf[i] = int32(len(p.Nodes))
-		node := Node{Range: ranges[i], Parent: -1, tag: element.Node.DataAtom, contents: inside[i]}
+		node := Node{Range: ranges[i], Parent: -1, Tag: element.Node.DataAtom, contents: inside[i]}
 		if element.Parent >= 0 {
 			node.Parent = nodeOf[element.Parent]
 		}
@@ -71,9 +71,9 @@ func (c *contents) add(other contents) {
 
 func (p *Page) readAttributes(node *Node, element *html.Node) {
 	first := len(p.markup)
-	node.signature, node.Landmarks = emptyHash.with(uint32(node.tag)), landmarkOfTag(node.tag)
-	if node.tag == 0 {
-		p.markup, node.ownCues = readMarkup(element.Data, p.markup)
+	node.Signature, node.Landmarks = emptyHash.with(uint32(node.Tag)), landmarkOfTag(node.Tag)
+	if node.Tag == 0 {
+		p.markup, node.OwnCues = readMarkup(element.Data, p.markup)
 	}
 	for _, attr := range element.Attr {
 		before := len(p.markup)
@@ -87,7 +87,7 @@ func (p *Page) readAttributes(node *Node, element *html.Node) {
 		case "class", "id", "itemprop", "itemtype", "data-testid", "data-component", "data-widget_type":
 			var cue Cue
 			p.markup, cue = readMarkup(attr.Val, p.markup)
-			node.ownCues |= cue
+			node.OwnCues |= cue
 		case "aria-hidden":
 			if attr.Val == "true" {
 				node.Landmarks |= InAriaHidden
@@ -97,7 +97,7 @@ func (p *Page) readAttributes(node *Node, element *html.Node) {
 			p.Classed++
 			// Later classes tell twins apart: "post post-17 odd".
 			for _, token := range p.markup[before:min(before+signatureWords, len(p.markup))] {
-				node.signature = node.signature.with(uint32(token))
+				node.Signature = node.Signature.with(uint32(token))
 			}
 		}
 	}
@@ -105,6 +105,13 @@ func (p *Page) readAttributes(node *Node, element *html.Node) {
 }
 
 const signatureWords = 3
+
+// CuesOf returns the cues of an element that need not hold a block.
+func CuesOf(element *html.Node) Cue {
+	var node Node
+	new(Page).readAttributes(&node, element)
+	return node.OwnCues
+}
 
 // isAnchor reports whether an element's id is made from its text, as
 // "file-menu" is in a manual, and so says nothing of its place in the layout.

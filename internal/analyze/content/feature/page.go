@@ -57,11 +57,17 @@ type Node struct {
 	// Cues and Landmarks are the node's own and those of its ancestors.
 	Cues      Cue
 	Landmarks Landmark
+	OwnCues   Cue
+	Tag       atom.Atom
+	// Signature is made of the tag and the first words of the class. Look is the same, but
+	// a node without a class adds its parent's, so that it is shared by one part of each post or card.
+	Signature, Look hash
+	// Path is made of the signatures from the root down.
+	Path hash
+	// Twins counts the siblings that look like the node, and Card is the nearest node that has some.
+	Twins, Card int32
 
-	tag       atom.Atom
-	tokens    Range
-	ownCues   Cue
-	signature hash
+	tokens Range
 	// group is the nearest ancestor with more blocks, and section the largest
 	// one, or the node itself, with less than a third of the page's text.
 	group, section int32
@@ -71,8 +77,6 @@ type Node struct {
 	held float32
 	// depth counts the groups around the node.
 	depth int32
-	// twins counts the siblings that look like the node, and card is the nearest node that has some.
-	twins, card int32
 	// cueNodes holds, for each cue, one more than the nearest node that gives it.
 	cueNodes *[cueCount]int32
 	contents
@@ -105,8 +109,8 @@ type Block struct {
 	bold, emphasised, coded float32
 	// inTitle and inDescription count the words shared with those meta tags.
 	inTitle, inDescription float32
-	// copies counts the blocks with the same text, and copiesBefore the earlier ones.
-	copies, copiesBefore float32
+	// Copies counts the blocks with the same text, and copiesBefore the earlier ones.
+	Copies, copiesBefore float32
 	// heading is the nearest heading before the block, or -1.
 	heading int32
 	// Template is shared by the blocks that have the same tags and classes around them.
@@ -155,7 +159,7 @@ func (p *Page) readBlocks(doc *segment.Document) {
 		}
 	}
 	for i := range doc.Blocks {
-		p.Blocks[i].copies = copies[doc.Blocks[i].Text]
+		p.Blocks[i].Copies = copies[doc.Blocks[i].Text]
 	}
 }
 
@@ -206,3 +210,15 @@ func eachBit[T ~uint32 | ~uint16](set T, visit func(bit int)) {
 		visit(bits.TrailingZeros32(uint32(set)))
 	}
 }
+
+// Overlaps reports whether two ranges share an index.
+func (r Range) Overlaps(other Range) bool { return r.First < other.End && other.First < r.End }
+
+// Holds reports whether all of another range lies in this one.
+func (r Range) Holds(other Range) bool { return r.First <= other.First && other.End <= r.End }
+
+// HasDigit reports whether the block's text has one.
+func (b *Block) HasDigit() bool { return b.digits > 0 }
+
+// HasControl reports whether a node of one block has a button or a field.
+func (n *Node) HasControl() bool { return n.Len() == 1 && n.controls > 0 }

@@ -20,13 +20,13 @@ const (
 // Rows makes the features of a page's blocks under one lexicon.
 type Rows struct {
 	*Page
+	Kinds Kinds
 	markup []markupLeaning
 	text   []textLeaning
 	// textSums[i] adds up the mean leaning, by size, of the blocks before block i.
 	textSums []float64
 	// withTitle and withCore hold, for each node, the nearest node around it that also holds those.
 	withTitle, withCore, withLead []int32
-	kinds                         Kinds
 }
 
 // Rows prepares the page's features.
@@ -36,7 +36,7 @@ func (p *Page) Rows(lexicon Lexicon) *Rows {
 	r.withTitle = p.nearestHolding(p.around(p.Title, p.Title+1))
 	r.withCore = p.nearestHolding(p.Nodes[p.core].Range)
 	r.withLead = p.nearestHolding(p.Nodes[p.lead].Range)
-	r.kinds = lexicon.KindsOf(p.Vocabulary())
+	r.Kinds = lexicon.KindsOf(p.Vocabulary())
 	return r
 }
 
@@ -65,7 +65,7 @@ func (r *Rows) Fill(row *trees.Row, index int) {
 	b := &r.Blocks[index]
 	out := row[:0]
 	out = append(out, r.summary...)
-	out = append(out, r.kinds[:]...)
+	out = append(out, r.Kinds[:]...)
 	out = r.leadFeatures(out, index)
 	out = r.ownFeatures(out, b)
 	out = r.markupFeatures(out, b)
@@ -94,7 +94,7 @@ func (r *Rows) leadFeatures(out []float32, index int) []float32 {
 	} else if node.article != 0 {
 		sameArticle = 1
 	}
-	card := r.tally(r.Nodes[node.card].Range)
+	card := r.tally(r.Nodes[node.Card].Range)
 	return append(out,
 		sameArticle, distance(lead.Range, index), float32(node.depth-withLead.depth), float32(lead.depth-withLead.depth),
 		flag(b.Template == r.Blocks[r.leadBlock].Template), float32(r.templates[b.Template].groups),
@@ -110,7 +110,7 @@ func (r *Rows) ownFeatures(out []float32, b *Block) []float32 {
 		ratio(b.capitalised, b.words), ratio(float32(b.digits), b.Size), ratio(b.commas, b.words),
 		float32(b.stops), ratio(b.separators, b.words), float32(b.currencies), endingRank(b.ending),
 		b.bold, b.emphasised, b.coded, ratio(b.inTitle, words), ratio(b.inDescription, words), b.inDescription,
-		b.copies, b.copiesBefore, flag(b.Collapsed),
+		b.Copies, b.copiesBefore, flag(b.Collapsed),
 		float32(b.level), flag(b.tag == atom.P), flag(b.tag == atom.Li), flag(b.role == page.RoleQuote),
 		flag(b.Kind == page.KindCode)-flag(b.Kind == page.KindCaption), flag(b.Kind == page.KindTable),
 		float32(template.blocks), ratio(template.size, template.blocks), ratio(template.linked, template.size),
@@ -146,12 +146,12 @@ func (r *Rows) markupFeatures(out []float32, b *Block) []float32 {
 		}
 		out = append(out, strength)
 	}
-	l, card := &r.markup[b.Node], &r.Nodes[node.card]
+	l, card := &r.markup[b.Node], &r.Nodes[node.Card]
 	cardTally := r.tally(card.Range)
 	return append(out,
 		l.own.low, l.own.high, l.own.mean, l.path.low, l.path.high, l.path.mean, l.near.low, l.near.high, l.near.mean,
 		float32(bits.OnesCount32(uint32(node.Cues&Chrome))), float32(node.depth),
-		float32(card.twins), float32(cardTally.size), ratio(cardTally.linked, cardTally.size), card.images,
+		float32(card.Twins), float32(cardTally.size), ratio(cardTally.linked, cardTally.size), card.images,
 		float32(cardTally.prices), ratio(r.Size(r.Nodes[card.group].Range), total),
 	)
 }
@@ -205,7 +205,7 @@ func (r *Rows) nodeFeatures(out []float32, number int32, index int) []float32 {
 	return append(out,
 		float32(t.size), ratio(t.size, total.size), ratio(t.prose, total.prose), ratio(t.linked, t.size),
 		ratio(t.size, t.blocks), ratio(t.headings, t.blocks), ratio(t.prices, t.blocks),
-		node.images/blocks, node.controls/blocks, node.elements/float32(t.size), float32(node.twins),
+		node.images/blocks, node.controls/blocks, node.elements/float32(t.size), float32(node.Twins),
 		(float32(index-int(node.First))+0.5)/blocks, r.markup[number].own.mean,
 		ratio(r.textSums[node.End]-r.textSums[node.First], t.size), opening.mean+opening.phrase,
 	)

@@ -64,7 +64,7 @@ const wrapperShare = 0.9
 func (p *Page) relateNodes() {
 	twins := make(map[hash]int32, len(p.Nodes))
 	for i := range p.Nodes {
-		twins[p.Nodes[i].signature.with(uint32(p.Nodes[i].Parent))]++
+		twins[p.Nodes[i].Signature.with(uint32(p.Nodes[i].Parent))]++
 	}
 	total := float32(p.total().size)
 	firstTitle := slices.IndexFunc(p.Blocks, func(b Block) bool { return b.level == 1 })
@@ -76,30 +76,33 @@ func (p *Page) relateNodes() {
 		node.Cues, node.cueNodes = parent.Cues, parent.cueNodes
 		if node.Has(firstTitle) {
 			// It is a page about cookies.
-			node.ownCues &^= CueConsent
+			node.OwnCues &^= CueConsent
 		}
-		if node.ownCues != 0 && node.tag != atom.Body {
+		if node.Look = node.Signature; node.Signature == emptyHash.with(uint32(node.Tag)) {
+			node.Look = parent.Look.with(uint32(node.Tag))
+		}
+		if node.OwnCues != 0 && node.Tag != atom.Body {
 			nearest := *parent.cueNodes
-			eachBit(node.ownCues, func(bit int) { nearest[bit] = i + 1 })
+			eachBit(node.OwnCues&learnedCues, func(bit int) { nearest[bit] = i + 1 })
 			node.cueNodes = &nearest
 			if p.Size(node.Range) < wrapperShare*total {
-				node.Cues |= node.ownCues
+				node.Cues |= node.OwnCues
 			}
 		}
 		node.group, node.depth = parent.group, parent.depth
 		if parent.Len() > node.Len() {
 			node.group, node.depth = node.Parent, parent.depth+1
 		}
-		if node.article = parent.article; node.tag == atom.Article {
+		if node.article = parent.article; node.Tag == atom.Article {
 			node.article = i
 		}
 		node.section = i
 		if p.Size(parent.Range) < total/3 {
 			node.section = parent.section
 		}
-		node.twins, node.card = twins[node.signature.with(uint32(node.Parent))], parent.card
-		if node.twins > 1 && node.Len() > 1 {
-			node.card = i
+		node.Twins, node.Card = twins[node.Signature.with(uint32(node.Parent))], parent.Card
+		if node.Twins > 1 && node.Len() > 1 {
+			node.Card = i
 		}
 	}
 }
@@ -112,22 +115,21 @@ type template struct {
 }
 
 func (p *Page) groupTemplates() {
-	paths := make([]hash, len(p.Nodes))
 	for i := 1; i < len(p.Nodes); i++ {
 		node := &p.Nodes[i]
-		switch paths[i] = paths[node.Parent]; node.tag {
+		switch node.Path = p.Nodes[node.Parent].Path; node.Tag {
 		case atom.Strong, atom.B, atom.Em, atom.I:
 		default:
-			paths[i] = paths[i].with(uint32(node.signature))
+			node.Path = node.Path.with(uint32(node.Signature))
 		}
 	}
 	numbers := map[hash]int32{}
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
-		number, known := numbers[paths[b.Node]]
+		number, known := numbers[p.Nodes[b.Node].Path]
 		if !known {
 			number = int32(len(p.templates))
-			numbers[paths[b.Node]], p.templates = number, append(p.templates, template{lastGroup: -1})
+			numbers[p.Nodes[b.Node].Path], p.templates = number, append(p.templates, template{lastGroup: -1})
 		}
 		t := &p.templates[number]
 		b.Template, t.tally = number, t.plus(b.tally(), 1)
@@ -217,7 +219,7 @@ func (p *Page) summarise(meta map[string]string) {
 	var landmarked [landmarkCount]float64
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
-		eachBit(p.Nodes[b.Node].Cues, func(bit int) { cued[bit] += float64(b.Size) })
+		eachBit(p.Nodes[b.Node].Cues&learnedCues, func(bit int) { cued[bit] += float64(b.Size) })
 		eachBit(p.Nodes[b.Node].Landmarks, func(bit int) { landmarked[bit] += float64(b.Size) })
 	}
 	core := p.tally(p.Nodes[p.core].Range)
@@ -231,10 +233,10 @@ func (p *Page) summarise(meta map[string]string) {
 	eachBit(CueComment|CuePost|CueProduct|CueCard|CueContent|CueFilter, func(bit int) { p.summary = append(p.summary, ratio(cued[bit], total.size)) })
 	eachBit(InMain|InArticle, func(bit int) { p.summary = append(p.summary, ratio(landmarked[bit], total.size)) })
 	lead, leadTemplate := &p.Nodes[p.lead], p.templates[p.Blocks[p.leadBlock].Template]
-	p.summary = append(p.summary, lead.held, ratio(lead.held, p.Nodes[p.core].held), float32(leadTemplate.groups), float32(p.Nodes[lead.card].twins), p.Nodes[p.core].held)
+	p.summary = append(p.summary, lead.held, ratio(lead.held, p.Nodes[p.core].held), float32(leadTemplate.groups), float32(p.Nodes[lead.Card].Twins), p.Nodes[p.core].held)
 	var named Cue
 	for i := range min(len(p.Nodes), 2) {
-		named |= p.Nodes[i].ownCues
+		named |= p.Nodes[i].OwnCues
 	}
 	p.summary = append(p.summary, flag(named&CuePost != 0)-flag(named&(CueProduct|CueCard) != 0))
 }
