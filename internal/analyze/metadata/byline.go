@@ -5,157 +5,168 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/analyze/view"
 	"semantic-browser/internal/page"
 )
 
-const (
-	// A byline stands within so many blocks before and after the title, or after the text.
-	blocksBefore, blocksAfter = 3, 8
-	// maxBylineLength is the most bytes in a line of names and dates.
-	maxBylineLength = 160
-	// maxAuthorLength is the most bytes in one name, and maxAuthors the most names that are kept.
-	maxAuthorLength, maxAuthors = 120, 20
-	// maxBylineElements bounds the search of the markup around a byline.
-	maxBylineElements = 400
-	authorSeparator   = "; "
-)
+// A byline stands within so many blocks before and after the title, or after the text.
+const blocksBefore, blocksAfter = 4, 10
 
-// byline is what the page shows of its author and date, best candidates first.
-type byline struct{ authors, dates []string }
+// byline is what the page shows of its author and date.
+type byline struct {
+	author string
+	// isCredited says that words, such as "By", introduce the author.
+	isCredited bool
+	date       page.Value
+}
 
-func readByline(doc *segment.Document, heading int) byline {
-	first := slices.IndexFunc(doc.Blocks, func(block page.Block) bool { return block.IsMain() })
+func (e *Evidence) readByline() byline {
+	first := slices.IndexFunc(e.Blocks, func(block page.Block) bool { return block.IsMain() })
 	if first < 0 {
 		return byline{}
 	}
-	last := len(doc.Blocks) - 1
-	for !doc.Blocks[last].IsMain() {
+	last := len(e.Blocks) - 1
+	for !e.Blocks[last].IsMain() {
 		last--
 	}
-	if heading >= 0 && (heading < first+blocksAfter || doc.Blocks[heading].Role == page.RoleTitle) {
-		first = heading
+	if e.Heading != view.None && (e.Heading < first+blocksAfter || e.Blocks[e.Heading].Role == page.RoleTitle) {
+		first = e.Heading
 	}
-	var found byline
-	for _, near := range [][2]int{{first, first + blocksAfter}, {first - blocksBefore, first - 1}, {last, last + blocksBefore}} {
-		from, to := max(near[0], 0), min(near[1], len(doc.Blocks)-1)
-		if from > to {
-			continue
-		}
-		found.readMarkup(doc, from, to)
-		if near[0] != last {
-			found.readText(doc.Blocks[from : to+1])
-		}
+	below, above := e.Around(first, first+blocksAfter), e.Around(first-blocksBefore, first-1)
+	foot := e.Around(max(last-1, first+blocksAfter+1), last+blocksBefore)
+
+	var b byline
+	b.author = cmp.Or(e.creditedName(below), e.creditedName(above))
+	b.isCredited = b.author != ""
+	if e.IsThread {
+		return byline{author: e.Posts[0].Author.Value, date: e.Posts[0].Date}
 	}
-	return found
+	if e.isForSale() || e.isListing(below) {
+		return byline{}
+	}
+	if b.author == "" {
+		b.author = cmp.Or(e.markedName(below), e.markedName(above), e.markedName(foot), e.onlyAuthorLink())
+	}
+	b.date = cmp.Or(e.dateIn(below, false), e.dateIn(above, false), e.dateIn(foot, true))
+	return b
 }
 
-func (b *byline) readMarkup(doc *segment.Document, from, to int) {
-	if len(doc.Elements) == 0 {
-		return
+// isListing reports whether the title is followed by the headline of another page, whose byline comes next.
+func (e *Evidence) isListing(below page.Span) bool {
+	if e.declares(articleTypes...) {
+		return false
 	}
-	start := doc.Origins[from].Inner
-	end := min(max(doc.Elements[doc.Origins[to].Inner].End, start), start+maxBylineElements)
-	var loose []string
-	for _, element := range doc.Elements[start:end] {
-		node := element.Node
-		marks := strings.ToLower(segment.Attr(node, "class") + " " + segment.Attr(node, "itemprop") + " " + segment.Attr(node, "rel"))
-		switch {
-		case strings.Contains(marks, "comment"):
-		case strings.Contains(marks, "publish"), node.DataAtom == atom.Time && !containsAny(marks, []string{"updated", "modified"}):
-			b.dates = append(b.dates, segment.Attr(node, "datetime"), segment.Attr(node, "content"), shortText(node))
-		case containsAny(marks, []string{"author", "byline"}) && !containsAny(marks, []string{"bio", "date", "time", "role", "title", "label"}):
-			if name := shortText(node); node.DataAtom == atom.A || strings.Contains(marks, "name") {
-				b.authors = append(b.authors, name)
-			} else {
-				loose = append(loose, name)
+	for i, block := range e.BlocksIn(below) {
+		if len(e.Dates(block, e.language)) > 0 || cuedName.MatchString(block.Text[:min(len(block.Text), view.MaxLine)]) {
+			return false
+		}
+		href, isLink := e.Links(block.Span)
+		if i != e.Heading && block.Kind == page.KindHeading && isLink && !strings.HasPrefix(href, "#") && !authorAddress.MatchString(href) {
+			return strings.Count(block.Text, " ") > 2
+		}
+	}
+	return false
+}
+
+// isBeside reports whether an element belongs to the site or to another text than the page's own.
+func (e *Evidence) isBeside(element int) bool {
+	return e.IsIn(element, view.Chrome|view.Aside) || e.IsNear(element, view.Comment, 2*view.MaxLine)
+}
+
+// lines yields the blocks of a span that may be part of a byline.
+func (e *Evidence) lines(span page.Span) (indexes []int) {
+	for i, block := range e.BlocksIn(span) {
+		isQuoted := block.Role == page.RoleQuote || block.Role == page.RoleFigure || block.Kind == page.KindCode
+		if !isQuoted && i != e.Heading && block.Span.Len() <= view.MaxLine && !e.isBeside(e.ElementAt(block.Span)) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// creditedName returns the names that follow a word such as "By", in its block or in the next.
+func (e *Evidence) creditedName(within page.Span) string {
+	for _, i := range e.lines(within) {
+		block := &e.Blocks[i]
+		if onlyCue.MatchString(block.Text) && i+1 < len(e.Blocks) {
+			if name := cleanName(e.Blocks[i+1].Text); looksLikeName(name) {
+				return name
 			}
 		}
-	}
-	for _, text := range loose {
-		b.authors = append(b.authors, cmp.Or(nameAfterCue(text), leadingName.FindString(text)))
-	}
-}
-
-func shortText(node *html.Node) string {
-	if _, short := segment.ShortText(node, maxBylineLength); !short {
-		return ""
-	}
-	// The parts of a byline are elements with no space between them.
-	var parts []string
-	for inner := range node.Descendants() {
-		if inner.Type == html.TextNode {
-			parts = append(parts, squeeze(inner.Data))
-		}
-	}
-	return squeeze(strings.Join(slices.Compact(parts), " "))
-}
-
-func (b *byline) readText(blocks []page.Block) {
-	for _, block := range blocks {
-		if block.Kind != page.KindParagraph || len(block.Text) > maxBylineLength || block.Role == page.RoleQuote || block.Role == page.RoleFigure {
+		match := cuedName.FindStringSubmatchIndex(block.Text)
+		if match == nil || block.Kind == page.KindHeading && block.Level <= 2 {
 			continue
 		}
-		name := nameAfterCue(block.Text)
-		b.authors = append(b.authors, name)
-		// A date in a sentence is that of something else.
-		isLabel := len(block.Text) <= maxDateLabel && !strings.HasSuffix(block.Text, ".")
-		if (name != "" || isLabel || publishedCue.MatchString(block.Text)) && !updatedCue.MatchString(block.Text) {
-			b.dates = append(b.dates, block.Text)
+		names := e.Part(block.Span, match[2], match[3])
+		// Where a name has an element of its own, what follows is a role or a date, unless it is another name.
+		for _, element := range e.ElementsIn(names) {
+			rest := e.Slice(page.Span{element.Span.End(), names.End()})
+			if element.Span.Start() == names.Start() && strings.Contains(e.Slice(element.Span), " ") && !listGoesOn.MatchString(rest) {
+				return cleanName(e.Slice(element.Span))
+			}
+		}
+		name := e.Slice(names)
+		if whole := cleanName(block.Text[match[2]:]); len(whole) < len(name) {
+			name = whole
+		}
+		if name != "" {
+			return name
 		}
 	}
+	return ""
 }
 
-// maxDateLabel is the most bytes in a line that is little but a date.
-const maxDateLabel = 48
+var authorAddress = regexp.MustCompile(`(?i)/(?:authors?|autor(?:en|es)?|auteurs?|contributors?|writers?|staff|people|by)/[^/]`)
 
-const (
-	nameWord   = `\p{Lu}[\p{L}'’.-]*`
-	personName = nameWord + `(?: (?:(?:de|da|del|van|von|der|la|bin|al) )*` + nameWord + `){1,3}`
-	nameList   = personName + `(?:(?:,| and| &| und| et| y) ` + personName + `)*`
-	authorCues = `(?:(?:written|posted|reported|published|updated) )?by|von|par|por|door|auth?or(?:s|in)?|auteur ?`
-)
-
-var (
-	cuedName     = regexp.MustCompile(`(?:^|[|·•\n] ?|\d,? )(?i:` + authorCues + `):? (` + nameList + `)(?:$|[,(\n]| [^\p{Ll}]| (?:on|am|le|el|in|for)\b)`)
-	leadingName  = regexp.MustCompile(`^` + nameList)
-	leadingCue   = regexp.MustCompile(`^(?i:` + authorCues + `):? `)
-	dateInName   = regexp.MustCompile(` (?:Published|Updated|Posted|Last updated|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,|\d+ \p{L}+ \d{4})(?:$|\W.*)`)
-	publishedCue = regexp.MustCompile(`^(?i:published|posted|date:|veröffentlicht|publié|publicado)`)
-	updatedCue   = regexp.MustCompile(`^(?i:(?:last )?(?:updated|modified|edited)|(?:zuletzt )?aktualisiert|mis à jour)`)
-)
-
-func nameAfterCue(text string) string {
-	match := cuedName.FindStringSubmatchIndex(text)
-	if match == nil {
-		return ""
+func (e *Evidence) isAuthorLink(element int) bool {
+	if e.Elements[element].Node.DataAtom != atom.A {
+		return false
 	}
-	name := text[match[2]:match[3]]
-	// In "By Ann Lee March 3", the name runs into the date.
-	if space := strings.LastIndexByte(name, ' '); monthOf(name[space+1:]) != 0 && strings.IndexFunc(text[match[3]:], unicode.IsDigit) == 1 {
-		name = name[:space]
-	}
-	return name
+	return e.Attr(element, "rel") == "author" || authorAddress.MatchString(e.Attr(element, "href"))
 }
 
-func author(meta map[string]string, linked linkedData, shown byline) string {
-	declared := []string{meta["citation_author"], linked.author, meta["author"], meta["article:author"], meta["dc.creator"], meta["dcterms.creator"], meta["parsely-author"], meta["byl"]}
-	return firstOf(cleanAuthor, append(declared, shown.authors...)...)
+// markedName returns the name in the first element that is marked as an author's.
+func (e *Evidence) markedName(within page.Span) string {
+	loose := ""
+	for i, element := range e.ElementsIn(within) {
+		isMarked := e.IsNear(i, view.Author, 4*view.MaxLine)
+		if element.Span.Len() > view.MaxLine || e.Is(i, view.About) && !e.Is(i, view.Name) || e.isBeside(i) {
+			continue
+		}
+		if !isMarked && !e.isAuthorLink(i) {
+			continue
+		}
+		name := cleanName(e.Slice(element.Span))
+		isExact := e.isAuthorLink(i) || e.Is(i, view.Name) || e.Is(i, view.Author) && element.Node.DataAtom == atom.A
+		switch {
+		case isExact && name != "" && strings.Count(name, " ") < maxNameWords:
+			return name
+		case loose == "" && looksLikeName(name):
+			loose = name
+		}
+	}
+	return loose
 }
 
-// cleanAuthor rejects the profile links, handles and ids that pages give in place of a name.
-func cleanAuthor(name string) string {
-	if len(name) > maxAuthors*maxAuthorLength {
+// onlyAuthorLink returns the name of the one person whom an article links to as an author.
+func (e *Evidence) onlyAuthorLink() string {
+	if e.Meta["og:type"] != "article" && !e.declares(articleTypes...) {
 		return ""
 	}
-	name = strings.Trim(dateInName.ReplaceAllString(leadingCue.ReplaceAllString(name, ""), ""), ` ,|·-"`)
-	if containsAny(name, []string{"://", "@", "www.", " author"}) || !strings.ContainsFunc(name, unicode.IsLetter) {
-		return ""
+	only := ""
+	for i, element := range e.ElementsIn(e.Whole()) {
+		if element.Span.Len() > maxAuthorLength || !e.isAuthorLink(i) || e.isBeside(i) {
+			continue
+		}
+		if name := cleanName(e.Slice(element.Span)); looksLikeName(name) {
+			if only != "" && only != name {
+				return ""
+			}
+			only = name
+		}
 	}
-	return name
+	return only
 }

@@ -2,14 +2,15 @@ package metadata
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/abadojack/whatlanggo"
 	"golang.org/x/text/language"
 
-	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 const (
@@ -17,25 +18,28 @@ const (
 	sampleBytes = 1200
 	// minSentenceBytes leaves out labels and names, which mislead the detector.
 	minSentenceBytes = 60
-	// minOverrulingBytes is the least prose that may contradict the page.
-	minOverrulingBytes = 100
-	// minQuotingWords of the declared language show that it is there.
-	minQuotingWords = 4
-	undetermined    = "und"
+	// minProseBytes is the least text on which the detector is believed by itself.
+	minProseBytes = 100
+	undetermined  = "und"
 )
 
-// languageOf trusts the page, unless it says nothing or its prose is plainly in another language.
-func languageOf(doc *segment.Document, linked linkedData) string {
-	meta := doc.Meta
-	declared := firstOf(canonicalTag, meta["lang"], meta["content-language"], linked.language, meta["og:locale"], meta["dc.language"], meta["language"])
-	prose := sample(doc.Blocks, minSentenceBytes)
+// findLanguage trusts the page, unless it says nothing or its prose is plainly in another language.
+func (e *Evidence) findLanguage() string {
+	declared := firstOf(canonicalTag, slices.Concat(
+		[]string{e.Meta["lang"], e.Meta["content-language"]}, e.declared("inLanguage"),
+		[]string{e.Meta["og:locale"], e.Meta["dc.language"], e.Meta["language"]},
+	)...)
+	prose := sample(e.Blocks, minSentenceBytes)
 	if declared == "" {
-		if len(prose) < minOverrulingBytes {
-			prose = sample(doc.Blocks, 0)
+		if len(prose) < minProseBytes {
+			prose = sample(e.Blocks, 0)
 		}
 		return cmp.Or(detect(prose), undetermined)
 	}
-	if guess := detect(prose); guess != "" && len(prose) >= minOverrulingBytes && !mayBeIn(declared, guess, prose) {
+	if len(prose) < minProseBytes || hasGrammarOf(declared, prose) {
+		return declared
+	}
+	if guess := detect(prose); guess != "" && !mayBeIn(declared, guess, prose) {
 		return guess
 	}
 	return declared
@@ -44,7 +48,8 @@ func languageOf(doc *segment.Document, linked linkedData) string {
 func canonicalTag(declared string) string {
 	declared, _, _ = strings.Cut(declared, ",")
 	tag, err := language.Parse(strings.TrimSpace(declared))
-	if base, confidence := tag.Base(); err != nil || confidence != language.Exact || base.String() == "zxx" || base.String() == "mul" {
+	base, confidence := tag.Base()
+	if err != nil || confidence != language.Exact || base.String() == "zxx" || base.String() == "mul" {
 		return ""
 	}
 	return tag.String()
@@ -52,46 +57,89 @@ func canonicalTag(declared string) string {
 
 // sample takes the starts of main blocks, so that one quotation cannot fill it.
 func sample(blocks []page.Block, minBytes int) string {
-	var text strings.Builder
-	for i := 0; i < len(blocks) && text.Len() < sampleBytes; i++ {
-		if block := &blocks[i]; block.IsMain() && block.Kind != page.KindCode && block.Role != page.RoleFormula && len(block.Text) >= minBytes {
-			text.WriteString(strings.ToValidUTF8(block.Text[:min(len(block.Text), sampleBytes/3)], ""))
-			text.WriteByte(' ')
+	var prose strings.Builder
+	for i := 0; i < len(blocks) && prose.Len() < sampleBytes; i++ {
+		block := &blocks[i]
+		if block.IsMain() && block.Kind != page.KindCode && block.Role != page.RoleFormula && len(block.Text) >= minBytes {
+			prose.WriteString(strings.ToValidUTF8(block.Text[:min(len(block.Text), sampleBytes/3)], ""))
+			prose.WriteByte(' ')
 		}
 	}
-	return text.String()
+	return prose.String()
+}
+
+// hasGrammarOf reports whether a text has as many of a language's function words as its prose has.
+func hasGrammarOf(tag, prose string) bool {
+	const wordsPerStopWord = 4 // Prose has one in two or three.
+	stopWords, words, found := text.StopWords(tag), 0, 0
+	if stopWords["the"] && text.BaseLanguage(tag) != "en" {
+		return false // The language has no list of its own.
+	}
+	for word := range strings.FieldsSeq(strings.ToLower(prose)) {
+		if words++; stopWords[word] {
+			found++
+		}
+	}
+	return found > 1 && found*wordsPerStopWord >= words
+}
+
+// rare languages have profiles so like those of common ones that they win on short texts.
+var rare = whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{
+	whatlanggo.Aka: true, whatlanggo.Bho: true, whatlanggo.Ceb: true, whatlanggo.Epo: true, whatlanggo.Hat: true,
+	whatlanggo.Ilo: true, whatlanggo.Mai: true, whatlanggo.Nno: true, whatlanggo.Skr: true, whatlanggo.Ydd: true,
+}}
+
+// detect returns the ISO 639 code of a text's language, or "" when in doubt.
+func detect(prose string) string {
+	guess := whatlanggo.DetectWithOptions(prose, rare)
+	if guess.Script == nil || guess.Confidence == 0 {
+		return ""
+	}
+	code := codeOf(guess.Lang)
+	// On a few plain labels, trigrams are sure of themselves and wrong.
+	isEnough := len(prose) >= minProseBytes || strings.ContainsFunc(prose, isAccented)
+	if guess.IsReliable() && isEnough || hasGrammarOf(code, prose) {
+		return code
+	}
+	return ""
+}
+
+func isAccented(char rune) bool { return char > unicode.MaxASCII && unicode.IsLetter(char) }
+
+func codeOf(lang whatlanggo.Lang) string {
+	if lang == whatlanggo.Pes {
+		return "fa"
+	}
+	return cmp.Or(lang.Iso6391(), lang.Iso6393())
 }
 
 // mayBeIn gives the benefit of the doubt to a language that the detector does
 // not know, or finds hard to tell from its own guess.
 func mayBeIn(tag, guess, prose string) bool {
-	base, _ := language.Make(tag).Base()
-	script, _ := language.Make(tag).Script()
-	switch {
-	case guess == base.String() || areKin(guess, base.String()):
-		return true
-	case base.String() != "en" && countCommonWords(prose)[base.String()] >= minQuotingWords:
-		// A page may quote more than it says. English is excepted as every template's default.
-		return true
-	case script.String() != "Latn" && hasOtherScript(prose) && whatlanggo.DetectScript(prose) == unicode.Latin:
-		// Technical prose in any script is full of Latin names.
+	base := text.BaseLanguage(tag)
+	if guess == base || areKin(guess, base) {
 		return true
 	}
-	return !isDetectable(base.String())
+	// Technical prose in any script is full of Latin names.
+	script, _ := language.Make(tag).Script()
+	if script.String() != "Latn" && hasOtherScript(prose) && whatlanggo.DetectScript(prose) == unicode.Latin {
+		return true
+	}
+	for lang := range whatlanggo.Langs {
+		if codeOf(lang) == base && !rare.Blacklist[lang] {
+			return false
+		}
+	}
+	return true
 }
 
 // kin are languages that a few hundred letters do not tell apart for sure.
-var kin = []string{"da nb nn sv", "bs hr sl sr mk", "id jv", "be bg mk ru sr uk", "ja zh", "ar fa ur", "hi mr ne bh", "he yi"}
+var kin = []string{"da nb sv", "bs hr sl sr mk", "id jv", "be bg mk ru sr uk", "ja zh", "ar fa ur", "hi mr ne"}
 
 func areKin(a, b string) bool {
-	for _, family := range kin {
-		if strings.Contains(family, a) && strings.Contains(family, b) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(kin, func(family string) bool { return strings.Contains(family, a) && strings.Contains(family, b) })
 }
 
-func hasOtherScript(text string) bool {
-	return strings.ContainsFunc(text, func(char rune) bool { return unicode.IsLetter(char) && !unicode.Is(unicode.Latin, char) })
+func hasOtherScript(prose string) bool {
+	return strings.ContainsFunc(prose, func(char rune) bool { return unicode.IsLetter(char) && !unicode.Is(unicode.Latin, char) })
 }

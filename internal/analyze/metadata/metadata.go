@@ -1,19 +1,23 @@
-// Package metadata reads what a page says about itself: in JSON-LD, in meta
-// tags and in its own text.
+// Package metadata reads what a page says about itself: in its markup, in meta tags and in its own text.
 package metadata
 
 import (
 	"net/url"
 	"strings"
 
+	"golang.org/x/net/html"
+
+	"semantic-browser/internal/analyze/schema"
 	"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/analyze/thread"
+	"semantic-browser/internal/analyze/view"
 	"semantic-browser/internal/page"
 )
 
 // Metadata describes a page. What is unknown is empty, except that Language is then "und".
 type Metadata struct {
 	Title string
-	// Author joins several names with "; ".
+	// Author joins several names with AuthorSeparator.
 	Author string
 	// Published is RFC 3339 when the page gives a time with its zone, and else a date: 2006-01-02.
 	Published    string
@@ -23,36 +27,79 @@ type Metadata struct {
 	// Next is the address of the page on which the text goes on.
 	Next        string
 	Diagnostics page.Diagnostics
+
+	// Evidence holds the page's tree, so it is not to be kept.
+	Evidence *Evidence
+}
+
+// AuthorSeparator parts the names in Metadata.Author.
+const AuthorSeparator = "; "
+
+// Evidence is what the metadata was read from. The page's items are read from it too.
+type Evidence struct {
+	*view.Page
+	Markup *schema.Graph
+	// Heading is the index of the block that titles the page, or view.None.
+	Heading int
+	// Posts are those of the page's discussion, be it the page itself or the comments below it.
+	Posts []thread.Post
+	// IsThread says that the page is the discussion.
+	IsThread bool
+	// IsArticle says that the page declares itself an article, or shows a byline over prose.
+	IsArticle bool
+	// ShownDate is the date in the byline.
+	ShownDate page.Value
+
+	address  *url.URL
+	language string
+	// works are the nodes that describe the page, those that know best first.
+	works []*schema.Node
+	// sites are the folded names of the site.
+	sites []string
 }
 
 // Read finds the metadata of the page at an address. Classify its blocks first.
 func Read(doc *segment.Document, address string) Metadata {
-	linked := readLinkedData(doc.JSONLD)
-	heading := titleHeading(doc)
-	shown := readByline(doc, heading)
-	return Metadata{
-		Title:        title(doc, linked, heading, address),
-		Author:       author(doc.Meta, linked, shown),
-		Published:    published(doc.Meta, linked, shown, address),
-		CanonicalURL: canonicalURL(doc.Meta, address),
-		Language:     languageOf(doc, linked),
+	var root *html.Node
+	if len(doc.Elements) > 0 {
+		root = doc.Elements[0].Node
 	}
+	e := &Evidence{Page: view.New(doc), Markup: schema.Read(doc.JSONLD, root), address: &url.URL{}}
+	if parsed, err := url.Parse(address); err == nil {
+		e.address = parsed
+	}
+	e.sites = e.siteNames()
+	e.Heading = e.titleHeading()
+	e.works = e.ownWorks()
+	e.language = e.findLanguage()
+	e.Posts = thread.Find(e.Page, e.language)
+	e.IsThread = e.opensWithPosts()
+	shown := e.readByline()
+	e.IsArticle, e.ShownDate = e.isArticle(shown), shown.date
+
+	m := Metadata{
+		Title: e.title(), Author: e.author(shown), Published: e.published(shown),
+		CanonicalURL: e.resolve(doc.Meta["canonical"], doc.Meta["og:url"]), Language: e.language, Next: e.next(), Evidence: e,
+	}
+	if m.Next != "" {
+		m.Diagnostics.Add("page_continues", "the text goes on at %s; read that page for the rest", page.PublicURL(m.Next))
+	}
+	return m
 }
 
-func canonicalURL(meta map[string]string, address string) string {
-	base, err := url.Parse(address)
-	if err != nil {
-		base = &url.URL{}
-	}
-	for _, declared := range []string{meta["canonical"], meta["og:url"]} {
-		if resolved, err := base.Parse(declared); err == nil && declared != "" {
-			resolved.User = nil
-			if _, err := page.ParseURL(resolved.String()); err == nil {
-				return resolved.String()
-			}
+// resolve returns the first of some references that leads to a web page.
+func (e *Evidence) resolve(references ...string) string {
+	return firstOf(func(reference string) string {
+		resolved, err := e.address.Parse(strings.TrimSpace(reference))
+		if err != nil {
+			return ""
 		}
-	}
-	return ""
+		resolved.User = nil
+		if _, err := page.ParseURL(resolved.String()); err != nil {
+			return ""
+		}
+		return resolved.String()
+	}, references...)
 }
 
 // firstOf returns the first candidate that clean leaves something of.
@@ -67,5 +114,3 @@ func firstOf(clean func(string) string, candidates ...string) string {
 	}
 	return ""
 }
-
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -70,6 +70,35 @@ func Find(text, language string) []Match {
 	return matches
 }
 
+// Start returns the offset at which a line's first date starts, with its day of the week, or else the line's length.
+// The date need not have a year.
+func Start(line string) int {
+	tokens, first := tokenize(line), -1
+	word := func(i int) string { return line[tokens[i].start:tokens[i].end] }
+	for i := 0; i+1 < len(tokens) && first < 0; i++ {
+		a, b := tokens[i], tokens[i+1]
+		switch {
+		case a.isShort() && b.digits == 0 && monthOf(word(i+1), "") != 0, a.digits == 0 && b.isShort() && monthOf(word(i), "") != 0:
+			first = i
+		case i+2 < len(tokens):
+			if _, isDate := read(line, [3]token(tokens[i:]), ""); isDate {
+				first = i
+			}
+		}
+	}
+	if first < 0 {
+		return len(line)
+	}
+	// In "Ann May 3 June", May is the name.
+	if tokens[first].digits == 0 && first+2 < len(tokens) && monthOf(word(first+2), "") != 0 {
+		first++
+	}
+	if first > 0 && IsWeekday(word(first-1)) {
+		first--
+	}
+	return tokens[first].start
+}
+
 var clockOrCopyright = regexp.MustCompile(`\b\d\d?:\d\d(?::\d\d)?(?: ?[AaPp]\.?[Mm]\b)?|(?:©|\(c\)|(?i:copyright))\D{0,40}\d{4}(?: ?[-–] ?\d{4})?`)
 
 // Strip returns a text without its dates, days of the week, times of day and years of copyright.

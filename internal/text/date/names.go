@@ -89,6 +89,9 @@ type names struct {
 var calendarNames = sync.OnceValue(func() names {
 	all := map[string]int{"mrz": 3} // Common in German, and not in CLDR.
 	n := names{map[string]map[string]int{"": all}, map[string][]string{}, map[string]bool{}}
+	for _, day := range en.New().WeekdaysAbbreviated() {
+		n.weekdays[keyOf(day)] = true
+	}
 	for _, load := range calendars {
 		calendar := load()
 		language := baseOf(calendar.Locale())
