@@ -8,13 +8,13 @@ import (
 
 	"semantic-browser/internal/analyze/schema"
 	"semantic-browser/internal/analyze/view"
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/date"
 )
 
 const (
 	// maxAuthorLength is the most bytes in one name, and maxAuthors the most names that are kept.
 	maxAuthorLength, maxAuthors = 120, 20
-	maxNameWords                = 5
 )
 
 const (
@@ -34,9 +34,9 @@ var (
 	onlyNames  = regexp.MustCompile(`^` + nameList + `$`)
 	listGoesOn = regexp.MustCompile(`^(?:,? (?:and|&|und|et|y|e|en) |, .*(?:,| and| &) )`)
 	// afterName starts what a byline sets after a name.
-	afterName = regexp.MustCompile(`[\n|·•●]| [-–—/] | \d|\b(?i:published|posted|(?:last )?updated|yesterday)\b| on \p{Lu}`)
+	afterName = regexp.MustCompile(`[\n|·•●]| [-–—/] | \d+ ?\pL|\b(?i:published|posted|(?:last )?updated|yesterday)\b| on \p{Lu}`)
 	// notAName matches profile links, handles, ids and a template's unfilled fields.
-	notAName = regexp.MustCompile(`://|@|www\.|\w\.(?:com|net|org)$|[{}]|(?i:\bauthors?\b|^(?:view|read|see|all|more) )`)
+	notAName = regexp.MustCompile(`://|@|www\.|\w\.(?:com|net|org)$|[{}]|(?i:\bauthors?\b|^(?:view|read|see|all|more|articles|posts) )`)
 )
 
 func looksLikeName(text string) bool { return len(text) <= view.MaxLine && onlyNames.MatchString(text) }
@@ -62,7 +62,7 @@ var authorTags = []string{"author", "article:author", "dc.creator", "dcterms.cre
 
 // author takes the declared author, unless that is only the site, or an account
 // that the page never shows while it credits somebody else.
-func (e *Evidence) author(shown byline) string {
+func (e *Evidence) author(shown byline, diagnostics *page.Diagnostics) string {
 	candidates := []string{e.Meta["citation_author"]}
 	for _, work := range e.works {
 		candidates = append(candidates, namesOf(work.Values("author")))
@@ -72,11 +72,12 @@ func (e *Evidence) author(shown byline) string {
 	}
 	declared := firstOf(cleanName, slices.DeleteFunc(slices.Clone(candidates), e.isSite)...)
 	switch {
-	case declared == "" && shown.author == "" && e.IsArticle:
+	case declared == "" && shown.author == "" && (e.IsArticle || e.Meta["og:type"] == "article"):
 		return firstOf(cleanName, candidates...)
 	case declared == "":
 		return shown.author
 	case shown.isCredited && !e.mentions(declared):
+		Overrule(diagnostics, "author", declared, shown.author)
 		return shown.author
 	}
 	return declared
@@ -91,6 +92,10 @@ func (e *Evidence) mentions(names string) bool {
 func namesOf(people []schema.Value) string {
 	var names []string
 	for _, person := range people[:min(len(people), maxAuthors)] {
+		// An article's microdata often reaches over the teasers below it, and their authors.
+		if person.Element != nil && person.Element.Parent.Parent != people[0].Element.Parent.Parent {
+			break
+		}
 		if name := cleanName(person.Name()); name != "" && len(name) <= maxAuthorLength && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

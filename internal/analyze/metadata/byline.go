@@ -24,6 +24,9 @@ type byline struct {
 }
 
 func (e *Evidence) readByline() byline {
+	if e.IsThread {
+		return byline{author: e.Posts[0].Author.Value, date: e.Posts[0].Date}
+	}
 	first := slices.IndexFunc(e.Blocks, func(block page.Block) bool { return block.IsMain() })
 	if first < 0 {
 		return byline{}
@@ -35,23 +38,32 @@ func (e *Evidence) readByline() byline {
 	if e.Heading != view.None && (e.Heading < first+blocksAfter || e.Blocks[e.Heading].Role == page.RoleTitle) {
 		first = e.Heading
 	}
-	below, above := e.Around(first, first+blocksAfter), e.Around(first-blocksBefore, first-1)
+	below, above := e.Around(first, e.endOfHead(first)), e.Around(first-blocksBefore, first-1)
 	foot := e.Around(max(last-1, first+blocksAfter+1), last+blocksBefore)
 
-	var b byline
-	b.author = cmp.Or(e.creditedName(below), e.creditedName(above))
-	b.isCredited = b.author != ""
-	if e.IsThread {
-		return byline{author: e.Posts[0].Author.Value, date: e.Posts[0].Date}
-	}
 	if e.isForSale() || e.isListing(below) {
 		return byline{}
 	}
+	b := byline{author: cmp.Or(e.creditedName(below), e.creditedName(above))}
+	b.isCredited = b.author != ""
 	if b.author == "" {
 		b.author = cmp.Or(e.markedName(below), e.markedName(above), e.markedName(foot), e.onlyAuthorLink())
 	}
 	b.date = cmp.Or(e.dateIn(below, false), e.dateIn(above, false), e.dateIn(foot, true))
 	return b
+}
+
+// endOfHead returns the last block that may be a byline's. A standfirst and a caption may come before it.
+func (e *Evidence) endOfHead(title int) int {
+	paragraphs := 0
+	for i, block := range e.BlocksIn(e.Around(title, title+blocksAfter)) {
+		if block.Span.Len() > view.MaxLine {
+			if paragraphs++; paragraphs > 2 {
+				return i
+			}
+		}
+	}
+	return title + blocksAfter
 }
 
 // isListing reports whether the title is followed by the headline of another page, whose byline comes next.
@@ -63,7 +75,7 @@ func (e *Evidence) isListing(below page.Span) bool {
 		if len(e.Dates(block, e.language)) > 0 || cuedName.MatchString(block.Text[:min(len(block.Text), view.MaxLine)]) {
 			return false
 		}
-		href, isLink := e.Links(block.Span)
+		href, isLink := e.LinkAt(block.Span)
 		if i != e.Heading && block.Kind == page.KindHeading && isLink && !strings.HasPrefix(href, "#") && !authorAddress.MatchString(href) {
 			return strings.Count(block.Text, " ") > 2
 		}
@@ -119,7 +131,7 @@ func (e *Evidence) creditedName(within page.Span) string {
 	return ""
 }
 
-var authorAddress = regexp.MustCompile(`(?i)/(?:authors?|autor(?:en|es)?|auteurs?|contributors?|writers?|staff|people|by)/[^/]`)
+var authorAddress = regexp.MustCompile(`(?i)/(?:authors?|autor(?:en|es)?|auteurs?|contributors?|writers?|staff|people)/[^/]`)
 
 func (e *Evidence) isAuthorLink(element int) bool {
 	if e.Elements[element].Node.DataAtom != atom.A {
@@ -140,9 +152,10 @@ func (e *Evidence) markedName(within page.Span) string {
 			continue
 		}
 		name := cleanName(e.Slice(element.Span))
+		first, _, _ := strings.Cut(name, ",") // Degrees may follow.
 		isExact := e.isAuthorLink(i) || e.Is(i, view.Name) || e.Is(i, view.Author) && element.Node.DataAtom == atom.A
 		switch {
-		case isExact && name != "" && strings.Count(name, " ") < maxNameWords:
+		case isExact && name != "" && (looksLikeName(first) || !strings.Contains(first, " ")):
 			return name
 		case loose == "" && looksLikeName(name):
 			loose = name

@@ -1,7 +1,9 @@
 package metadata
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,7 +21,32 @@ var publishedTags = []string{
 
 var dateInPath = regexp.MustCompile(`/\d{4}/\d\d/\d\d/`)
 
-func (e *Evidence) published(shown byline) string {
+// published takes the declared date, unless the byline shows one that is neither that nor the day of an update.
+func (e *Evidence) published(shown byline, diagnostics *page.Diagnostics) string {
+	declared := e.declaredDate()
+	if declared == "" || shown.date.Value == "" {
+		return cmp.Or(declared, shown.date.Value, e.parseDate(dateInPath.FindString(e.address.Path)))
+	}
+	known := append(e.declared("dateModified"), declared, e.Meta["article:modified_time"], e.Meta["og:updated_time"])
+	for _, text := range known {
+		if view.AreClose(e.parseDate(text), shown.date.Value) {
+			return declared
+		}
+	}
+	for _, block := range e.BlocksIn(e.Around(e.Heading-blocksBefore, e.Heading+blocksAfter)) {
+		if slices.ContainsFunc(e.Dates(block, e.language), func(found page.Value) bool { return view.AreClose(found.Value, declared) }) {
+			return declared
+		}
+	}
+	Overrule(diagnostics, "datePublished", declared, shown.date.Value)
+	return shown.date.Value
+}
+
+func (e *Evidence) parseDate(text string) string {
+	return date.Parse(text[:min(len(text), view.MaxLine)], e.language)
+}
+
+func (e *Evidence) declaredDate() string {
 	var candidates []string
 	for _, work := range e.works {
 		// Of a page that is no article, this is only the day on which a CMS made its record.
@@ -33,9 +60,7 @@ func (e *Evidence) published(shown byline) string {
 	if !e.isForSale() && len(e.Markup.Of(articleTypes...)) == 0 {
 		candidates = append(candidates, e.Meta["datepublished"])
 	}
-	return firstOf(func(text string) string {
-		return date.Parse(text[:min(len(text), view.MaxLine)], e.language)
-	}, append(candidates, shown.date.Value, dateInPath.FindString(e.address.Path))...)
+	return firstOf(e.parseDate, candidates...)
 }
 
 var (

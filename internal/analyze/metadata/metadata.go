@@ -77,14 +77,20 @@ func Read(doc *segment.Document, address string) Metadata {
 	shown := e.readByline()
 	e.IsArticle, e.ShownDate = e.isArticle(shown), shown.date
 
-	m := Metadata{
-		Title: e.title(), Author: e.author(shown), Published: e.published(shown),
-		CanonicalURL: e.resolve(doc.Meta["canonical"], doc.Meta["og:url"]), Language: e.language, Next: e.next(), Evidence: e,
-	}
+	m := Metadata{Title: e.title(), Language: e.language, Next: e.next(), Evidence: e}
+	m.CanonicalURL = e.resolve(doc.Meta["canonical"], doc.Meta["og:url"])
+	m.Author = e.author(shown, &m.Diagnostics)
+	m.Published = e.published(shown, &m.Diagnostics)
 	if m.Next != "" {
 		m.Diagnostics.Add("page_continues", "the text goes on at %s; read that page for the rest", page.PublicURL(m.Next))
 	}
 	return m
+}
+
+// Overrule says that the page shows another value for a field than its markup declares.
+func Overrule(diagnostics *page.Diagnostics, field, declared, shown string) {
+	diagnostics.Add("markup_disagrees", "the markup gives %s as %.80q, and the page shows %.80q, which was taken",
+		field, declared, shown)
 }
 
 // resolve returns the first of some references that leads to a web page.

@@ -30,16 +30,27 @@ func (e *Evidence) ownWorks() []*schema.Node {
 	var works []*schema.Node
 	for _, types := range [][]string{articleTypes, workTypes, {"Page"}} {
 		nodes, names := e.Markup.Of(types...), map[string]bool{}
+		nodes = slices.DeleteFunc(nodes, e.isTeaser)
 		nameOf := func(node *schema.Node) string { return shorten(node.Text("headline", "name")) }
 		for _, node := range nodes {
 			names[view.Fold(nameOf(node))] = true
 		}
 		if delete(names, ""); len(names) > 1 || len(nodes) > maxWorks {
-			nodes = slices.DeleteFunc(nodes, func(node *schema.Node) bool { return !isRewording(nameOf(node), shorten(title)) })
+			nodes = slices.DeleteFunc(nodes, func(node *schema.Node) bool { return !IsRewording(nameOf(node), shorten(title)) })
 		}
 		works = append(works, nodes[:min(len(nodes), maxWorks)]...)
 	}
 	return works
+}
+
+// isTeaser reports whether a node is microdata in a small element that lies beside the page's heading.
+func (e *Evidence) isTeaser(node *schema.Node) bool {
+	element := e.ElementOf(node.Element)
+	if element == view.None || e.Heading == view.None {
+		return false
+	}
+	span := e.Elements[element].Span
+	return span.Len() > 0 && !span.Contains(e.Blocks[e.Heading].Span) && e.proseLength(span) < 2*minProseLength
 }
 
 // declared returns the texts that the page's works have for some properties.
@@ -70,20 +81,26 @@ func (e *Evidence) opensWithPosts() bool {
 	if len(e.Posts) == 0 {
 		return false
 	}
-	first := e.Posts[0]
-	before := page.Span{0, min(first.Author.Span.Start(), first.Text.Span.Start())}
+	first, last := e.Posts[0], e.Posts[len(e.Posts)-1]
+	posts := page.Span{min(first.Author.Span.Start(), first.Text.Span.Start()), last.Text.Span.End()}
+	before := page.Span{0, posts.Start()}
 	if e.Heading != view.None {
 		before[0] = e.Blocks[e.Heading].Span.End()
 	}
-	return e.proseLength(before) == 0 && !e.isForSale()
+	after := page.Span{posts.End(), e.Whole().End()}
+	return e.proseLength(before) == 0 && e.proseLength(after) <= posts.Len() && !e.isForSale()
 }
 
 func (e *Evidence) isArticle(shown byline) bool {
-	if e.IsThread || e.declares(workTypes...) && !e.declares(articleTypes...) {
+	switch {
+	case e.IsThread:
+		return false
+	case e.declares(articleTypes...):
+		return true
+	case e.declares(workTypes...), shown.author == "" && shown.date.Value == "":
 		return false
 	}
-	hasByline := shown.author != "" || shown.date.Value != ""
-	return e.declares(articleTypes...) || hasByline && e.proseLength(e.Whole()) > 0
+	return e.proseLength(e.Whole()) > 0
 }
 
 // isForSale reports whether the page offers a product. Its dates are those of offers, deliveries and reviews.

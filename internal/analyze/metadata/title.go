@@ -22,8 +22,8 @@ const (
 // titleSeparator parts a page's name from its site's or its section's.
 var titleSeparator = regexp.MustCompile(` (?:[-–—|·•»«/~]|::|>>?) |[|｜]`)
 
-// isRewording reports whether two titles have at least half their words in common.
-func isRewording(a, b string) bool { return view.Overlap(a, b) >= 0.5 }
+// IsRewording reports whether two titles have at least half their words in common.
+func IsRewording(a, b string) bool { return view.Overlap(a, b) >= 0.5 }
 
 func (e *Evidence) headingText() string {
 	if e.Heading == view.None {
@@ -35,58 +35,72 @@ func (e *Evidence) headingText() string {
 // titleHeading takes the classifier's title, unless that is the site's name. Otherwise it takes
 // the heading that repeats the page's title tag, or the first main heading of the highest rank.
 func (e *Evidence) titleHeading() int {
-	named := view.Fold(e.withoutSite(shorten(e.Meta["title"]), ""))
-	repeated, highest, seen := view.None, view.None, 0
+	parts := titleSeparator.Split(e.withoutSite(shorten(e.Meta["title"]), ""), -1)
+	first, last := view.Fold(parts[0]), view.Fold(parts[len(parts)-1])
+	chosen, repeated, highest, seen := view.None, view.None, view.None, 0
 	for i := range e.Blocks {
 		block := &e.Blocks[i]
-		if block.Kind != page.KindHeading && block.Role != page.RoleTitle {
+		if block.Role == page.RoleTitle && !e.isSite(block.Text) {
+			chosen = i
+		}
+		if block.Kind != page.KindHeading || seen == maxHeadings {
 			continue
 		}
-		if seen++; seen > maxHeadings && block.Role != page.RoleTitle || e.isSite(block.Text) {
+		if seen++; e.isSite(block.Text) {
 			continue
 		}
-		if block.Role == page.RoleTitle {
-			return i
-		}
-		if repeated == view.None && named != "" && view.Fold(block.Text) == named {
+		if repeated == view.None && first != "" && view.Fold(block.Text) == first {
 			repeated = i
 		}
-		if block.IsMain() && (highest == view.None || block.Level < e.Blocks[highest].Level) {
+		outranks := highest == view.None || block.Level < e.Blocks[highest].Level
+		if outranks && block.IsMain() {
 			highest = i
 		}
 	}
-	if repeated != view.None {
+	switch {
+	case repeated == view.None && chosen == view.None:
+		return highest
+	case repeated == view.None:
+		return chosen
+	case chosen == view.None, len(parts) > 1 && view.Fold(e.Blocks[chosen].Text) == last:
+		// A book may head each chapter with its own name, as it ends each title with it.
 		return repeated
 	}
-	return highest
+	return chosen
 }
 
-// title prefers the heading that readers see to the wording that is meant for search engines,
-// unless the heading is about something else, as a slogan or a section's is.
+// title prefers the headline that readers see to the wording that is meant for search engines.
+// Outside articles, a heading that is about something else is a slogan or a section's.
 func (e *Evidence) title() string {
 	heading := e.headingText()
 	declared := slices.Concat([]string{e.Meta["citation_title"]}, e.declared("headline"),
 		[]string{e.Meta["og:title"], e.Meta["twitter:title"], e.Meta["title"], e.Meta["dc.title"]})
-	var named []string
+	var names []string
 	for _, candidate := range declared {
 		if name := e.withoutSite(shorten(candidate), heading); name != "" {
-			named = append(named, name)
+			names = append(names, name)
 		}
 	}
-	switch {
-	case len(named) == 0:
+	if len(names) == 0 {
 		return cmp.Or(heading, shorten(cmp.Or(declared...)))
-	case heading == "" || e.Meta["citation_title"] != "" || e.SourceType != "":
-		return named[0]
 	}
-	if same := slices.IndexFunc(named, func(name string) bool { return view.Fold(name) == view.Fold(heading) }); same >= 0 {
-		return named[same] // Without the capitals or the numbering that a theme may add.
+	if heading == "" || e.Meta["citation_title"] != "" || e.SourceType != "" {
+		return names[0]
 	}
-	isHeadline := e.Blocks[e.Heading].Level == 1 || e.Blocks[e.Heading].Role == page.RoleTitle
-	if isHeadline && !e.IsThread && slices.ContainsFunc(named, func(name string) bool { return isRewording(name, heading) }) {
+	heading = e.withoutSite(heading, "")
+	shown, first := view.Fold(heading), view.Fold(names[0])
+	same := slices.IndexFunc(names, func(name string) bool { return view.Fold(name) == shown })
+	switch {
+	case same >= 0 && !e.IsThread:
+		return names[same] // Without the capitals that a theme may add.
+	case e.Blocks[e.Heading].Level != 1, strings.Contains(shown, first):
+		return names[0] // The heading adds a label, a number or a date.
+	case e.IsArticle && view.Overlap(heading, names[0]) > 0, strings.Contains(first, shown):
+		return heading
+	case slices.ContainsFunc(names, func(name string) bool { return IsRewording(name, heading) }):
 		return heading
 	}
-	return named[0]
+	return names[0]
 }
 
 func (e *Evidence) siteNames() []string {

@@ -35,7 +35,8 @@ func frameOf(p *view.Page, authors []int, n int) frame {
 		own = outer
 	}
 	span := p.Elements[own].Span
-	if parent := p.Elements[own].Parent; parent != view.None && !p.Is(own, view.Post) || isHead(p, own) {
+	isHead := !p.Is(own, view.Post) || p.Is(own, view.Author|view.User|view.Date)
+	if parent := p.Elements[own].Parent; isHead && parent != view.None {
 		span[1] = p.Elements[parent].Span.End()
 		if after < len(p.Elements) {
 			span[1] = min(span[1], p.Elements[after].Span.Start())
@@ -44,16 +45,12 @@ func frameOf(p *view.Page, authors []int, n int) frame {
 	return frame{authors[n], span}
 }
 
-func isHead(p *view.Page, element int) bool {
-	return p.Elements[element].Parent != view.None && p.Is(element, view.Author|view.User|view.Date)
-}
-
 // parts yields the elements of a frame that may be its text, with their templates.
 func (f frame) parts(p *view.Page) iter.Seq2[int, string] {
 	name := p.Elements[f.author].Span
 	return func(yield func(int, string) bool) {
 		for i, element := range p.ElementsIn(f.span) {
-			if element.Span.Overlaps(name) || element.Node.DataAtom == atom.A {
+			if element.Span.Overlaps(name) || element.Node.DataAtom == atom.A || isAboutAuthor(p, i) {
 				continue
 			}
 			if !yield(i, p.Template(int(element.Parent))+" "+p.Template(i)) {
@@ -61,6 +58,19 @@ func (f frame) parts(p *view.Page) iter.Seq2[int, string] {
 			}
 		}
 	}
+}
+
+// isAboutAuthor reports whether an element is part of a post's date line or of its author's profile.
+func isAboutAuthor(p *view.Page, element int) bool {
+	for outer := range p.Ancestors(element) {
+		switch {
+		case p.Elements[outer].Span.Len() > view.MaxLine, p.Is(outer, view.Body):
+			return false
+		case p.Is(outer, view.Author|view.User|view.Date):
+			return outer == element || !p.Is(outer, view.Post)
+		}
+	}
+	return false
 }
 
 // body returns the span of a frame's first run of elements with a template.
@@ -81,8 +91,8 @@ func (f frame) body(p *view.Page, template string) (span page.Span) {
 // usage is what the elements of one template hold, in all the posts together.
 type usage struct {
 	posts, lastPost, length int
-	depth                   int
-	isBody                  bool
+	first                   int
+	isBody, isParagraph     bool
 }
 
 // bodyTemplate returns the template of the posts' texts: the innermost that nearly every post has, and that
@@ -93,11 +103,10 @@ func bodyTemplate(p *view.Page, frames []frame) string {
 		for i, template := range f.parts(p) {
 			u := usages[template]
 			if u == nil {
-				u = &usage{lastPost: -1, isBody: p.Is(i, view.Body), depth: i}
+				u = &usage{lastPost: -1, first: i, isBody: p.Is(i, view.Body), isParagraph: p.Elements[i].Node.DataAtom == atom.P}
 				usages[template] = u
 			}
-			isParagraph := p.Elements[i].Node.DataAtom == atom.P
-			if u.lastPost != n || isParagraph {
+			if u.lastPost != n || u.isParagraph {
 				u.length += p.Elements[i].Span.Len()
 			}
 			if u.lastPost != n {
@@ -107,23 +116,17 @@ func bodyTemplate(p *view.Page, frames []frame) string {
 	}
 	maps.DeleteFunc(usages, func(_ string, u *usage) bool { return 4*u.posts < 3*len(frames) })
 	// In document order, an inner element follows the one around it.
-	templates := slices.SortedFunc(maps.Keys(usages), func(a, b string) int { return usages[a].depth - usages[b].depth })
-	longest, longestBody := "", ""
-	for _, template := range templates {
-		u := usages[template]
-		if longest == "" || u.length > usages[longest].length {
-			longest = template
-		}
-		if u.isBody && (longestBody == "" || u.length > usages[longestBody].length) {
-			longestBody = template
-		}
+	templates := slices.SortedFunc(maps.Keys(usages), func(a, b string) int { return usages[a].first - usages[b].first })
+	if slices.ContainsFunc(templates, func(template string) bool { return usages[template].isBody }) {
+		templates = slices.DeleteFunc(templates, func(template string) bool { return !usages[template].isBody })
 	}
-	if longestBody == "" {
-		return longest
+	if len(templates) == 0 {
+		return ""
 	}
-	inner := longestBody
+	longest := usages[slices.MaxFunc(templates, func(a, b string) int { return usages[a].length - usages[b].length })]
+	inner := ""
 	for _, template := range templates {
-		if u := usages[template]; u.isBody && u.posts >= usages[longestBody].posts && 2*u.length > usages[longestBody].length {
+		if u := usages[template]; u.posts >= longest.posts && 2*u.length > longest.length && (!u.isParagraph || inner == "") {
 			inner = template
 		}
 	}

@@ -3,7 +3,6 @@
 package thread
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,19 +29,22 @@ type Post struct {
 	Element int
 }
 
+// minLongestPost, in code points, is less than any discussion's longest post, and more than a label.
+const minLongestPost = 30
+
 // Find returns the posts of a page's longest discussion, in order. A discussion has at least two.
 func Find(p *view.Page, language string) []Post {
 	var best []Post
-	templates := authorsByTemplate(p)
+	longest, templates := 0, authorsByTemplate(p)
 	for _, authors := range templates[:min(len(templates), maxTemplates)] {
-		if len(authors.elements) > len(best) {
-			if posts := postsOf(p, authors.elements); len(posts) > len(best) && isDiscussion(p, posts) {
-				best = posts
-			}
+		posts, length := postsOf(p, authors.elements, language), 0
+		for _, post := range posts {
+			length += post.Text.Span.Len()
 		}
-	}
-	for i := range best {
-		best[i].Date = dateOf(p, &best[i], language)
+		// A place that names the authors less plainly has to find much more.
+		if 4*length > 5*longest && isDiscussion(p, posts) {
+			best, longest = posts, length
+		}
 	}
 	return best
 }
@@ -53,7 +55,7 @@ type authors struct {
 	weight   int
 }
 
-var profileAddress = regexp.MustCompile(`(?i)(?:^|/)(?:members?|users?|u|profiles?|people)(?:/.|\?|\.php)|(?:mode|action)=(?:view)?profile|/@`)
+var profileAddress = regexp.MustCompile(`(?i)(?:^|/)(?:members?|users?|u|profiles?|people)(?:/.|\?|\.php)|(?:mode|action)=(?:view)?profile|/[@~]`)
 
 // authorsByTemplate puts first the places that most often, and most plainly, name somebody.
 func authorsByTemplate(p *view.Page) []*authors {
@@ -89,13 +91,19 @@ func authorWeight(p *view.Page, i int) (weight int) {
 	if p.Is(i, view.Author|view.User) {
 		weight++
 	}
-	if element.Node.DataAtom == atom.A && profileAddress.MatchString(p.Attr(i, "href")) {
-		weight++
+	if !p.IsIn(i, view.Author|view.User|view.Post) || p.IsIn(i, view.Chrome|view.Quote) {
+		return 0
 	}
-	if p.Is(i, view.Name) && p.IsNear(i, view.Author|view.User, view.MaxLine) {
-		weight++
+	isLink := element.Node.DataAtom == atom.A
+	if isLink && profileAddress.MatchString(p.Attr(i, "href")) {
+		weight += 2
 	}
-	if weight == 0 || p.IsIn(i, view.Chrome|view.Quote) || !isName(p.Slice(element.Span)) {
+	if isLink || p.Is(i, view.Name) {
+		if p.IsNear(int(element.Parent), view.Author|view.User, maxNameLength) {
+			weight++
+		}
+	}
+	if weight == 0 || !isName(p.Slice(element.Span)) {
 		return 0
 	}
 	return weight
@@ -105,11 +113,13 @@ func isName(text string) bool {
 	if strings.HasPrefix(text, "@") || strings.ContainsAny(text, "\n:") {
 		return false
 	}
-	return strings.Count(text, " ") < maxNameWords && strings.ContainsFunc(text, unicode.IsLetter)
+	// One letter is a unit, as in "3.2k", or the initial in an avatar.
+	hasLetters := strings.IndexFunc(text, unicode.IsLetter) < strings.LastIndexFunc(text, unicode.IsLetter)
+	return hasLetters && strings.Count(text, " ") < maxNameWords
 }
 
 // postsOf gives each author the text that the template sets beside them.
-func postsOf(p *view.Page, authors []int) []Post {
+func postsOf(p *view.Page, authors []int, language string) []Post {
 	frames := make([]frame, len(authors))
 	for n := range authors {
 		frames[n] = frameOf(p, authors, n)
@@ -118,9 +128,13 @@ func postsOf(p *view.Page, authors []int) []Post {
 	var posts []Post
 	for _, f := range frames {
 		if body := f.body(p, template); body.Len() > 0 {
+			// Of two people beside one text, the first has only edited it.
+			if last := len(posts) - 1; last >= 0 && posts[last].Text.Span.Overlaps(body) {
+				posts = posts[:last]
+			}
 			name := p.Elements[f.author].Span
 			both := page.Span{min(name.Start(), body.Start()), max(name.End(), body.End())}
-			posts = append(posts, Post{Author: p.Line(name), Text: p.Passage(body), Element: p.ElementAt(both)})
+			posts = append(posts, Post{p.Line(name), f.date(p, body, language), p.Passage(body), p.ElementAt(both)})
 		}
 	}
 	return posts
@@ -128,68 +142,32 @@ func postsOf(p *view.Page, authors []int) []Post {
 
 // isDiscussion tells posts from the teasers of other pages, which also have authors.
 func isDiscussion(p *view.Page, posts []Post) bool {
-	marked, texts, targets := 0, map[string]bool{}, map[string]bool{}
+	names, texts, headlines := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	marked, longest := 0, 0
 	for _, post := range posts {
-		if p.IsIn(post.Element, view.Post) || p.IsIn(p.ElementAt(post.Text.Span), view.Post) {
+		if p.IsIn(p.ElementAt(post.Text.Span), view.Post) {
 			marked++
 		}
-		texts[post.Text.Value] = true
-		if target := teaserTarget(p, post); target != "" {
-			targets[target] = true
-		}
+		names[post.Author.Value], texts[post.Text.Value], headlines[headlineOf(p, post)] = true, true, true
+		longest = max(longest, post.Text.Span.Len())
 	}
-	half := len(posts) / 2
-	return marked > half && len(texts) > max(half, 1) && len(targets) <= max(half, 1)
+	delete(headlines, "")
+	half := max(len(posts)/2, 1)
+	return marked > half && len(names) > 1 && len(texts) > half && len(headlines) <= half && longest >= minLongestPost
 }
 
-// teaserTarget returns the page that a heading in a post leads to, if its words are not those of a reply.
-func teaserTarget(p *view.Page, post Post) string {
+// headlineOf returns the linked heading over a post's text. Replies share theirs.
+func headlineOf(p *view.Page, post Post) string {
 	if post.Element == view.None {
 		return ""
 	}
-	span := p.Elements[post.Element].Span
-	for _, block := range p.BlocksIn(page.Span{span.Start(), post.Text.Span.Start() + 1}) {
-		if len(block.Links) > 0 && block.Kind == page.KindHeading && !block.Span.Overlaps(post.Author.Span) {
+	for _, block := range p.BlocksIn(page.Span{p.Elements[post.Element].Span.Start(), post.Text.Span.Start() + 1}) {
+		if block.Kind != page.KindHeading || strings.Contains(block.Text, post.Author.Value) {
+			continue
+		}
+		if _, isLink := p.LinkAt(block.Span); isLink {
 			return strings.TrimPrefix(block.Text, "Re: ")
 		}
 	}
 	return ""
 }
-
-// otherDate labels a date that is not the post's.
-var otherDate = regexp.MustCompile(`(?i)join|regist|since|edit|modif|seit|bearbeitet|inscri|last|active`)
-
-// dateOf returns the first date beside a post's text.
-func dateOf(p *view.Page, post *Post, language string) page.Value {
-	if post.Element == view.None {
-		return page.Value{}
-	}
-	whole, text := p.Elements[post.Element].Span, post.Text.Span
-	return cmp.Or(
-		firstDate(p, page.Span{whole.Start(), text.Start()}, language),
-		firstDate(p, p.Around(p.BlockAt(text.End()), min(p.BlockAt(text.End())+blocksBelow, p.BlockAt(whole.End()-1))), language),
-	)
-}
-
-// blocksBelow a text hold its post's foot, and not yet the replies that are nested in the post.
-const blocksBelow = 4
-
-func firstDate(p *view.Page, within page.Span, language string) page.Value {
-	label := ""
-	for _, block := range p.BlocksIn(within) {
-		for _, found := range p.Dates(block, language) {
-			// The label is in the date's own block or, as in a list of definitions, the one before.
-			lead := p.Slice(page.Span{block.Span.Start(), found.Span.Start()})
-			if within.Contains(found.Span) && !otherDate.MatchString(cmp.Or(lead, label)) {
-				return found
-			}
-		}
-		if label = ""; block.Span.Len() <= maxLabelLength && !strings.ContainsFunc(block.Text, unicode.IsDigit) {
-			label = block.Text
-		}
-	}
-	return page.Value{}
-}
-
-// maxLabelLength, in code points, holds "Member since:".
-const maxLabelLength = 16

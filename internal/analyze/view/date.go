@@ -1,6 +1,9 @@
 package view
 
 import (
+	"strings"
+	"time"
+
 	"golang.org/x/net/html/atom"
 
 	"semantic-browser/internal/page"
@@ -21,7 +24,7 @@ func (p *Page) Dates(block *page.Block, language string) []page.Value {
 		span := p.Part(block.Span, match.Start, match.End)
 		value := page.Value{Value: match.Date, Span: span}
 		// The attribute adds the time, or settles whether 3/4 is in March. Where it names another day, the text wins.
-		if declared := p.declaredDate(p.ElementAt(span), language); match.Date == "" || IsSameDay(declared, match.Date) {
+		if declared := p.declaredDate(p.ElementAt(span), language); match.Date == "" || strings.HasPrefix(declared, match.Date) {
 			value.Value = declared
 		}
 		if value.Value != "" {
@@ -56,5 +59,10 @@ func (p *Page) declaredDate(element int, language string) string {
 	return ""
 }
 
-// IsSameDay reports whether a moment, as date.Parse gives it, is written with a day's date.
-func IsSameDay(moment, day string) bool { return len(moment) >= len(day) && moment[:len(day)] == day }
+// AreClose reports whether two dates, as date.Parse gives them, are the same day in some time zones.
+func AreClose(a, b string) bool {
+	const day = 24 * time.Hour
+	first, errA := time.Parse(time.DateOnly, a[:min(len(a), len(time.DateOnly))])
+	second, errB := time.Parse(time.DateOnly, b[:min(len(b), len(time.DateOnly))])
+	return errA == nil && errB == nil && first.Sub(second).Abs() <= day
+}

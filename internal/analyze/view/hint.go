@@ -36,7 +36,6 @@ const (
 	// Extra is an amount beside the price, such as a saving or the cost of shipping.
 	Extra
 	Stock
-	Ingredient
 	FAQ
 	Pager
 	// Aside is what stands beside a page's subject, such as other products.
@@ -67,7 +66,6 @@ var hintOfWord = func() map[string]Hint {
 		Regular:    "regular",
 		Extra:      "shipping delivery saving savings save installment installments financing unit",
 		Stock:      "stock availability instock inventory",
-		Ingredient: "ingredient zutat",
 		FAQ:        "faq faqs",
 		Pager:      "pagination pager paging pagenav paginate pages",
 		Aside:      "related recommended recommendations upsell upsells crosssell similar recently minicart drawer",
@@ -101,8 +99,8 @@ func (p *Page) IsNear(element int, hints Hint, maxLength int) bool {
 	return false
 }
 
-// Links reports whether a span lies in a link, and gives its address.
-func (p *Page) Links(span page.Span) (href string, isLink bool) {
+// LinkAt reports whether a span lies in a link, and gives its address.
+func (p *Page) LinkAt(span page.Span) (href string, isLink bool) {
 	for element := range p.Ancestors(p.ElementAt(span)) {
 		if p.Elements[element].Node.DataAtom == atom.A {
 			href = p.Attr(element, "href")

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/html"
+
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
@@ -29,6 +31,7 @@ type Page struct {
 	offsets []int32
 	length  int
 	folded  *foldedText
+	indexOf map[*html.Node]int
 }
 
 // New indexes a document.
@@ -146,6 +149,23 @@ func (p *Page) ElementAt(span page.Span) int {
 		if p.Elements[element].Span.Contains(span) {
 			return element
 		}
+	}
+	return None
+}
+
+// ElementOf returns the index of a node's element, or None for one that no reader sees.
+func (p *Page) ElementOf(node *html.Node) int {
+	if node == nil {
+		return None
+	}
+	if p.indexOf == nil {
+		p.indexOf = make(map[*html.Node]int, len(p.Elements))
+		for i := range p.Elements {
+			p.indexOf[p.Elements[i].Node] = i
+		}
+	}
+	if index, isSeen := p.indexOf[node]; isSeen {
+		return index
 	}
 	return None
 }
