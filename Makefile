@@ -22,22 +22,27 @@ LINT = $(CACHE)/tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 CODEGEN = $(CACHE)/tools/oapi-codegen-$(CODEGEN_VERSION)/oapi-codegen
 PYTHON_LINT = $(CACHE)/tools/python-lint/bin
 
-.PHONY: build run programs test test-integration install dist generate check-generated lint lint-python clean train eval bench
+.PHONY: build run programs models test test-integration install dist generate check-generated lint lint-python clean train eval bench
 
 build:
 	$(BUILD) -o bin/semantic-browser ./cmd/server
 
+# Without the models it still serves, and search goes by words.
 run: programs build
+	@bin/semantic-browser models pull >/dev/null || echo "The models were not downloaded, so search goes by words." >&2
 	@exec bin/semantic-browser serve
 
 programs:
 	@scripts/get-programs.sh
 
-test: programs
+models: build
+	@bin/semantic-browser models pull >/dev/null
+
+test: programs models
 	go test ./...
 
 # The store on Postgres and S3, the index on Typesense, a fleet, and outside clients.
-test-integration: programs
+test-integration: programs models
 	scripts/with-postgres.sh scripts/with-s3.sh scripts/with-typesense.sh \
 		go test -tags integration -p 1 ./internal/store/... ./internal/crawl ./internal/index/typesense ./test/...
 

@@ -239,6 +239,8 @@ paths:
         - $ref: "#/components/parameters/Lang"
         - $ref: "#/components/parameters/After"
         - $ref: "#/components/parameters/Before"
+        - $ref: "#/components/parameters/URLPrefix"
+        - $ref: "#/components/parameters/Match"
       responses:
         "200":
           description: The hits.
@@ -286,6 +288,8 @@ paths:
         - $ref: "#/components/parameters/Before"
         - { name: kind, in: query, schema: { $ref: "#/components/schemas/BlockKind" } }
         - { name: entity, in: query, description: The id or name of an entity that the block mentions., schema: { type: string } }
+        - $ref: "#/components/parameters/URLPrefix"
+        - $ref: "#/components/parameters/Match"
       responses:
         "200":
           description: The hits.
@@ -309,6 +313,8 @@ paths:
         - $ref: "#/components/parameters/Lang"
         - $ref: "#/components/parameters/After"
         - $ref: "#/components/parameters/Before"
+        - $ref: "#/components/parameters/URLPrefix"
+        - $ref: "#/components/parameters/Match"
       responses:
         "200":
           description: The hits.
@@ -622,6 +628,8 @@ components:
     Lang: { name: lang, in: query, description: "`en` also matches `en-US`.", schema: { type: string, pattern: "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$" } }
     After: { name: after, in: query, description: Captured after this instant., schema: { type: string, format: date-time } }
     Before: { name: before, in: query, description: Captured before this instant., schema: { type: string, format: date-time } }
+    URLPrefix: { name: urlPrefix, in: query, description: Only pages whose address starts so., schema: { type: string } }
+    Match: { name: match, in: query, schema: { $ref: "#/components/schemas/MatchMode" } }
 
   responses:
     Failure:
@@ -1261,6 +1269,7 @@ components:
         id: { type: string }
         score: { type: number, format: double }
         highlights: { type: array, items: { $ref: "#/components/schemas/Highlight" } }
+        passage: { $ref: "#/components/schemas/HitPassage" }
     Highlight:
       type: object
       required: [field, span]
@@ -1279,6 +1288,19 @@ components:
         lang: { type: string }
         labels: { $ref: "#/components/schemas/Labels" }
         fetchedAt: { type: integer, format: int64, description: Milliseconds since the Unix epoch. }
+    MatchMode:
+      type: string
+      description: "`auto` matches keywords by their words, and a need or a question by its meaning too."
+      enum: [auto, words, meaning]
+      x-enum-varnames: [MatchAuto, MatchWords, MatchMeaning]
+      default: auto
+    HitPassage:
+      type: object
+      description: Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+      required: [text]
+      properties:
+        text: { type: string }
+        span: { $ref: "#/components/schemas/Span" }
     PageDoc:
       allOf:
         - $ref: "#/components/schemas/Hit"
@@ -1290,6 +1312,7 @@ components:
             contentType: { type: string }
             textSize: { type: integer }
             summary: { type: string }
+            link: { type: string, description: Opens the page at the passage of a hit. }
     SegmentDoc:
       allOf:
         - $ref: "#/components/schemas/Hit"
@@ -1349,6 +1372,7 @@ components:
         total: { type: integer }
         items: { type: array, items: { $ref: "#/components/schemas/PageDoc" } }
         facets: { $ref: "#/components/schemas/FacetCounts" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     SegmentHits:
       type: object
       required: [total, items]
@@ -1356,6 +1380,7 @@ components:
         total: { type: integer }
         items: { type: array, items: { $ref: "#/components/schemas/SegmentDoc" } }
         facets: { $ref: "#/components/schemas/FacetCounts" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     TableHits:
       type: object
       required: [total, items]
@@ -1363,6 +1388,7 @@ components:
         total: { type: integer }
         items: { type: array, items: { $ref: "#/components/schemas/TableDoc" } }
         facets: { $ref: "#/components/schemas/FacetCounts" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     EntityHits:
       type: object
       required: [total, items]
@@ -1370,6 +1396,7 @@ components:
         total: { type: integer }
         items: { type: array, items: { $ref: "#/components/schemas/EntityDoc" } }
         facets: { $ref: "#/components/schemas/FacetCounts" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
 
     CrawlRequest:
       type: object
@@ -1622,6 +1649,12 @@ components:
             capacity: { type: integer }
             inUse: { type: integer }
             queued: { type: integer }
+        vectors:
+          type: object
+          required: [pending]
+          properties:
+            pending: { type: integer, description: Indexed pages that cannot be found by meaning yet. }
+            error: { type: string, description: Why search goes by words alone. }
     Readiness:
       type: object
       required: [ready, checks]

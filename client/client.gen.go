@@ -230,6 +230,27 @@ func (e HealthStatus) Valid() bool {
 	}
 }
 
+// Defines values for MatchMode.
+const (
+	MatchModeMatchAuto    MatchMode = "auto"
+	MatchModeMatchMeaning MatchMode = "meaning"
+	MatchModeMatchWords   MatchMode = "words"
+)
+
+// Valid indicates whether the value is a known member of the MatchMode enum.
+func (e MatchMode) Valid() bool {
+	switch e {
+	case MatchModeMatchAuto:
+		return true
+	case MatchModeMatchMeaning:
+		return true
+	case MatchModeMatchWords:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Mode.
 const (
 	ModeDeep     Mode = "deep"
@@ -1061,15 +1082,20 @@ type EntityDoc struct {
 	Mentions   int          `json:"mentions"`
 	Name       string       `json:"name"`
 	PageCount  int          `json:"pageCount"`
-	Score      float64      `json:"score"`
-	Type       string       `json:"type"`
+
+	// Passage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+	Passage *HitPassage `json:"passage,omitempty"`
+	Score   float64     `json:"score"`
+	Type    string      `json:"type"`
 }
 
 // EntityHits defines model for EntityHits.
 type EntityHits struct {
-	Facets *FacetCounts `json:"facets,omitempty"`
-	Items  []EntityDoc  `json:"items"`
-	Total  int          `json:"total"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Facets      *FacetCounts `json:"facets,omitempty"`
+	Items       []EntityDoc  `json:"items"`
+	Total       int          `json:"total"`
 }
 
 // EntityType defines model for EntityType.
@@ -1183,6 +1209,7 @@ type Grid = [][]string
 type Health struct {
 	BrowserPool Health_BrowserPool `json:"browserPool"`
 	Status      HealthStatus       `json:"status"`
+	Vectors     *Health_Vectors    `json:"vectors,omitempty"`
 	Version     string             `json:"version"`
 }
 
@@ -1195,6 +1222,15 @@ type Health_BrowserPool struct {
 
 // HealthStatus defines model for Health.Status.
 type HealthStatus string
+
+// Health_Vectors defines model for Health.Vectors.
+type Health_Vectors struct {
+	// Error Why search goes by words alone.
+	Error *string `json:"error,omitempty"`
+
+	// Pending Indexed pages that cannot be found by meaning yet.
+	Pending int `json:"pending"`
+}
 
 // Highlight A matched term, in code points of one of the hit's fields.
 type Highlight struct {
@@ -1214,7 +1250,17 @@ type History struct {
 type Hit struct {
 	Highlights *[]Highlight `json:"highlights,omitempty"`
 	ID         string       `json:"id"`
-	Score      float64      `json:"score"`
+
+	// Passage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+	Passage *HitPassage `json:"passage,omitempty"`
+	Score   float64     `json:"score"`
+}
+
+// HitPassage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+type HitPassage struct {
+	// Span `[start, end)` in code points.
+	Span *Span  `json:"span,omitempty"`
+	Text string `json:"text"`
 }
 
 // Hook defines model for Hook.
@@ -1339,6 +1385,9 @@ type Mark struct {
 	Span Span `json:"span"`
 }
 
+// MatchMode `auto` matches keywords by their words, and a need or a question by its meaning too.
+type MatchMode string
+
 // Mention defines model for Mention.
 type Mention struct {
 	Block *string `json:"block,omitempty"`
@@ -1456,22 +1505,30 @@ type PageDoc struct {
 	ID         string       `json:"id"`
 
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
-	Labels     *Labels `json:"labels,omitempty"`
-	Lang       *string `json:"lang,omitempty"`
-	Score      float64 `json:"score"`
-	SnapshotID *string `json:"snapshotId,omitempty"`
-	Status     *int    `json:"status,omitempty"`
-	Summary    *string `json:"summary,omitempty"`
-	TextSize   int     `json:"textSize"`
-	Title      string  `json:"title"`
-	URL        *string `json:"url,omitempty"`
+	Labels *Labels `json:"labels,omitempty"`
+	Lang   *string `json:"lang,omitempty"`
+
+	// Link Opens the page at the passage of a hit.
+	Link *string `json:"link,omitempty"`
+
+	// Passage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+	Passage    *HitPassage `json:"passage,omitempty"`
+	Score      float64     `json:"score"`
+	SnapshotID *string     `json:"snapshotId,omitempty"`
+	Status     *int        `json:"status,omitempty"`
+	Summary    *string     `json:"summary,omitempty"`
+	TextSize   int         `json:"textSize"`
+	Title      string      `json:"title"`
+	URL        *string     `json:"url,omitempty"`
 }
 
 // PageHits defines model for PageHits.
 type PageHits struct {
-	Facets *FacetCounts `json:"facets,omitempty"`
-	Items  []PageDoc    `json:"items"`
-	Total  int          `json:"total"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Facets      *FacetCounts `json:"facets,omitempty"`
+	Items       []PageDoc    `json:"items"`
+	Total       int          `json:"total"`
 }
 
 // ReadReply defines model for ReadReply.
@@ -1689,11 +1746,14 @@ type SegmentDoc struct {
 	Lang   *string `json:"lang,omitempty"`
 
 	// Link Opens the page at the block.
-	Link        *string  `json:"link,omitempty"`
-	OffsetEnd   int      `json:"offsetEnd"`
-	OffsetStart int      `json:"offsetStart"`
-	PageID      string   `json:"pageId"`
-	Path        *Strings `json:"path,omitempty"`
+	Link        *string `json:"link,omitempty"`
+	OffsetEnd   int     `json:"offsetEnd"`
+	OffsetStart int     `json:"offsetStart"`
+	PageID      string  `json:"pageId"`
+
+	// Passage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+	Passage *HitPassage `json:"passage,omitempty"`
+	Path    *Strings    `json:"path,omitempty"`
 
 	// PathHint The heading trail in one line.
 	PathHint   *string `json:"pathHint,omitempty"`
@@ -1706,9 +1766,11 @@ type SegmentDoc struct {
 
 // SegmentHits defines model for SegmentHits.
 type SegmentHits struct {
-	Facets *FacetCounts `json:"facets,omitempty"`
-	Items  []SegmentDoc `json:"items"`
-	Total  int          `json:"total"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Facets      *FacetCounts `json:"facets,omitempty"`
+	Items       []SegmentDoc `json:"items"`
+	Total       int          `json:"total"`
 }
 
 // Selectors CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins.
@@ -1909,23 +1971,28 @@ type TableDoc struct {
 	ID         string       `json:"id"`
 
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
-	Labels     *Labels `json:"labels,omitempty"`
-	Lang       *string `json:"lang,omitempty"`
-	Link       *string `json:"link,omitempty"`
-	PageID     string  `json:"pageId"`
-	PathHint   *string `json:"pathHint,omitempty"`
-	Rows       Grid    `json:"rows"`
-	Score      float64 `json:"score"`
-	SnapshotID *string `json:"snapshotId,omitempty"`
-	Title      string  `json:"title"`
-	URL        *string `json:"url,omitempty"`
+	Labels *Labels `json:"labels,omitempty"`
+	Lang   *string `json:"lang,omitempty"`
+	Link   *string `json:"link,omitempty"`
+	PageID string  `json:"pageId"`
+
+	// Passage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
+	Passage    *HitPassage `json:"passage,omitempty"`
+	PathHint   *string     `json:"pathHint,omitempty"`
+	Rows       Grid        `json:"rows"`
+	Score      float64     `json:"score"`
+	SnapshotID *string     `json:"snapshotId,omitempty"`
+	Title      string      `json:"title"`
+	URL        *string     `json:"url,omitempty"`
 }
 
 // TableHits defines model for TableHits.
 type TableHits struct {
-	Facets *FacetCounts `json:"facets,omitempty"`
-	Items  []TableDoc   `json:"items"`
-	Total  int          `json:"total"`
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Facets      *FacetCounts `json:"facets,omitempty"`
+	Items       []TableDoc   `json:"items"`
+	Total       int          `json:"total"`
 }
 
 // TimelineEntry defines model for TimelineEntry.
@@ -2030,6 +2097,9 @@ type Lang = string
 // Limit defines model for Limit.
 type Limit = int
 
+// Match `auto` matches keywords by their words, and a need or a question by its meaning too.
+type Match = MatchMode
+
 // Offset defines model for Offset.
 type Offset = int
 
@@ -2038,6 +2108,9 @@ type PageFilter = string
 
 // Text defines model for Text.
 type Text = string
+
+// URLPrefix defines model for URLPrefix.
+type URLPrefix = string
 
 // Busy defines model for Busy.
 type Busy = Error
@@ -2147,6 +2220,10 @@ type QueryPagesParams struct {
 
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
+
+	// URLPrefix Only pages whose address starts so.
+	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
+	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
 
 // GetPageParams defines parameters for GetPage.
@@ -2200,6 +2277,10 @@ type QuerySegmentsParams struct {
 
 	// Entity The id or name of an entity that the block mentions.
 	Entity *string `form:"entity,omitempty" json:"entity,omitempty"`
+
+	// URLPrefix Only pages whose address starts so.
+	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
+	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
 
 // GetSurfaceParams defines parameters for GetSurface.
@@ -2252,6 +2333,10 @@ type QueryTablesParams struct {
 
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
+
+	// URLPrefix Only pages whose address starts so.
+	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
+	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
 
 // AnalyzeSnapshotJSONRequestBody defines body for AnalyzeSnapshot for application/json ContentType.
@@ -6352,6 +6437,30 @@ func NewQueryPagesRequest(server string, params *QueryPagesParams) (*http.Reques
 
 		}
 
+		if params.URLPrefix != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "urlPrefix", *params.URLPrefix, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Match != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "match", *params.Match, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -6858,6 +6967,30 @@ func NewQuerySegmentsRequest(server string, params *QuerySegmentsParams) (*http.
 
 		}
 
+		if params.URLPrefix != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "urlPrefix", *params.URLPrefix, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Match != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "match", *params.Match, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -7314,6 +7447,30 @@ func NewQueryTablesRequest(server string, params *QueryTablesParams) (*http.Requ
 		if params.Before != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "before", *params.Before, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.URLPrefix != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "urlPrefix", *params.URLPrefix, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Match != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "match", *params.Match, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

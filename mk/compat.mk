@@ -43,5 +43,5 @@ CONCURRENT = $(shell grep -rlE '^\s*go |\.Go\(|AfterFunc\(' --include='*.go' --e
 
 # The detector needs a C compiler. SQLite is C that was turned into Go, and is left
 # unwatched: it would make the tests ten times slower.
-test-race: programs
+test-race: programs models
 	CGO_ENABLED=1 go test -race -gcflags='modernc.org/...=-race=false -d=checkptr=0' $(addprefix ./,$(CONCURRENT))

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Chromium and pdftotext if they are missing, or says what to install.
+# Installs Chromium, poppler and Tesseract if they are missing, or says what to install.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -23,6 +23,7 @@ apt() {
 install_with_apt() {
 	apt update
 	has pdftotext || apt install -y --no-install-recommends poppler-utils
+	has tesseract || apt install -y --no-install-recommends tesseract-ocr
 	has_browser && return
 	# Ubuntu has no headless shell, and its package of Chromium has another name.
 	for package in chromium-headless-shell chromium chromium-browser; do
@@ -33,16 +34,18 @@ install_with_apt() {
 	done
 }
 
-has_browser && has pdftotext && exit
-echo "Installing Chromium and pdftotext, as far as they are missing." >&2
+has_browser && has pdftotext && has tesseract && exit
+echo "Installing Chromium, poppler and Tesseract, as far as they are missing." >&2
 if has apt-get; then
 	install_with_apt
 elif [ "$(uname)" = Darwin ] && has brew; then
 	has pdftotext || brew install poppler
+	has tesseract || brew install tesseract
 	has_browser || brew install --cask google-chrome
 fi
 
-has pdftotext || echo "PDFs cannot be read until you install poppler's pdftotext." >&2
+has pdftotext || echo "PDFs cannot be read until you install poppler." >&2
+has tesseract || echo "Scanned pages cannot be read until you install Tesseract." >&2
 if ! has_browser; then
 	echo "Install Chromium or Google Chrome with your package manager, or set SB_CHROME_PATH to one." >&2
 	exit 1

@@ -29,10 +29,6 @@ type exitError struct {
 }
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		keepHeadroom()
-		go releaseAtRest()
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean end; a second one kills.
 	context.AfterFunc(ctx, stop)
@@ -54,7 +50,9 @@ func run(ctx context.Context) int {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := settings.ReadEnvironment(command.Root().PersistentFlags(), os.Getenv)
-			understood = err == nil
+			if understood = err == nil; understood {
+				limitMemory(settings.Memory())
+			}
 			return err
 		},
 		RunE: serveCommand(&settings).RunE,
@@ -62,7 +60,7 @@ func run(ctx context.Context) int {
 	settings.Bind(root.PersistentFlags())
 	root.AddCommand(
 		serveCommand(&settings), readCommand(&settings), crawlCommand(&settings), mcpCommand(&settings),
-		reindexCommand(&settings), versionCommand(),
+		reindexCommand(&settings), verifyCommand(&settings), modelsCommand(&settings.Models), versionCommand(),
 	)
 
 	command, err := root.ExecuteContextC(ctx)

@@ -22,6 +22,7 @@ import (
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/limit"
+	"semantic-browser/internal/model"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 )
@@ -44,21 +45,25 @@ type App struct {
 // Option changes what Open does.
 type Option int
 
-// ShareIndex lets the program run beside a server that holds the embedded
-// index. It then cannot search, and that server indexes what it stores.
-const ShareIndex Option = 1
+const (
+	// ShareIndex lets the program run beside a server that holds the embedded
+	// index. It then cannot search, and that server indexes what it stores.
+	ShareIndex Option = iota + 1
+	// LeaveIndex does not have a lost index written again.
+	LeaveIndex
+)
 
 // Open opens the store and the index. The browser starts when it is first needed.
 func Open(ctx context.Context, settings Settings, log *zap.Logger, options ...Option) (*App, error) {
 	a := &App{Log: log, settings: settings, metrics: prometheus.NewRegistry()}
 	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	if err := a.open(ctx, slices.Contains(options, ShareIndex)); err != nil {
+	if err := a.open(ctx, options); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
 }
 
-func (a *App) open(ctx context.Context, shareIndex bool) error {
+func (a *App) open(ctx context.Context, options []Option) error {
 	settings := a.settings
 	policy, err := egress.ParsePolicy(settings.AllowHosts, settings.AllowOnly)
 	if err != nil {
@@ -69,7 +74,7 @@ func (a *App) open(ctx context.Context, shareIndex bool) error {
 		return err
 	}
 	a.closers = append(a.closers, kept.Close)
-	search, err := openIndex(settings, shareIndex)
+	search, err := openIndex(settings, slices.Contains(options, ShareIndex))
 	if err != nil {
 		return fmt.Errorf("open the index: %w", err)
 	}
@@ -104,14 +109,17 @@ func (a *App) open(ctx context.Context, shareIndex bool) error {
 		Memory:        memory,
 		Store:         kept,
 		Index:         search,
+		Models:        model.Open(settings.Models),
 		OpenTypesense: settings.openNamedTypesense,
 		SurfaceBytes:  int(settings.SurfaceSize),
 		Retention:     store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},
 		Logger:        a.Log,
 	})
 	a.closers = append(a.closers, a.Service.Close)
-	if err := a.Service.NoticeLostIndex(ctx); err != nil {
-		a.Log.Warn("the index cannot be reached; it will catch up", zap.Error(err))
+	if !slices.Contains(options, LeaveIndex) {
+		if err := a.Service.NoticeLostIndex(ctx); err != nil {
+			a.Log.Warn("the index cannot be reached; it will catch up", zap.Error(err))
+		}
 	}
 	a.Crawls, err = crawl.New(ctx, crawl.Config{
 		Loader: loader, Analyzer: analyzer, Memory: memory, Service: a.Service, Store: kept, Logger: a.Log,

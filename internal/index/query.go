@@ -81,7 +81,7 @@ type Results[Doc any] struct {
 	Items  []Doc                   `json:"items"`
 	Facets map[string][]FacetCount `json:"facets,omitempty"`
 	// Diagnostics say why the hits may be fewer or worse than they could be.
-	Diagnostics page.Diagnostics `json:"diagnostics,omitempty"`
+	Diagnostics page.Diagnostics `json:"diagnostics,omitzero"`
 }
 
 // FacetCount is how many hits have one value.

@@ -53,6 +53,15 @@ func (c *CPU) Acquire(ctx context.Context, stage string) (release func(), err er
 	}, nil
 }
 
+// TryAcquire is Acquire for work that can be left out. It fails if requests and crawls want every core.
+func (c *CPU) TryAcquire(ctx context.Context, stage string) (release func(), isFree bool) {
+	if c.cores.isWanted() {
+		return nil, false
+	}
+	release, err := c.Acquire(ctx, stage)
+	return release, err == nil
+}
+
 // Time times a stage that mostly waits, and so needs no core, until stop is called.
 func (c *CPU) Time(stage string) (stop func()) {
 	timer := prometheus.NewTimer(c.stages.WithLabelValues(stage))

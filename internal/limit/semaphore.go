@@ -102,6 +102,13 @@ func (s *Semaphore) Load() (held int64, waiting int) {
 	return s.total(), waiting
 }
 
+// isWanted reports whether all but the reserve is held by more than idle work.
+func (s *Semaphore) isWanted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.held[Foreground]+s.held[Background] >= s.shared()
+}
+
 func (s *Semaphore) shared() int64 { return max(s.Capacity-s.Reserved, 1) }
 
 func (s *Semaphore) total() int64 { return s.held[Foreground] + s.held[Background] + s.held[Idle] }

@@ -17,7 +17,7 @@ type Entry struct {
 func (m *Models) List() []Entry {
 	local := func(role string, s source) Entry { return Entry{Role: role, Name: s.name, Place: s.folder, source: s} }
 	embedder := local("embed", m.embedderSource)
-	if m.options.EmbedURL != "" {
+	if m.IsRemote() {
 		embedder = Entry{Role: "embed", Name: m.options.Embed, Remote: true}
 		if server, ok := parseHTTPURL(m.options.EmbedURL); ok {
 			embedder.Place = server.Host

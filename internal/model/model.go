@@ -82,7 +82,7 @@ func Open(options Options) *Models {
 }
 
 func (m *Models) loadEmbedder(ctx context.Context) (*embedder, error) {
-	if m.options.EmbedURL != "" {
+	if m.IsRemote() {
 		return connectEmbedder(ctx, m.options, m.embedder.report)
 	}
 	return loadEmbedder(ctx, m.embedderSource)
@@ -112,13 +112,16 @@ func (m *Models) Reranker(ctx context.Context) (Reranker, error) {
 	return reranker{r}, nil
 }
 
+// IsRemote reports whether a server does the embedding.
+func (m *Models) IsRemote() bool { return m != nil && m.options.EmbedURL != "" }
+
 // Check says why the embedder cannot be used, as far as is known without loading or calling it.
 func (m *Models) Check() error {
 	if m == nil {
 		return errNoModels
 	}
 	loaded, err := m.embedder.state()
-	if loaded || m.options.EmbedURL != "" {
+	if loaded || m.IsRemote() {
 		return err
 	}
 	if err != nil && !errors.Is(err, ErrMissing) {

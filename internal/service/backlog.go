@@ -25,13 +25,18 @@ func (s *Service) indexBacklog(ctx context.Context, collection index.Collection)
 	if pending == 0 {
 		return nil
 	}
-	count, unit := strconv.Itoa(pending), "pages"
-	if pending == maxBacklog {
-		count += " or more"
-	}
+	unit := "pages"
 	if collection.Kind == index.Entities {
 		unit = "entities"
 	}
-	diagnostics.Add("index_incomplete", "the index is catching up with the store (%s pending: %s), so hits may be missing or outdated", unit, count)
+	diagnostics.Add("index_incomplete", "the index is catching up with the store (%s pending: %s), so hits may be missing or outdated",
+		unit, countOf(pending))
 	return diagnostics
+}
+
+func countOf(pending int) string {
+	if pending == maxBacklog {
+		return strconv.Itoa(pending) + " or more"
+	}
+	return strconv.Itoa(pending)
 }

@@ -13,6 +13,8 @@ import (
 type cursor struct {
 	SnapshotID string `json:"s"`
 	Offset     int    `json:"o"`
+	// Embedder is the id of the model that had a share in the order of a query's passages.
+	Embedder string `json:"e,omitempty"`
 	cursorOptions
 }
 

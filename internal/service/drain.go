@@ -72,6 +72,9 @@ func (x *indexer) applyBatch(ctx context.Context, to backend, lane *lane, select
 	if err != nil {
 		return false, err
 	}
+	for i := range changes {
+		changes[i].Lane = lane.inIndex
+	}
 	err = failed.isolate(ctx, to.index, collectionsOf(entries), func(some []index.Collection) error {
 		return to.index.Apply(ctx, slices.DeleteFunc(slices.Clone(changes), func(change index.Change) bool {
 			return !slices.Contains(some, change.Collection)

@@ -107,6 +107,7 @@ func (s *Service) saveAndIndex(ctx context.Context, record store.Record, analysi
 		return result, err
 	}
 
+	defer s.vectors.Wake()
 	defer s.cpu.Time("index")()
 	documents := index.DocumentsOf(analysis)
 	defer s.indexer.remember(saved.AnalysisKey, documents)()

@@ -38,7 +38,8 @@ type lane struct {
 	// lockName is that of the lane's lock on the own index.
 	lockName string
 	// batch says what is written at once.
-	batch store.Selection
+	batch   store.Selection
+	inIndex index.Lane
 
 	mu sync.Mutex
 	// next is the round on the own index that has not begun yet, and last the latest of all.
@@ -54,7 +55,7 @@ func newIndexer(kept *store.Store, log *zap.Logger) *indexer {
 	x := &indexer{
 		store: kept, log: log,
 		small: lane{lockName: "index", batch: store.Selection{Sizes: store.SmallPages, Pages: batchPages, Entities: batchEntities}},
-		large: lane{lockName: "index-large", batch: store.Selection{Sizes: store.LargePages, Pages: 1}},
+		large: lane{lockName: "index-large", batch: store.Selection{Sizes: store.LargePages, Pages: 1}, inIndex: index.LargeLane},
 	}
 	x.open, x.cancel = context.WithCancel(context.Background())
 	return x

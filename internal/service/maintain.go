@@ -2,7 +2,9 @@ package service
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -21,9 +23,13 @@ const (
 	clockSlack = time.Minute
 )
 
-// Maintain keeps the index in step with the store, and the store within its
+// Maintain keeps the index and its vectors in step with the store, and the store within its
 // retention, until ctx ends.
 func (s *Service) Maintain(ctx context.Context) {
+	var embedding sync.WaitGroup
+	defer embedding.Wait()
+	embedding.Go(func() { s.vectors.Run(ctx) })
+
 	var checked, swept time.Time
 	for failing, unreachable := false, true; ; {
 		if unreachable || time.Since(checked) > restoreEvery {
@@ -101,7 +107,7 @@ func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) e
 	if err := s.indexer.drain(ctx, s.own(), s.indexer.lanes(true)...); err != nil {
 		return err
 	}
-	return failed.err()
+	return errors.Join(s.vectors.Rewrite(ctx), failed.err())
 }
 
 func (s *Service) collections(ctx context.Context) ([]index.Collection, error) {

@@ -8,6 +8,7 @@ import (
 	"semantic-browser/internal/browse"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/passage"
 	"semantic-browser/internal/store"
 )
 
@@ -157,14 +158,50 @@ func (s *Service) readPart(ctx context.Context, read *reading, at cursor) (ReadR
 		return ReadReply{}, err
 	}
 	defer release()
-	part, err := markdown.ReadContext(ctx, read.analysis.Blocks, markdown.Options{
-		MaxChars: at.MaxChars, Offset: at.Offset, Query: at.Query,
-		BlockIDs: at.BlockIDs, DropLinks: at.DropLinks, DropImages: at.DropImages, ListLinks: at.ListLinks,
-	})
+	write := func(embedder passage.Embedder) (markdown.Part, error) {
+		return markdown.ReadContext(ctx, read.analysis.Blocks, markdown.Options{
+			MaxChars: at.MaxChars, Offset: at.Offset, Query: at.Query, Embedder: embedder,
+			BlockIDs: at.BlockIDs, DropLinks: at.DropLinks, DropImages: at.DropImages, ListLinks: at.ListLinks,
+		})
+	}
+	part, err := s.writeByMeaning(ctx, &at, read.analysis.Envelope.Language, write)
 	if err != nil {
 		return ReadReply{}, err
 	}
 	return read.reply(part, at), nil
+}
+
+// writeByMeaning lends write the embedder if a query can use it, and notes that in the cursor.
+// Only a first part falls back on words, since all parts must see one order.
+func (s *Service) writeByMeaning(
+	ctx context.Context, at *cursor, language string, write func(passage.Embedder) (markdown.Part, error),
+) (part markdown.Part, _ error) {
+	isLater := at.Offset > 0
+	beganByWords := isLater && at.Embedder == ""
+	if strings.TrimSpace(at.Query) == "" || beganByWords {
+		return write(nil)
+	}
+	embedder, err := s.models.CachedEmbedder(ctx)
+	switch {
+	case err != nil:
+	case isLater && embedder.ID() != at.Embedder:
+		return part, invalid("cursor continues a reading by another embedding model; give snapshotId in place of cursor")
+	case !embedder.Knows(language):
+		return write(nil)
+	default:
+		at.Embedder = embedder.ID()
+		if part, err = write(embedder); err == nil || page.CodeOf(err) == page.CodeInvalidRequest {
+			return part, err
+		}
+	}
+	if isLater {
+		return part, page.Errorf(page.CodeInternal, "cursor continues a reading by meaning, and the embedding model %s", s.modelFault(ctx, err))
+	}
+	at.Embedder = ""
+	diagnostics := s.withoutMeaning(ctx, err)
+	part, err = write(nil)
+	part.Diagnostics.Merge(diagnostics)
+	return part, err
 }
 
 func (r *reading) reply(part markdown.Part, at cursor) ReadReply {

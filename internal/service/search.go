@@ -2,8 +2,10 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"semantic-browser/internal/index"
+	"semantic-browser/internal/page"
 )
 
 // IndexedPage returns one page's document, or fails with not_found.
@@ -31,9 +33,16 @@ func (s *Service) SearchEntities(ctx context.Context, query index.Query) (index.
 	return search(ctx, s, index.Entities, query, s.index.SearchEntities)
 }
 
+// search lends the index the models, and says what keeps its hits from being the best.
 func search[Doc any](
-	ctx context.Context, _ *Service, _ index.Kind, query index.Query,
+	ctx context.Context, s *Service, kind index.Kind, query index.Query,
 	find func(context.Context, index.Query) (index.Results[Doc], error),
 ) (index.Results[Doc], error) {
-	return find(ctx, query)
+	// Asked afterwards, it would miss what the index took in meanwhile.
+	backlog := s.indexBacklog(ctx, index.Collection{Kind: kind, Name: query.Collection})
+	models := &searchModels{Service: s}
+	query.Models = models
+	results, err := find(ctx, query)
+	results.Diagnostics = append(page.Diagnostics{}, slices.Concat(backlog, models.diagnostics)...)
+	return results, err
 }

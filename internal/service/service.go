@@ -14,7 +14,9 @@ import (
 	"semantic-browser/internal/browse"
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/limit"
+	"semantic-browser/internal/model"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/service/vectors"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/surface"
 )
@@ -28,6 +30,8 @@ type Config struct {
 	Memory *limit.Memory
 	Store  *store.Store
 	Index  index.Index
+	// Models may be nil. Search and read then go by words.
+	Models *model.Models
 	// OpenTypesense connects to a server that a request names, if the operator allows it.
 	// It reports whether that server is the one behind Index.
 	OpenTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
@@ -45,24 +49,27 @@ type Service struct {
 	memory        *limit.Memory
 	store         *store.Store
 	index         index.Index
+	models        *model.Models
 	openTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
 	surfaceBytes  int
 	retention     store.Retention
 	log           *zap.Logger
 
 	indexer      *indexer
+	vectors      *vectors.Worker
 	readingCache *readingCache
 }
 
 // New returns a Service. Run Maintain beside it.
 func New(config Config) *Service {
-	return &Service{
+	s := &Service{
 		loader:        config.Loader,
 		analyzer:      config.Analyzer,
 		cpu:           config.CPU,
 		memory:        config.Memory,
 		store:         config.Store,
 		index:         config.Index,
+		models:        config.Models,
 		openTypesense: config.OpenTypesense,
 		surfaceBytes:  cmp.Or(config.SurfaceBytes, surface.MaxBytes),
 		retention:     config.Retention,
@@ -70,6 +77,11 @@ func New(config Config) *Service {
 		indexer:       newIndexer(config.Store, config.Logger),
 		readingCache:  newReadingCache(config.Memory.CacheBytes()),
 	}
+	s.vectors = vectors.New(vectors.Config{
+		Store: s.store, Index: s.index, Models: s.models, CPU: s.cpu, Logger: s.log,
+		Rendering: func() int { return s.Pool().InUse }, Documents: s.indexer.documents,
+	})
+	return s
 }
 
 // Close stops writing to the index.

@@ -98,6 +98,9 @@ func (s *Store) DeletePage(ctx context.Context, pageID string) error {
 		if err != nil {
 			return err
 		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM vectors WHERE page_id = $1`, pageID); err != nil {
+			return err
+		}
 		deleted, err := selectAll(ctx, tx, oneColumn[string], `DELETE FROM snapshots WHERE page_id = $1 RETURNING id`, pageID)
 		if err == nil && !wasIndexed && len(deleted) == 0 {
 			return page.Errorf(page.CodeNotFound, "no page has the id %.80q", pageID)

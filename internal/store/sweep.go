@@ -55,9 +55,9 @@ func (s *Store) forgetOld(ctx context.Context) error {
 	longAgo := now.Add(-removalMemory)
 	return s.writeIndex(ctx, func(tx *sql.Tx) error {
 		for query, before := range map[string]time.Time{
-			`DELETE FROM surface_sessions WHERE expires_at < $1`:                                       now,
-			`DELETE FROM index_pages WHERE analysis_key = '' AND version = synced AND changed_at < $1`: longAgo,
-			`DELETE FROM index_entities WHERE pages = 0 AND version = synced AND changed_at < $1`:      longAgo,
+			`DELETE FROM surface_sessions WHERE expires_at < $1`:                                                                    now,
+			`DELETE FROM index_pages WHERE analysis_key = '' AND version = synced AND embedded IN (0, version) AND changed_at < $1`: longAgo,
+			`DELETE FROM index_entities WHERE pages = 0 AND version = synced AND changed_at < $1`:                                   longAgo,
 		} {
 			if _, err := tx.ExecContext(ctx, query, before.UnixMicro()); err != nil {
 				return err

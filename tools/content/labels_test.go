@@ -42,7 +42,7 @@ func TestTrainingIsReproducibleAndLearns(t *testing.T) {
 
 	var loaded content.Classifier
 	require.NoError(t, loaded.UnmarshalBinary(saved))
-	estimates := must(loaded.Estimate(t.Context(), unseen.page))
+	estimates := must(loaded.Estimate(t.Context(), unseen.page)).Main
 	require.Less(t, estimates[0], float32(0.5))
 	require.Greater(t, estimates[1], float32(0.5))
 	require.Error(t, loaded.UnmarshalBinary(saved[:len(saved)/2]))

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -77,17 +78,24 @@ func trainFolds(dir string) (map[string]*content.Classifier, error) {
 	return classifiers, err
 }
 
+// markedFacts are what the scorer of facts knows them by. A fact counts only if it is kept from the page's text.
+var markedFacts = regexp.MustCompile(`(?is)<script[^>]*ld\+json[^>]*>.*?</script>|\sdata-author="[^"]{3,40}"`)
+
 // readings returns a page's predictions by their files' suffixes. A page that is refused has none.
 func readings(classifier *content.Classifier, r record) map[string]string {
 	ctx := context.Background()
-	doc, err := segment.ParseContext(ctx, r.HTML, r.URL)
-	if err != nil || classifier.Classify(ctx, doc) != nil {
-		return nil
+	classify := func(html string) []page.Block {
+		doc, err := segment.ParseContext(ctx, html, r.URL)
+		if err != nil || classifier.Classify(ctx, doc) != nil {
+			return nil
+		}
+		return doc.Blocks
 	}
-	whole := must(markdown.ReadContext(ctx, doc.Blocks, markdown.Options{MaxChars: math.MaxInt32, DropImages: true}))
+	blocks, unmarked := classify(r.HTML), classify(markedFacts.ReplaceAllString(r.HTML, ""))
+	whole := must(markdown.ReadContext(ctx, unmarked, markdown.Options{MaxChars: math.MaxInt32, DropImages: true}))
 	return map[string]string{
-		"":          join(doc.Blocks, (*page.Block).IsMain),
-		".titled":   join(doc.Blocks, (*page.Block).IsShown),
+		"":          join(blocks, (*page.Block).IsMain),
+		".titled":   join(blocks, (*page.Block).IsShown),
 		".markdown": whole.Markdown,
 	}
 }

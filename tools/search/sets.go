@@ -126,7 +126,6 @@ func readManuals(ctx context.Context, folder string, sites map[string]string) (*
 	s := &set{name: "docs", kind: index.Segments}
 	for _, site := range slices.Sorted(maps.Keys(names)) {
 		for _, name := range names[site] {
- if skipPages {break} //EXP
 			analysis, err := readPage(ctx, filepath.Join(sites[site], name), addressOf(site, name))
 			if err != nil {
 				return nil, fmt.Errorf("%w; install postgresql-doc-15 and git-doc", err)

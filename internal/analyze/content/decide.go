@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"semantic-browser/internal/analyze/content/feature"
-"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
 
@@ -16,18 +16,12 @@ func Decide(doc *segment.Document, p *feature.Page, estimates Estimates) []bool 
 	v.applyThreshold()
 	v.keepPlainPage()
 	v.keepReference()
-	v.tr('.')
-	if on("t") {v.keepPosts()}
-	v.tr('t')
+	v.keepPosts()
 	v.keepStructure()
-	v.tr('s')
-	if on("r") {v.keepRecipe()}
-	v.tr('r')
-v.keepPrices()
-	v.tr('p')
-	if on("w") {v.keepUnitsWhole()}
+	v.keepRecipe()
+	v.keepPrices()
+	v.keepUnitsWhole()
 	v.keepPairsWhole()
-	v.tr('w')
 	v.keepHeadings()
 	if p.Title >= 0 {
 		v.main[p.Title] = v.main[p.Title] || v.isPlain() || !p.HasHeadline()
@@ -61,8 +55,8 @@ func newVerdicts(doc *segment.Document, p *feature.Page, estimates Estimates) *v
 
 type verdicts struct {
 	*feature.Page
-	doc *segment.Document
-	kind feature.Kind
+	doc       *segment.Document
+	kind      feature.Kind
 	estimates []float32
 	main      []bool
 	// body is the node that best matches the main text.

@@ -195,7 +195,7 @@ func (s *session) readFile(ctx context.Context, paused *fetch.EventRequestPaused
 		return empty, err
 	}
 	source := document.Response(paused.Request.URL, header, data)
-	source.OCRLanguages = s.plan.OCRLanguages
+	source.OCRLanguages = s.plan.ocrLanguages
 	file, err := document.ToHTML(ctx, source)
 	if err != nil {
 		return empty, err

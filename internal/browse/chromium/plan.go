@@ -23,17 +23,18 @@ var defaultViewport = page.Viewport{}.OrDefault()
 // plan is a valid visit, with its defaults filled in.
 type plan struct {
 	// target has no user or password.
-	target      *url.URL
-	credentials *credentials
-	strategy    page.WaitStrategy
-	selector    string
-	networkIdle time.Duration
-	maxWait     time.Duration
-	scroll      int
-	screenshot  bool
-	viewport    page.Viewport
-	locale      string
-	crawler     string
+	target       *url.URL
+	credentials  *credentials
+	strategy     page.WaitStrategy
+	selector     string
+	networkIdle  time.Duration
+	maxWait      time.Duration
+	scroll       int
+	screenshot   bool
+	viewport     page.Viewport
+	locale       string
+	crawler      string
+	ocrLanguages string
 }
 
 func newPlan(visit page.Visit) (*plan, error) {
@@ -42,7 +43,7 @@ func newPlan(visit page.Visit) (*plan, error) {
 		return nil, err
 	}
 	p := &plan{
-		target: target, credentials: newCredentials(visit, target), crawler: visit.Crawler,
+		target: target, credentials: newCredentials(visit, target), crawler: visit.Crawler, ocrLanguages: visit.OCRLanguages,
 		strategy: visit.Wait.StrategyOrDefault(), selector: strings.TrimSpace(visit.Wait.Selector),
 		networkIdle: defaultNetworkIdle, maxWait: cmp.Or(page.WaitOf(visit.Wait.MaxWaitMs), DefaultMaxWait),
 		scroll: int(visit.Scroll), screenshot: visit.Screenshot, viewport: visit.Viewport.OrDefault(),

@@ -108,8 +108,10 @@ func refuseMethod(router chi.Router) http.HandlerFunc {
 	}
 }
 
-func (s *server) Health(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, map[string]any{"status": "ok", "version": s.Version, "browserPool": s.Service.Pool()})
+func (s *server) Health(w http.ResponseWriter, r *http.Request) {
+	writeJSON(w, http.StatusOK, map[string]any{
+		"status": "ok", "version": s.Version, "browserPool": s.Service.Pool(), "vectors": s.Service.Vectors(r.Context()),
+	})
 }
 
 func (s *server) Ready(w http.ResponseWriter, r *http.Request) {

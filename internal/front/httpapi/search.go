@@ -29,6 +29,7 @@ func (s *server) QuerySegments(w http.ResponseWriter, r *http.Request, p route.Q
 	query := queryOf(route.QueryPagesParams{
 		Q: p.Q, Collection: p.Collection, Facets: p.Facets, Limit: p.Limit, Offset: p.Offset,
 		PageID: p.PageID, Host: p.Host, Label: p.Label, Lang: p.Lang, After: p.After, Before: p.Before,
+		URLPrefix: p.URLPrefix, Match: p.Match,
 	})
 	query.Kind, query.Entity = page.Kind(valueOf(p.Kind)), valueOf(p.Entity)
 	reply(w, r).json(s.Service.SearchSegments(r.Context(), query))
@@ -53,5 +54,7 @@ func queryOf(p route.QueryPagesParams) index.Query {
 		Lang:       valueOf(p.Lang),
 		After:      valueOf(p.After),
 		Before:     valueOf(p.Before),
+		URLPrefix:  valueOf(p.URLPrefix),
+		Mode:       index.Mode(valueOf(p.Match)),
 	}
 }

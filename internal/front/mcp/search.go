@@ -20,24 +20,28 @@ const (
 var searchTool = mcp.Tool{
 	Name:  "search",
 	Title: "Search indexed pages",
-	Description: "Finds passages in the pages that were indexed here, by a crawl or by analyze. It is not a web search. " +
+	Description: "Finds passages, by words and meaning, in the pages that were indexed here, by a crawl or by analyze. It is not a web search. " +
 		"Each hit has a snapshotId for read and check_quotes, and a link to the passage.",
 	Annotations: readsTheStore(),
 }
 
 type searchArgs struct {
-	Query  string `json:"query" jsonschema:"A few keywords."`
-	Host   string `json:"host,omitempty" jsonschema:"Only pages of this host, such as example.com."`
-	Label  string `json:"label,omitempty" jsonschema:"Only pages that were indexed with this label."`
-	Limit  count  `json:"limit,omitempty" jsonschema:"The most hits. Default 10, at most 25."`
-	Offset count  `json:"offset,omitempty" jsonschema:"How many hits to skip."`
+	Query     string `json:"query" jsonschema:"A question, or a few keywords."`
+	URLPrefix string `json:"urlPrefix,omitempty" jsonschema:"Only pages whose URL starts so."`
+	Host      string `json:"host,omitempty" jsonschema:"Only pages of this host, such as example.com."`
+	Label     string `json:"label,omitempty" jsonschema:"Only pages that were indexed with this label."`
+	Limit     count  `json:"limit,omitempty" jsonschema:"The most hits. Default 10, at most 25."`
+	Offset    count  `json:"offset,omitempty" jsonschema:"How many hits to skip."`
 }
 
 func (t tools) search(ctx context.Context, args searchArgs, r *reply) error {
 	if len(args.Query) > maxFieldChars {
 		return page.Errorf(page.CodeInvalidRequest, "query is %d bytes; the limit is %d", len(args.Query), maxFieldChars)
 	}
-	query := index.Query{Text: args.Query, Host: args.Host, Limit: min(cmp.Or(int(args.Limit), defaultHits), maxHits), Offset: int(args.Offset)}
+	query := index.Query{
+		Text: args.Query, Host: args.Host, URLPrefix: args.URLPrefix,
+		Limit: min(cmp.Or(int(args.Limit), defaultHits), maxHits), Offset: int(args.Offset),
+	}
 	if args.Label != "" {
 		query.Labels = []string{args.Label}
 	}
@@ -46,11 +50,12 @@ func (t tools) search(ctx context.Context, args searchArgs, r *reply) error {
 		return err
 	}
 	r.fact("hits", fmt.Sprintf("%d of %d shown", len(hits.Items), hits.Total))
+	r.diagnostics(hits.Diagnostics)
 	for _, hit := range hits.Items {
 		r.gap()
 		r.field("title", hit.Title)
 		r.field("section", hit.PathHint)
-		r.field("text", hit.Text)
+		r.field("text", cmp.Or(hit.Passage, &index.Passage{Text: hit.Text}).Text)
 		r.field("snapshotId", hit.SnapshotID)
 		r.link(hit.Link)
 	}

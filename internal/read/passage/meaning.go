@@ -11,7 +11,7 @@ import (
 )
 
 // A model's work on a page is bounded by these counts, and never by time, which would change the order under a cursor.
-var (
+const (
 	// maxChunks of maxChunkBytes are a long chapter, and two seconds of a core.
 	maxChunks = 160
 	// maxChunkBytes leaves room for headings in the 256 tokens that the default model reads.
@@ -23,7 +23,7 @@ var (
 )
 
 // The weights of meaning, where the best window by words has 1.
-var (
+const (
 	chunkWeight = 1.0
 	pieceWeight = 1.0
 )
@@ -201,9 +201,4 @@ func mean(values []float64) (sum float64) {
 		sum += value
 	}
 	return sum / float64(len(values))
-}
-
-// Tune is temporary.
-func Tune(c, p float64, chunks, pieces int) {
-	chunkWeight, pieceWeight, maxChunks, maxPieces = c, p, chunks, pieces
 }

@@ -15,9 +15,9 @@ import (
 func ranked(t *testing.T, html, question string) (texts []string) {
 	doc, err := segment.Parse(html, "")
 	require.NoError(t, err)
-	passages, err := passage.Rank(doc.Blocks, question)
+	ranking, err := passage.Rank(t.Context(), doc.Blocks, question, nil)
 	require.NoError(t, err)
-	for _, p := range passages {
+	for _, p := range ranking.Passages {
 		texts = append(texts, page.Span{p.Start, p.End}.In([]rune(doc.Blocks[p.Block].Text)))
 	}
 	return texts

@@ -103,6 +103,27 @@ func (e EntityType) Valid() bool {
 	}
 }
 
+// Defines values for MatchMode.
+const (
+	MatchModeMatchAuto    MatchMode = "auto"
+	MatchModeMatchMeaning MatchMode = "meaning"
+	MatchModeMatchWords   MatchMode = "words"
+)
+
+// Valid indicates whether the value is a known member of the MatchMode enum.
+func (e MatchMode) Valid() bool {
+	switch e {
+	case MatchModeMatchAuto:
+		return true
+	case MatchModeMatchMeaning:
+		return true
+	case MatchModeMatchWords:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Scope.
 const (
 	ScopeMain Scope = "main"
@@ -157,6 +178,9 @@ type CrawlPageState string
 // EntityType defines model for EntityType.
 type EntityType string
 
+// MatchMode `auto` matches keywords by their words, and a need or a question by its meaning too.
+type MatchMode string
+
 // Scope `main`, the default, is the main content; `page` is all that a reader can see.
 type Scope string
 
@@ -190,6 +214,9 @@ type Lang = string
 // Limit defines model for Limit.
 type Limit = int
 
+// Match `auto` matches keywords by their words, and a need or a question by its meaning too.
+type Match = MatchMode
+
 // Offset defines model for Offset.
 type Offset = int
 
@@ -198,6 +225,9 @@ type PageFilter = string
 
 // Text defines model for Text.
 type Text = string
+
+// URLPrefix defines model for URLPrefix.
+type URLPrefix = string
 
 // ListCrawlsParams defines parameters for ListCrawls.
 type ListCrawlsParams struct {
@@ -287,6 +317,10 @@ type QueryPagesParams struct {
 
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
+
+	// URLPrefix Only pages whose address starts so.
+	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
+	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
 
 // GetPageParams defines parameters for GetPage.
@@ -340,6 +374,10 @@ type QuerySegmentsParams struct {
 
 	// Entity The id or name of an entity that the block mentions.
 	Entity *string `form:"entity,omitempty" json:"entity,omitempty"`
+
+	// URLPrefix Only pages whose address starts so.
+	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
+	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
 
 // GetSurfaceParams defines parameters for GetSurface.
@@ -392,6 +430,10 @@ type QueryTablesParams struct {
 
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
+
+	// URLPrefix Only pages whose address starts so.
+	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
+	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
 
 // ServerInterface represents all server handlers.
@@ -1732,6 +1774,32 @@ func (siw *ServerInterfaceWrapper) QueryPages(w http.ResponseWriter, r *http.Req
 		return
 	}
 
+	// ------------- Optional query parameter "urlPrefix" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "urlPrefix", r.URL.Query(), &params.URLPrefix, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "urlPrefix"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "urlPrefix", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "match" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "match", r.URL.Query(), &params.Match, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "match"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "match", Err: err})
+		}
+		return
+	}
+
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.QueryPages(w, r, params)
 	}))
@@ -2127,6 +2195,32 @@ func (siw *ServerInterfaceWrapper) QuerySegments(w http.ResponseWriter, r *http.
 		return
 	}
 
+	// ------------- Optional query parameter "urlPrefix" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "urlPrefix", r.URL.Query(), &params.URLPrefix, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "urlPrefix"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "urlPrefix", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "match" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "match", r.URL.Query(), &params.Match, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "match"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "match", Err: err})
+		}
+		return
+	}
+
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.QuerySegments(w, r, params)
 	}))
@@ -2471,6 +2565,32 @@ func (siw *ServerInterfaceWrapper) QueryTables(w http.ResponseWriter, r *http.Re
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "before"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "before", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "urlPrefix" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "urlPrefix", r.URL.Query(), &params.URLPrefix, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "urlPrefix"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "urlPrefix", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "match" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "match", r.URL.Query(), &params.Match, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "match"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "match", Err: err})
 		}
 		return
 	}
