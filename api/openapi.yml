@@ -1653,7 +1653,7 @@ components:
           type: object
           required: [pending]
           properties:
-            pending: { type: integer, description: Indexed pages that cannot be found by meaning yet. }
+            pending: { type: integer, description: "Indexed pages that cannot be found by meaning yet, counted up to 10,000." }
             error: { type: string, description: Why search goes by words alone. }
     Readiness:
       type: object

@@ -1228,7 +1228,7 @@ type Health_Vectors struct {
 	// Error Why search goes by words alone.
 	Error *string `json:"error,omitempty"`
 
-	// Pending Indexed pages that cannot be found by meaning yet.
+	// Pending Indexed pages that cannot be found by meaning yet, counted up to 10,000.
 	Pending int `json:"pending"`
 }
 

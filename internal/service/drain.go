@@ -46,11 +46,7 @@ func (x *indexer) applyBatch(ctx context.Context, to backend, lane *lane, select
 		return false, err
 	}
 	defer unlock()
-	selection.Except = nil
-	for collection := range failed {
-		selection.Except = append(selection.Except, to.stored(collection))
-	}
-	entries, err := x.store.Entries(ctx, *selection)
+	entries, err := x.pending(ctx, to, *selection, failed)
 	if err != nil || len(entries.Pages)+len(entries.Entities) == 0 {
 		return false, err
 	}
@@ -62,10 +58,6 @@ func (x *indexer) applyBatch(ctx context.Context, to backend, lane *lane, select
 			return false, err
 		}
 		unlockSmall()
-	}
-	// A write would make a lost collection look whole.
-	if err := x.noticeLost(ctx, to, collectionsOf(entries), failed); err != nil {
-		return false, err
 	}
 	entries = failed.without(entries)
 	changes, err := x.changesOf(ctx, entries)
@@ -86,9 +78,30 @@ func (x *indexer) applyBatch(ctx context.Context, to backend, lane *lane, select
 	return more, x.store.MarkSynced(ctx, failed.without(entries))
 }
 
+// pending returns a batch whose collections have been looked for, since a write would make a lost one look whole.
+func (x *indexer) pending(ctx context.Context, to backend, selection store.Selection, failed failures) (store.Entries, error) {
+	for collection := range failed {
+		selection.Except = append(selection.Except, to.stored(collection))
+	}
+	for checked := []index.Collection{}; ; {
+		entries, err := x.store.Entries(ctx, selection)
+		if err != nil {
+			return entries, err
+		}
+		unchecked := slices.DeleteFunc(collectionsOf(entries), func(c index.Collection) bool { return slices.Contains(checked, c) })
+		if len(unchecked) == 0 {
+			return entries, nil
+		}
+		if anyLost, err := x.noticeLost(ctx, to, unchecked, failed); err != nil || !anyLost {
+			return entries, err
+		}
+		checked = append(checked, unchecked...)
+	}
+}
+
 // noticeLost has those of the collections that the back end lacks written again.
-func (x *indexer) noticeLost(ctx context.Context, in backend, collections []index.Collection, failed failures) error {
-	return failed.isolate(ctx, in.index, collections, func(some []index.Collection) error {
+func (x *indexer) noticeLost(ctx context.Context, in backend, collections []index.Collection, failed failures) (anyLost bool, err error) {
+	err = failed.isolate(ctx, in.index, collections, func(some []index.Collection) error {
 		missing, err := in.index.Missing(ctx, some)
 		if err != nil {
 			return err
@@ -97,9 +110,11 @@ func (x *indexer) noticeLost(ctx context.Context, in backend, collections []inde
 			if err := x.store.MarkPending(ctx, in.stored(collection)); err != nil {
 				return err
 			}
+			anyLost = true
 		}
 		return nil
 	})
+	return anyLost, err
 }
 
 func (x *indexer) lock(ctx context.Context, to backend, lane *lane) (unlock func(), err error) {

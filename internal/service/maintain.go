@@ -69,7 +69,8 @@ func (s *Service) NoticeLostIndex(ctx context.Context) error {
 		return err
 	}
 	// A collection at fault is reported when it is written to or searched.
-	return s.indexer.noticeLost(ctx, s.own(), collections, failures{})
+	_, err = s.indexer.noticeLost(ctx, s.own(), collections, failures{})
+	return err
 }
 
 // Reindex rebuilds the index from the store, and tells progress how far it is.
@@ -82,7 +83,7 @@ func (s *Service) Reindex(ctx context.Context, progress func(done, total int)) e
 		return err
 	}
 	failed := failures{}
-	if err := s.indexer.noticeLost(ctx, s.own(), collections, failed); err != nil {
+	if _, err := s.indexer.noticeLost(ctx, s.own(), collections, failed); err != nil {
 		return err
 	}
 	collections = slices.DeleteFunc(collections, failed.has)

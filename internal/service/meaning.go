@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"go.uber.org/zap"
@@ -93,14 +92,18 @@ type VectorStatus struct {
 	Error string `json:"error,omitempty"`
 }
 
-// statusTimeout is within the second that a liveness probe waits.
-const statusTimeout = 500 * time.Millisecond
+const (
+	// statusTimeout is within the second that a liveness probe waits.
+	statusTimeout = 500 * time.Millisecond
+	// maxPending is as far as that leaves time to count.
+	maxPending = 10_000
+)
 
 // Vectors returns the status at this moment.
 func (s *Service) Vectors(ctx context.Context) (status VectorStatus) {
 	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
 	defer cancel()
-	pending, err := s.vectors.Pending(ctx, math.MaxInt32)
+	pending, err := s.vectors.Pending(ctx, maxPending)
 	if status.Pending = pending; err != nil {
 		status.Error = "the store cannot say how many pages are pending"
 	}

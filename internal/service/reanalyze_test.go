@@ -52,7 +52,7 @@ func TestReanalyze(t *testing.T) {
 	assert.Equal(t, "Misread", exported(foreign).Envelope.Title)
 
 	s.CatchUp(t.Context())
-	indexed, err := s.Page(t.Context(), "", renewed.Envelope.PageID)
+	indexed, err := s.IndexedPage(t.Context(), "", renewed.Envelope.PageID)
 	require.NoError(t, err)
 	assert.Equal(t, "Old", indexed.Title)
 	assert.Equal(t, []string{"kept"}, indexed.Labels)

@@ -30,10 +30,10 @@ func (s *Store) Unembedded(ctx context.Context, afterPage string, pages int) ([]
 }
 
 // CountUnembedded returns how many pages' vectors the index lacks, but counts no further than most.
-func (s *Store) CountUnembedded(ctx context.Context, most int) (count int, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM
-		(SELECT DISTINCT page_id FROM index_pages WHERE `+isUnembedded+` AND page_id > '' LIMIT $1) AS pending`, most).Scan(&count)
-	return count, err
+func (s *Store) CountUnembedded(ctx context.Context, most int) (int, error) {
+	pending, err := selectAll(ctx, s.reader, oneColumn[string],
+		`SELECT DISTINCT page_id FROM index_pages WHERE `+isUnembedded+` AND page_id > '' LIMIT $1`, most)
+	return len(pending), err
 }
 
 // MarkEmbedded records that the index has the entries' vectors. One that has changed since it was read stays pending.

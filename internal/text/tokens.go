@@ -99,13 +99,17 @@ func (s *scanner) word(start int) int {
 		}
 		end += size
 	}
-	end += signLength(s.text[end:], end-start)
+	bare := s.text[start:end]
+	end += signLength(s.text[end:], len(bare))
 
 	entry := s.lexicon.lookUp(s.text[start:end])
 	word := Token{Term: entry.stem, Form: entry.form, Start: start, End: end}
 	s.emit(word)
 	for _, variant := range entry.variants {
 		s.emitVariant(variant, start, end)
+	}
+	if hasSign := end-start > len(bare); hasSign && len(bare) > 1 {
+		s.emitVariant(s.lexicon.lookUp(bare).stem, start, end) // Code's count++ is found as count, but C++ not as C.
 	}
 	if s.compounds && !strings.ContainsFunc(word.Form, unicode.IsDigit) {
 		for _, part := range lastParts(word.Form) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -134,6 +135,13 @@ func ok[Reply any](c *caller, route string, body any) (reply Reply) {
 	require.Less(c.t, got.status, http.StatusMultipleChoices, got.body)
 	require.NoError(c.t, json.Unmarshal([]byte(got.body), &reply))
 	return reply
+}
+
+// awaitVectors returns when every indexed page can be found by its meaning.
+func (c *caller) awaitVectors() {
+	c.t.Helper()
+	require.Eventually(c.t, func() bool { return ok[client.Health](c, "GET /v1/health", nil).Vectors.Pending == 0 },
+		time.Minute, 20*time.Millisecond)
 }
 
 // refused makes a request that must fail with a status and a code, and returns the message.

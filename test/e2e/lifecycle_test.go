@@ -77,6 +77,7 @@ func TestStoredPagesSurvive(t *testing.T) {
 
 	browsed := ok[client.BrowseReply](api, "POST /v1/browse", object{"url": site.putRaw("/", scriptedPage), "index": object{}})
 	everything := func() (bodies []string) {
+		api.awaitVectors()
 		routes := []string{"/v1/pages", "/v1/segments?q=highest+tides", "/v1/entities", "/v1/tables"}
 		for _, format := range []string{"snapshot.html", "snapshot.text", "analysis.json", "summary.md", "tables.csv"} {
 			routes = append(routes, "/v1/export?pageId="+*browsed.Snapshot.PageID+"&format="+format)

@@ -51,7 +51,7 @@ func loadSamples(ctx context.Context, folder string) ([]*sample, error) {
 	return samples, nil
 }
 
-var loadPages = func(ctx context.Context, path string) ([]geom.Page, error) {
+func loadPages(ctx context.Context, path string) ([]geom.Page, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err

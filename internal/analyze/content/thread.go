@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"semantic-browser/internal/analyze/content/feature"
-"semantic-browser/internal/page"
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/text/date"
 )
 
@@ -82,6 +82,8 @@ func (v *verdicts) keepPost(p post) {
 			v.main[i] = v.main[i] || v.isWritten(i, p.message)
 		case v.isRating(i):
 			v.main[i] = true
+		case v.doc.Blocks[i].Role == page.RoleDefinition && v.Blocks[i].Size < lineSize/2:
+			v.main[i] = false // A member's panel lists counts and dates that are not the post's.
 		case !v.settled[i] && v.Blocks[i].Size < lineSize/4 && v.Blocks[i].Kind != page.KindHeading:
 			// A member's rank and counts mean little without their labels.
 			v.main[i] = v.main[i] && v.estimates[i] > 0.5
@@ -262,7 +264,7 @@ func (p *post) gap(a, b int) int {
 var (
 	// profilePath is how forums and social sites address a member's page.
 	profilePath = regexp.MustCompile(`(?i)/(members?|memberlist|users?|u|profiles?|people|authors?)([/?]|\.php)|/[@~]|action=profile`)
-	joined = regexp.MustCompile(`(?i)\b(join|since|seit|regist|inscri)`)
+	joined      = regexp.MustCompile(`(?i)\b(join|since|seit|regist|inscri)`)
 	timeOfPost  = regexp.MustCompile(`\d:\d\d|\b(ago|[Yy]esterday)\b`)
 )
 

@@ -92,16 +92,27 @@ var rare = whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{
 // detect returns the ISO 639 code of a text's language, or "" when in doubt.
 func detect(prose string) string {
 	guess := whatlanggo.DetectWithOptions(prose, rare)
-	if guess.Script == nil || guess.Confidence == 0 {
+	if guess.Script == nil {
 		return ""
 	}
 	code := codeOf(guess.Lang)
 	// On a few plain labels, trigrams are sure of themselves and wrong.
 	isEnough := len(prose) >= minProseBytes || strings.ContainsFunc(prose, isAccented)
-	if guess.IsReliable() && isEnough || hasGrammarOf(code, prose) {
+	if isSure := guess.IsReliable() && isEnough; isSure || hasGrammarOf(code, prose) {
 		return code
 	}
-	return ""
+	return likeliestOfScript(guess.Script, prose)
+}
+
+// likeliestOfScript settles a short text in a script, other than Latin, that several languages share.
+func likeliestOfScript(script *unicode.RangeTable, prose string) string {
+	switch {
+	case script == unicode.Cyrillic && strings.ContainsAny(prose, "іїєґ"):
+		return "uk"
+	case script == unicode.Arabic && strings.ContainsAny(prose, "پچژگی"):
+		return "fa"
+	}
+	return map[*unicode.RangeTable]string{unicode.Cyrillic: "ru", unicode.Arabic: "ar", unicode.Devanagari: "hi", unicode.Hebrew: "he"}[script]
 }
 
 func isAccented(char rune) bool { return char > unicode.MaxASCII && unicode.IsLetter(char) }

@@ -16,7 +16,9 @@ func read(t *testing.T, source string) metadata.Metadata {
 	const address = "https://www.harbourpost.example/news/a"
 	doc, err := segment.Parse(source, address)
 	require.NoError(t, err)
-	return metadata.Read(doc, address)
+	about := metadata.Read(doc, address)
+	about.Evidence = nil
+	return about
 }
 
 func linked(json string) string { return `<script type="application/ld+json">` + json + `</script>` }
@@ -91,7 +93,7 @@ func TestLanguage(t *testing.T) {
 		"TooShortToOverrule": {"<html lang=fr><p>The end", "fr"},
 		"UnknownToDetector":  {"<html lang=ca><p>El consell del port va decidir dimarts que el canal nord es dragaria abans de les tempestes de l'hivern, perquè els vaixells grans ja no hi poden atracar.", "ca"},
 		"OneSentence":        {"<p>The shop is closed today.", "en"},
-		"SpanishPlaceName":   {"<p>Whitmore left his job in Los Angeles on 24 September.", "und"},
+		"SpanishPlaceName":   {"<p>Whitmore left his job in Los Angeles on 24 September.", "en"},
 		"ShortRussian":       {"<p>Сегодня магазин закрыт, приходите завтра.", "ru"},
 		"Placeholder":        {`<html lang="{{lang}}">` + english, "en"},
 		"OnlyLabels":         {"<h1>Opening hours</h1><p>Mon–Fri 9–5<p>Book a visit<p>Call 555 0100", "und"},

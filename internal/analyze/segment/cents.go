@@ -2,6 +2,7 @@ package segment
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,7 +46,13 @@ func (w *walker) cents(e *element) bool {
 		return false
 	}
 	signBefore, number, separator := whole[1], whole[2], whole[3]+cents[1]
-	isMoney := signBefore+cents[2] != "" || strings.Trim(separator, ".,") != "" || isInPrice(e.Node)
+	signs := slices.DeleteFunc([]string{signBefore, whole[3], cents[1], cents[2]}, func(sign string) bool {
+		return strings.Trim(sign, ".,") == ""
+	})
+	if len(signs) > 1 {
+		return false // They are two prices.
+	}
+	isMoney := len(signs) == 1 || isInPrice(e.Node)
 	var isCents bool
 	switch {
 	case e.raised || isSetAsCents(e.Node):
@@ -53,7 +60,7 @@ func (w *walker) cents(e *element) bool {
 		hasOwnPoint := cents[1] != "" && number != "10"
 		isCents = isMoney || hasOwnPoint
 	case cents[1] != "":
-		isCents = isMoney
+		isCents = isMoney && strings.ContainsAny(cents[1], ".,")
 	case !w.composed && !w.out.owesSpace():
 		isCents = signBefore != "" && hasOwnClass(e.Node) && !w.seamHasRoom() && !w.roomAround(e.Node).before
 	}

@@ -147,9 +147,15 @@ func (w *walker) isBlock(e *element) bool {
 	if !makesBox(e) {
 		return false
 	}
-	// A row's label and value, or a price's parts, are read as one line.
-	joinsLine := w.visual && e.inRow
-	return !joinsLine && !w.isPricePart(e)
+	return !w.isRowPart(e) && !w.isPricePart(e)
+}
+
+// isRowPart reports whether a box is a row's label, quantity or value, which are read as one line.
+func (w *walker) isRowPart(e *element) bool {
+	if !w.visual {
+		return false
+	}
+	return e.inRow || e.DataAtom == atom.Div && isQuantityRow(e.Parent)
 }
 
 func makesBox(e *element) bool {

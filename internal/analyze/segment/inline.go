@@ -42,6 +42,9 @@ func (w *walker) inlineElement(e *element) {
 
 // standsApart reports whether an inline element is a box, which no word runs into.
 func (w *walker) standsApart(e *element) bool {
+	if e.DataAtom == atom.Div && w.visual && isQuantityRow(e.Parent) {
+		return true
+	}
 	return (e.DataAtom == atom.Button || e.DataAtom == atom.Input) && !w.at.keepsSpace
 }
 

@@ -54,7 +54,7 @@ func TestText(t *testing.T) {
 		"TwoBreaksEndAParagraph":   {"a<br>b<br> <br>c", "a\nb | c"},
 		"HeadingIsOneBlock":        {"<h1><div>A</div><div>B</div>C<br>D</h1>", "A B C D"},
 		"LinksAndButtonsPart":      {`<a href=/a>One</a><a href=/b>Two</a><button>Go</button>on`, "One Two Go on"},
-		"LabelsPart":               {"<span>Ann Lee</span><time>3 May</time> <span>un</span><span>done</span>", "Ann Lee 3 May undone"},
+		"LabelsPart":               {"<span>Ann Lee</span><time>3 May</time> is <span>un</span><span>done</span>.", "Ann Lee 3 May is undone."},
 		"CopyButtonsGo":            {"<span class=copybutton>&gt;&gt;&gt;</span><pre><button>Copy</button>x</pre>", "x"},
 		"OldPriceStaysApart":       {"<del>20</del><ins>15</ins>", "20 15"},
 		"RubyKeepsItsBase":         {"<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp>字<rt>ji</rt></ruby>", "漢字"},

@@ -32,6 +32,15 @@ func TestGapsBetweenBoxes(t *testing.T) {
 	})
 }
 
+func TestAQuantityStaysWithWhatItMeasures(t *testing.T) {
+	requireOutlines(t, map[string][2]string{
+		"Boxes":    {"<div>\n<div><b>1 ½</b></div><div>tsp</div><div>salt</div></div><div><div>250 g</div><div>flour</div></div>", "1 ½ tsp salt | 250 g flour"},
+		"ListItem": {"<li><input type=hidden><div>2–3</div><div>leeks</div>", "2–3 leeks"},
+		"Heading":  {"<div><div>1</div><div><h3>Moor</h3></div></div>", "1 | Moor"},
+		"Numbers":  {"<div><div>1</div><div>2</div></div>", "1 | 2"},
+	})
+}
+
 func TestRaisedCents(t *testing.T) {
 	requireOutlines(t, map[string][2]string{
 		"OwnPoint":     {"<b>18</b><sup>.50</sup>", "18.50"},
@@ -45,6 +54,7 @@ func TestRaisedCents(t *testing.T) {
 		"BoxForEach":   {"<div><div>$</div><div>18</div><div class=cents>50</div></div>", "$18.50"},
 		"Powers":       {"2<sup>32</sup>, 10<sup>.25</sup>, $3 × 10<sup>12</sup>", "2^32, 10^.25, $3 × 10^12"},
 		"Footnotes":    {`$18<sup><a href="#n">12</a></sup>, $1.50<sup>13</sup>`, "$18[12], $1.50^13"},
+		"TwoPrices":    {"$30 <b>$20</b>, 20€ <small>15€</small>, 3 <b>$20</b>", "$30 $20, 20€ 15€, 3 $20"},
 		"NextNumber":   {"$18, <b>50</b> people", "$18, 50 people"},
 	})
 }

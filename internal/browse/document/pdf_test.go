@@ -60,7 +60,7 @@ func TestPDFBecomesParagraphsOnPages(t *testing.T) {
 <p>Depth &lt; 3 m.</p>
 </section>`, bodyOf(converted))
 	assert.Contains(t, converted.HTML, `<title>Tides &amp; &lt;moons&gt;</title><meta name="author" content="Harbour Office">`)
-	assert.Equal(t, page.Diagnostics{"pdf_pages_without_text: 1 of 3 pages are blank or hold only pictures"}, converted.Diagnostics)
+	assert.Equal(t, page.Diagnostics{"pdf_pages_without_text: no text was found on page 2"}, converted.Diagnostics)
 }
 
 func TestPDFFailuresNameTheirCause(t *testing.T) {

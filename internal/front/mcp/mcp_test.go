@@ -121,7 +121,9 @@ func TestTools(t *testing.T) {
 		_, fenced := a.call("analyze", args{"snapshotId": snapshotID, "mode": "deep", "index": true})
 		assert.Contains(t, fenced, "## Claims\n\n- The ferry to Mull")
 		_, fenced = a.call("search", args{"query": "Mull"})
-		assert.Contains(t, fenced, "in 2024.\nsnapshotId: "+snapshotID)
+		assert.Contains(t, fenced, "The ferry to Mull")
+		assert.Contains(t, fenced, "\nsnapshotId: "+snapshotID)
+		assert.NotContains(t, fenced, "index_incomplete")
 	})
 	t.Run("ASessionsSurfaceIsItsKeysAlone", func(t *testing.T) {
 		a := connect(t, server, "ann")

@@ -13,9 +13,36 @@ func fitFormatting(line []char, inTable bool) {
 		trim(line[start:end], func(c *char) { c.link = 0 })
 	}
 	for start, end := range runs(line, linkOf) {
+		keepNumbersWhole(line[start:end])
 		fitCode(line[start:end], inTable)
 		fitStyles(line[start:end])
 	}
+}
+
+// keepNumbersWhole takes the emphasis off a number that has it only in part, as a price with bold units does.
+func keepNumbersWhole(chars []char) {
+	for start := 0; start < len(chars); start++ {
+		end, isMixed := start, false
+		for ; isInNumber(chars, end); end++ {
+			isMixed = isMixed || chars[end].style != chars[start].style
+		}
+		for ; start < end; start++ {
+			if isMixed && chars[start].style != deleted {
+				chars[start].style = 0
+			}
+		}
+	}
+}
+
+func isInNumber(chars []char, i int) bool {
+	isDigitAt := func(at int) bool { return unicode.IsDigit(runeAt(chars, at)) }
+	switch r := runeAt(chars, i); {
+	case r == '.' || r == ',':
+		return isDigitAt(i-1) && isDigitAt(i+1)
+	case unicode.Is(unicode.Sc, r):
+		return isDigitAt(i-1) || isDigitAt(i+1)
+	}
+	return isDigitAt(i)
 }
 
 func fitCode(chars []char, inTable bool) {

@@ -40,9 +40,9 @@ func TestRank(t *testing.T) {
 		"LetterAlone":     {"<p>Use C here.<p>Use C++ here.<p>Use C# here.", "C", "Use C here."},
 		"AmongChinese":    {"<p>用C写。<p>用C++写。", "C++", "用C++写。"},
 		"SignsOfCode":     {"<p>Then n#top.<p>Then sum++ runs.<p>It ends.", "n sum", "Then n#top.|Then sum++ runs."},
-		"ArabicArticle":   {"<p>قرأت الكتاب.<p>بِالْكِتَابِ صور.<p>أغلق المقهى.", "كتاب", "قرأت الكتاب.|بِالْكِتَابِ صور."},
+		"ArabicArticle":   {"<p>قرأت الكتاب.<p>بِالْكِتَابِ صور.<p>أغلق المقهى.", "كتاب", "بِالْكِتَابِ صور.|قرأت الكتاب."},
 		"ArticleInQuery":  {"<p>هذا التزام.<p>أغلق المقهى.", "الالتزام", "هذا التزام."},
-		"HebrewArticle":   {"<p>הספר כאן.<p>וְהַסֵּפֶר שם.<p>הקפה סגור.", "ספר", "הספר כאן.|וְהַסֵּפֶר שם."},
+		"HebrewArticle":   {"<p>הספר כאן.<p>וְהַסֵּפֶר שם.<p>הקפה סגור.", "ספר", "וְהַסֵּפֶר שם.|הספר כאן."},
 		"LikeAnArticle":   {"<p>ההר גבוה.<p>הקפה סגור.", "הר", "ההר גבוה."},
 		"NoWords":         {"<p>It rains.", "?!", ""},
 	} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -132,10 +133,13 @@ func (r *reader) rowsOf(parent *html.Node, rows []*html.Node) []*html.Node {
 }
 
 // tableRow has a fact for each cell with text, and is named by the first.
+var checkboxes = strings.NewReplacer("[ ]", "", "[x]", "")
+
 func tableRow(columns, cells []string) Row {
 	var row Row
 	for i, cell := range cells {
-		if cell = squeeze(cell); cell == "" || len(row.Facts) == maxFacts {
+		// A checkbox is a field of the row.
+		if cell = squeeze(checkboxes.Replace(cell)); cell == "" || len(row.Facts) == maxFacts {
 			continue
 		}
 		label := strconv.Itoa(i + 1)

@@ -75,7 +75,8 @@ func TestLinksLeadOnlyToTheWeb(t *testing.T) {
 		"file:///notes.txt":             "<p>See the timetable today.</p>",
 	} {
 		file := pdftest.File{Pages: []pdftest.Page{{
-			Content: text(10, 72, 200, "See the timetable today."), Entries: pdftest.Link(92, 190, 151, 203, address),
+			Content: text(10, 72, 200, "See") + "0 0 1 rg\n" + text(10, 93, 200, "the timetable") + "0 g\n" + text(10, 153, 200, "today."),
+			Entries: pdftest.Link(92, 190, 151, 203, address),
 		}}}
 		assert.Contains(t, read(t, file.Bytes()).Body, want)
 	}

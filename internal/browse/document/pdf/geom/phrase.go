@@ -78,6 +78,11 @@ func TextOf(phrases []Phrase) string {
 
 // Spaced reports whether a space stands between a word and the next.
 func Spaced(before, word Word) bool {
+	// A drop cap stands clear of the rest of its word. A and I may be words of their own.
+	isInitial := before.Size > 2*word.Size && utf8.RuneCountInString(before.Text) == 1 && unicode.IsUpper(FirstRune(before.Text))
+	if isInitial && StartsLower(word.Text) && before.Text != "A" && before.Text != "I" {
+		return false
+	}
 	return before.Turn != 0 || -before.OverlapX(word.Box) >= TouchGap*min(before.Size, word.Size)
 }
 

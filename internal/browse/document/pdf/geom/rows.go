@@ -52,7 +52,10 @@ func proseColumns(phrases []Phrase) []Box {
 	var stacks []stack
 	for _, phrase := range Filter(phrases, Phrase.IsWide) {
 		at := slices.IndexFunc(stacks, func(s stack) bool {
-			return Near(s.last.Bottom, phrase.Top, 1.3*phrase.Size) && Near(s.last.Left, phrase.Left, 3*phrase.Size)
+			// A paragraph's short last line and a blank one may stand between two full lines.
+			resumes := s.wrapped > 0 && Near(s.last.Bottom, phrase.Top, 3*phrase.Size) && Near(s.last.Left, phrase.Left, 1)
+			follows := Near(s.last.Bottom, phrase.Top, 1.3*phrase.Size) && Near(s.last.Left, phrase.Left, 3*phrase.Size)
+			return follows || resumes
 		})
 		if at < 0 {
 			stacks = append(stacks, stack{Box: phrase.Box, last: phrase, lines: 1})

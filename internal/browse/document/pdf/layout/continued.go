@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"semantic-browser/internal/browse/document/pdf/geom"
+	"semantic-browser/internal/browse/document/pdf/table"
 )
 
 // maxInterruptions is how many footnotes, captions and tables may stand within a paragraph.
@@ -70,10 +71,9 @@ var continued = regexp.MustCompile(`(?i)\b(?:continue[ds]|cont['’]?d|cont\.|fo
 func (s *sheet) continueTable(seen []*block) {
 	isNotice := func(b *block) bool { return b.kind != tabular && len(b.lines) < 4 && continued.MatchString(b.text()) }
 	at := slices.IndexFunc(s.blocks, func(b *block) bool { return !isNotice(b) })
-	if at < 0 || s.blocks[at].kind != tabular {
+	if at < 0 {
 		return
 	}
-	rest := s.blocks[at].parts[0]
 	for _, start := range slices.Backward(seen) {
 		if start.kind != tabular {
 			// Footnotes, and a note that the table goes on, may stand under it.
@@ -86,8 +86,7 @@ func (s *sheet) continueTable(seen []*block) {
 		if start.parts[len(start.parts)-1].sheet.Number != s.Number-1 {
 			return
 		}
-		var ok bool
-		if rest.skip, ok = rest.Continues(start.parts[0].Table); ok {
+		if rest, ok := s.restOf(start.parts[0].Table, s.blocks[at]); ok {
 			start.parts = append(start.parts, rest)
 			for _, notice := range s.blocks[:at] {
 				notice.kind = boilerplate
@@ -96,4 +95,17 @@ func (s *sheet) continueTable(seen []*block) {
 		}
 		return
 	}
+}
+
+// restOf returns a block as the rest of a table, if it is that. A last row alone was not found as a table.
+func (s *sheet) restOf(start *table.Table, b *block) (rest tablePart, ok bool) {
+	switch {
+	case b.kind == tabular:
+		rest = b.parts[0]
+		rest.skip, ok = rest.Continues(start)
+	case b.kind == paragraph && len(b.lines) == 1:
+		rest = tablePart{Table: start.RowOf(b.lines[0].Phrase), sheet: s}
+		ok = rest.Table != nil
+	}
+	return rest, ok
 }

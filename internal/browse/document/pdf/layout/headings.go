@@ -42,7 +42,7 @@ func (s *sheet) findHeadings(body geom.Style, judge logit.Judge) {
 		body = prose.Commonest
 	}
 	for i, b := range s.blocks {
-		if b.kind != paragraph || len(b.lines) > maxHeadingLines {
+		if b.kind != paragraph || len(b.lines) > maxHeadingLines || isContentsEntry(b.last().Phrase) {
 			continue
 		}
 		text := b.text()
@@ -53,8 +53,28 @@ func (s *sheet) findHeadings(body geom.Style, judge logit.Judge) {
 		features["largest"] = logit.If(b.style().Size >= largest && b.style().Size > 1.1*body.Size)
 		maps.Copy(features, wordingFeatures(text))
 		maps.Copy(features, s.placeFeatures(i, body))
+		features["plain"] *= 1 - features["capitals"] // Capitals are how a typewriter stresses.
 		if judge(logit.Question{Kind: logit.Heading, Features: features, Text: [][]string{{text}}}) {
 			b.kind = heading
+		}
+	}
+}
+
+// numberHeadings gives a heading the chapter's number that stands in large type over or beside it.
+func (s *sheet) numberHeadings() {
+	for i := 0; i+1 < len(s.blocks); i++ {
+		number, title := s.blocks[i], s.blocks[i+1]
+		if number.kind == heading {
+			number, title = title, number
+		}
+		if title.kind != heading || number.kind != paragraph || !isNumber(strings.TrimSuffix(number.text(), ".")) {
+			continue
+		}
+		isNear := number.Top < title.Bottom && number.Touches(title.Grow(s.Width, 0), 3*title.style().Size)
+		if isNear && number.style().Size > 0.9*title.style().Size && title.style().Size > 1.2*s.usual.Size {
+			number.lines[0].Style = title.style()
+			title.Box, title.lines = title.Union(number.Box), slices.Concat(number.lines, title.lines)
+			s.blocks = slices.Replace(s.blocks, i, i+2, title)
 		}
 	}
 }

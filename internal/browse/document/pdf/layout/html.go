@@ -127,6 +127,9 @@ func typed(b *block) string {
 	for i, line := range b.lines {
 		if i > 0 {
 			text.WriteByte('\n')
+			if line.Top-b.lines[i-1].Bottom > line.Size {
+				text.WriteByte('\n')
+			}
 		}
 		right := b.Left
 		for _, word := range line.Words {

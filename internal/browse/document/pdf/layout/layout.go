@@ -154,8 +154,9 @@ func (s *sheet) flow(body geom.Style, judge logit.Judge) {
 	for _, group := range inReadingOrder(append(s.blocks, s.stacks()...)) {
 		blocks = append(blocks, s.paragraphs(group, body)...)
 	}
-	s.blocks, s.free = blocks, nil
+	s.blocks, s.free = joinCode(blocks), nil
 	s.findHeadings(body, judge)
+	s.numberHeadings()
 }
 
 func linesAsDrawn(words []geom.Word) []geom.Phrase {

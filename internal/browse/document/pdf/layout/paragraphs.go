@@ -169,6 +169,28 @@ func (s *sheet) isCode(stack *block, body geom.Style) bool {
 	})
 }
 
+// joinCode joins the listings that only a blank line or an indent parts.
+func joinCode(blocks []*block) (joined []*block) {
+	const blankLine = 2.2 // ems
+	for _, b := range blocks {
+		if n := len(joined); n > 0 && b.kind == code && joined[n-1].kind == code {
+			last := joined[n-1]
+			if gap := (b.Top - last.Bottom) / b.style().Size; -0.5 < gap && gap < blankLine {
+				last.Box, last.lines = last.Union(b.Box), append(last.lines, b.lines...)
+				continue
+			}
+		}
+		joined = append(joined, b)
+	}
+	return joined
+}
+
+// isContentsEntry reports whether a line ends with a page number that is set apart.
+func isContentsEntry(line geom.Phrase) bool {
+	count := len(line.Words)
+	return count > 1 && isNumber(line.Last().Text) && line.Last().Left-line.Words[count-2].Right > 2*line.Size
+}
+
 // datedEntry starts a line of a log or a timetable.
 var datedEntry = regexp.MustCompile(`^\d+[-:/]\d`)
 
@@ -198,8 +220,8 @@ func endsParagraph(lines []line, next geom.Phrase, margin float64) bool {
 		return true
 	case !last.IsWide() && len(last.Words) < 3 && !geom.StartsLower(next.Text) && !last.Bold && len(lines) == 1:
 		return closed || strings.Contains(next.Text, ":") || !geom.HasLetters(next.Text)
-	case isNumber(last.Last().Text) && len(last.Words) > 1 && last.Last().Left-last.Words[len(last.Words)-2].Right > 2*last.Size:
-		return true // An entry in a table of contents.
+	case isContentsEntry(last):
+		return true
 	}
 	indent := (next.Left - last.Left) / next.Size
 	if len(lines) == 1 {

@@ -8,8 +8,9 @@ import (
 	"semantic-browser/internal/browse/document/pdf/geom"
 )
 
-// In ems of the line: type under scriptScale is a power or an index, if its foot is scriptShift off the line's.
-const scriptScale, scriptShift = 0.88, 0.08
+// In ems of the line: type under scriptScale is a power or an index, if its foot is scriptShift off the line's
+// and it is within scriptGap of the word before.
+const scriptScale, scriptShift, scriptGap = 0.88, 0.08, 0.15
 
 // run is text with one link and one position.
 type run struct {
@@ -62,13 +63,14 @@ func runsOf(line geom.Phrase, mirrored, rightToLeft bool) []run {
 			space = " "
 		}
 		shift := (line.Bottom - 0.22*line.Height() - (word.Bottom - 0.22*word.Height())) / line.Size
+		isClose := i == 0 || -words[i-1].OverlapX(word.Box) < scriptGap*line.Size
 		switch script := word.Size < scriptScale*line.Size && word.Turn == 0; {
 		case script && shift > 2*scriptShift && i == 0 && len(words) > 1:
 			next.text += " " // The number of a footnote, before its text.
-		case script && shift > 2*scriptShift && space == "":
-			next.tag = "sup"
-		case script && shift < -scriptShift && space == "":
-			next.tag = "sub"
+		case script && shift > 2*scriptShift && isClose:
+			next.tag, space = "sup", ""
+		case script && shift < -scriptShift && isClose:
+			next.tag, space = "sub", ""
 		}
 		runs = add(runs, space, next)
 	}

@@ -37,7 +37,7 @@ func (f *finder) features(t *Table, r *region, kind frameKind) logit.Features {
 		"fullRows":     logit.Clamp(math.Log2(1+float64(full))/3, 0, 1),
 		"fullShare":    float64(full) / rows,
 		"twoRows":      logit.If(rows == 2 && kind == unframed),
-		"twoColumns":   logit.If(columns == 2 && kind == unframed),
+		"twoColumns":   logit.If(columns == 2 && kind == unframed && !t.namesFigures()),
 		"filled":       float64(filled) / (rows * columns),
 		"aligned":      float64(aligned) / float64(len(cells)),
 		"merged":       geom.Share(cells, func(cell *Cell) bool { return cell.columns.size() > 1 }),
@@ -124,6 +124,12 @@ func (t *Table) isContents() bool {
 	}
 	whole := geom.Share(pages, func(page float64) bool { return page == math.Trunc(page) }) == 1
 	return whole && slices.IsSorted(pages) && geom.Share(cellsOf(t.column(width-2)), isValue) < 0.5
+}
+
+// namesFigures reports whether the last column is a heading over figures.
+func (t *Table) namesFigures() bool {
+	last := cellsOf(t.column(len(t.Slots[0]) - 1))
+	return len(last) > 2 && !isValue(last[0]) && geom.Share(last[1:], isValue) > 0.8
 }
 
 // hasAxis reports whether the first column counts down in equal steps, as a chart's axis does.

@@ -163,6 +163,23 @@ func (t *Table) withoutNotes() geom.Box {
 	return box
 }
 
+// RowOf cuts a line at the table's columns. It returns nil unless the line has a wide gap at most of them, and no word across one.
+func (t *Table) RowOf(line geom.Phrase) *Table {
+	slots := make([]*Cell, len(t.dividers)+1)
+	for _, phrase := range geom.Phrases(line.Words, nil) {
+		column := geom.Count(t.dividers, func(d divider) bool { return d.to < phrase.Right && d.from < phrase.Left })
+		overruns := column < len(t.dividers) && phrase.Right > t.dividers[column].to
+		if overruns || slots[column] != nil {
+			return nil
+		}
+		slots[column] = &Cell{Lines: []geom.Phrase{phrase}}
+	}
+	if len(cellsOf(slots)) < max(2, 2*len(slots)/3) {
+		return nil
+	}
+	return &Table{Box: line.Box, Slots: [][]*Cell{slots}, dividers: t.dividers}
+}
+
 // Continues reports whether t has the columns of a table on the page before, and how many of that
 // table's header rows it repeats.
 func (t *Table) Continues(before *Table) (repeated int, ok bool) {
