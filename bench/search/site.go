@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -55,11 +56,11 @@ func readPage(folder, name string) (*page.Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, err := segment.Parse(string(html), "https://example.com/"+name)
+	document, err := segment.Parse(context.Background(), string(html), "https://example.com/"+name)
 	if err != nil {
 		return nil, err
 	}
-	content.Classify(document)
+	_ = content.Classify(context.Background(), document) // It fails only when its context ends.
 	analysis := &page.Analysis{Envelope: page.Envelope{Title: strings.Clone(document.Meta["title"]), Language: "en", Source: page.Source{URI: name}}}
 	for _, block := range document.Blocks {
 		if block.IsMain() {

@@ -60,7 +60,7 @@ func envelopeOf(snapshot *page.Snapshot, doc *segment.Document) page.Envelope {
 
 // classify tells main content from boilerplate, and outlines the former.
 func classify(ctx context.Context, s Structure) (page.Diagnostics, error) {
-	if err := content.ClassifyContext(ctx, s.Document); err != nil {
+	if err := content.Classify(ctx, s.Document); err != nil {
 		return nil, err
 	}
 	analysis := s.Analysis

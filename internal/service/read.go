@@ -159,7 +159,7 @@ func (s *Service) readPart(ctx context.Context, read *reading, at cursor) (ReadR
 	}
 	defer release()
 	write := func(embedder passage.Embedder) (markdown.Part, error) {
-		return markdown.ReadContext(ctx, read.analysis.Blocks, markdown.Options{
+		return markdown.Read(ctx, read.analysis.Blocks, markdown.Options{
 			MaxChars: at.MaxChars, Offset: at.Offset, Query: at.Query, Embedder: embedder,
 			BlockIDs: at.BlockIDs, DropLinks: at.DropLinks, DropImages: at.DropImages, ListLinks: at.ListLinks,
 		})

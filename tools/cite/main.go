@@ -5,6 +5,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -77,11 +78,11 @@ func run(paths []string, n int, random *rand.Rand, verbose bool) error {
 }
 
 func documentOf(r record) (cite.Document, error) {
-	doc, err := segment.Parse(r.HTML, r.URL)
+	doc, err := segment.Parse(context.Background(), r.HTML, r.URL)
 	if err != nil {
 		return cite.Document{}, fmt.Errorf("%s: %w", r.ID, err)
 	}
-	content.Classify(doc)
+	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 	return cite.Document{URL: r.URL, Text: doc.Text, Blocks: doc.Blocks}, nil
 }
 
@@ -93,7 +94,7 @@ func judge(doc cite.Document, trials []trial) error {
 	for _, t := range trials {
 		quotes = append(quotes, t.quote)
 	}
-	results, err := cite.Check(doc, quotes)
+	results, err := cite.Check(context.Background(), doc, quotes)
 	for i, result := range results {
 		trials[i].result = result
 	}

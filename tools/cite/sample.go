@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -36,7 +37,8 @@ type sampler struct {
 
 func newSampler(r record, random *rand.Rand) (*sampler, error) {
 	doc, err := documentOf(r)
-	rendered := markdown.Render(doc.Blocks, markdown.Options{}).String()
+	whole, _ := markdown.Render(context.Background(), doc.Blocks, markdown.Options{}) // It fails only when its context ends.
+	rendered := whole.String()
 	s := &sampler{Rand: random, id: r.ID, doc: doc, markdown: strings.Fields(rendered)}
 	s.main = slices.DeleteFunc(slices.Clone(doc.Blocks), func(b page.Block) bool { return !b.IsMain() })
 	s.skeleton = skeletonOf(doc.Text) + "|" + skeletonOf(rendered)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -16,7 +17,7 @@ import (
 // analyse reads text as the service reads a posted page.
 func analyse(text string) ([]page.Claim, []page.Relation) {
 	doc := segment.ParseText(text)
-	content.Classify(doc)
+	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 	found, relations, _ := claims.Find(claims.Input{Blocks: doc.Blocks, Language: metadata.Read(doc, "").Language})
 	return found, relations
 }

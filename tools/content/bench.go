@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
@@ -25,17 +26,17 @@ var ways = []struct {
 	run  func(record)
 }{
 	{"x/net/html parse", func(r record) { _, _ = html.Parse(strings.NewReader(r.HTML)) }},
-	{"blocks", func(r record) { _, _ = segment.Parse(r.HTML, r.URL) }},
+	{"blocks", func(r record) { _, _ = segment.Parse(context.Background(), r.HTML, r.URL) }},
 	{"classified blocks", func(r record) { classified(r) }},
 	{"and metadata", func(r record) { metadata.Read(classified(r), r.URL) }},
 }
 
 func classified(r record) *segment.Document {
-	doc, err := segment.Parse(r.HTML, r.URL)
+	doc, err := segment.Parse(context.Background(), r.HTML, r.URL)
 	if err != nil {
 		return &segment.Document{}
 	}
-	content.Classify(doc)
+	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 	return doc
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -27,11 +28,11 @@ func checkDocs(dir string) error {
 		if err != nil {
 			return err
 		}
-		doc, err := segment.Parse(string(source), "http://docs.localhost/"+path)
+		doc, err := segment.Parse(context.Background(), string(source), "http://docs.localhost/"+path)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		content.Classify(doc)
+		_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 		for i, block := range doc.Blocks {
 			kind := "outside the body"
 			if inBody(doc, doc.Origins[i].Container) {

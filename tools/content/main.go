@@ -2,6 +2,7 @@
 //
 //	content train PAGES MODEL     fit the classifier to the labelled pages in a folder
 //	content predict PAGES OUT     write cross-validated main text for the scorer, a file for each set
+//	content about PAGES           score titles, authors, dates, and the prices of items
 //	content tables FILE           compare tables with labelled grids
 //	content docs FOLDER           classify a Sphinx site, whose markup says what is main
 //	content bench PAGES           time HTML to classified blocks, beside a bare parse
@@ -26,6 +27,8 @@ func run(args []string) error {
 		return writeModel(args[1], args[2])
 	case len(args) == 3 && args[0] == "predict":
 		return crossValidate(args[1], args[2])
+	case len(args) == 2 && args[0] == "about":
+		return checkAbout(args[1])
 	case len(args) == 2 && args[0] == "tables":
 		return checkTables(args[1])
 	case len(args) == 2 && args[0] == "docs":
@@ -33,7 +36,7 @@ func run(args []string) error {
 	case len(args) == 2 && args[0] == "bench":
 		return bench(args[1])
 	}
-	return errors.New("usage: content train PAGES MODEL | predict PAGES OUT | tables FILE | docs FOLDER | bench PAGES")
+	return errors.New("usage: content train PAGES MODEL | predict PAGES OUT | about PAGES | tables FILE | docs FOLDER | bench PAGES")
 }
 
 func writeModel(dir, path string) error {

@@ -54,7 +54,7 @@ func loadSamples(dir string) ([]*sample, error) {
 
 // newSample gives a page that is refused no blocks, so it scores as empty output.
 func newSample(r record) *sample {
-	doc, err := segment.Parse(r.HTML, r.URL)
+	doc, err := segment.Parse(context.Background(), r.HTML, r.URL)
 	r.HTML = ""
 	s := &sample{record: r, site: siteOf(r.ID, r.URL)}
 	if err != nil || len(doc.Blocks) == 0 {

@@ -85,14 +85,14 @@ var markedFacts = regexp.MustCompile(`(?is)<script[^>]*ld\+json[^>]*>.*?</script
 func readings(classifier *content.Classifier, r record) map[string]string {
 	ctx := context.Background()
 	classify := func(html string) []page.Block {
-		doc, err := segment.ParseContext(ctx, html, r.URL)
+		doc, err := segment.Parse(ctx, html, r.URL)
 		if err != nil || classifier.Classify(ctx, doc) != nil {
 			return nil
 		}
 		return doc.Blocks
 	}
 	blocks, unmarked := classify(r.HTML), classify(markedFacts.ReplaceAllString(r.HTML, ""))
-	whole := must(markdown.ReadContext(ctx, unmarked, markdown.Options{MaxChars: math.MaxInt32, DropImages: true}))
+	whole := must(markdown.Read(ctx, unmarked, markdown.Options{MaxChars: math.MaxInt32, DropImages: true}))
 	return map[string]string{
 		"":          join(blocks, (*page.Block).IsMain),
 		".titled":   join(blocks, (*page.Block).IsShown),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func checkTables(path string) error {
 }
 
 func gridOf(source string) ([][]string, error) {
-	doc, err := segment.Parse(source, "")
+	doc, err := segment.Parse(context.Background(), source, "")
 	if err != nil {
 		return nil, err
 	}

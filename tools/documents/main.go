@@ -89,11 +89,11 @@ func (s *sample) markdown(ctx context.Context, judge logit.Judge) (string, error
 	if err != nil {
 		return "", err
 	}
-	doc, err := segment.ParseContext(ctx, fmt.Sprintf(`<html %s="application/pdf"><body>%s`, page.AttrDocument, body), "")
+	doc, err := segment.Parse(ctx, fmt.Sprintf(`<html %s="application/pdf"><body>%s`, page.AttrDocument, body), "")
 	if err != nil {
 		return "", err
 	}
-	rendered, err := markdown.RenderContext(ctx, doc.Blocks, markdown.Options{})
+	rendered, err := markdown.Render(ctx, doc.Blocks, markdown.Options{})
 	if err != nil {
 		return "", err
 	}

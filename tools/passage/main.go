@@ -77,7 +77,7 @@ func score(ctx context.Context, trials []trial, embedder passage.Embedder) ([]fl
 	for _, t := range trials {
 		for i, budget := range budgets {
 			options := markdown.Options{Query: t.query, MaxChars: budget, Embedder: embedder, DropLinks: true}
-			part, err := markdown.ReadContext(ctx, t.blocks, options)
+			part, err := markdown.Read(ctx, t.blocks, options)
 			if err != nil {
 				return nil, err
 			}

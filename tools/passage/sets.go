@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"html"
@@ -67,7 +68,7 @@ func xquad(withTitles bool) func([]document, []question) ([]trial, error) {
 			}
 			source.WriteString(element("p", d.Text))
 		}
-		doc, err := segment.Parse(source.String(), "")
+		doc, err := segment.Parse(context.Background(), source.String(), "")
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +93,7 @@ func wice(documents []document, questions []question) (trials []trial, err error
 		for _, line := range lines {
 			source.WriteString(element("p", line))
 		}
-		doc, err := segment.Parse(source.String(), "")
+		doc, err := segment.Parse(context.Background(), source.String(), "")
 		if err != nil {
 			return nil, err
 		}
@@ -132,11 +133,11 @@ func manuals(folder string) (trials []trial, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w; install postgresql-doc-15 and git-doc", err)
 		}
-		doc, err := segment.Parse(string(source), "")
+		doc, err := segment.Parse(context.Background(), string(source), "")
 		if err != nil {
 			return nil, err
 		}
-		content.Classify(doc)
+		_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 		trials = append(trials, trial{doc.Blocks, q.Query, func(markdown string) bool {
 			return slices.ContainsFunc(q.Answers, func(a answer) bool {
 				return strings.Contains(unmarked.Replace(markdown), unmarked.Replace(plain(a.Phrase)))

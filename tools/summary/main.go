@@ -4,6 +4,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,7 +63,7 @@ func main() {
 // summaries reads the document as the service reads plain text. Unlike lead, it is not told the headings.
 func (d document) summaries(title string) page.Summaries {
 	doc := segment.ParseText(d.Text)
-	content.Classify(doc)
+	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 	language := metadata.Read(doc, "").Language
 	return summary.Of(title, language, slices.DeleteFunc(doc.Blocks, func(block page.Block) bool { return !block.IsMain() }))
 }

@@ -28,7 +28,7 @@ type result struct {
 
 func find(t testing.TB, html, language string, entities ...page.Entity) result {
 	t.Helper()
-	doc, err := segment.Parse(html, address)
+	doc, err := segment.Parse(t.Context(), html, address)
 	require.NoError(t, err)
 	r := result{doc: doc}
 	r.claims, r.relations, r.diagnostics = claims.Find(claims.Input{Blocks: doc.Blocks, Entities: entities, URL: address, Language: language})
@@ -99,7 +99,7 @@ func (r result) targets(kind page.RelationType) []string {
 
 func TestFind(t *testing.T) {
 	t.Run("TakesOnlyMainProse", func(t *testing.T) {
-		doc, err := segment.Parse(`<h1>The bridge opened in 1932.</h1><p>Zoë Straße opened in 1932.<sup><a href="#n">1</a></sup> Is it long?</p>
+		doc, err := segment.Parse(t.Context(), `<h1>The bridge opened in 1932.</h1><p>Zoë Straße opened in 1932.<sup><a href="#n">1</a></sup> Is it long?</p>
 			<pre>The build took 12 seconds.</pre><p><del>The toll was 4 dollars.</del></p><h2>References</h2><ol><li>Lee wrote 2 books in 1990.</ol>
 			<table><tr><td>1.<td>First story<tr><td>2.<td>Second story</table><p>The footer was added in 2001.</p>`, address)
 		require.NoError(t, err)
@@ -195,7 +195,7 @@ func FuzzFind(f *testing.F) {
 		f.Add(html.page)
 	}
 	f.Fuzz(func(t *testing.T, html string) {
-		if _, err := segment.Parse(html, address); err == nil {
+		if _, err := segment.Parse(t.Context(), html, address); err == nil {
 			assert.Equal(t, find(t, html, "en").relations, find(t, html, "en").relations)
 		}
 	})

@@ -25,19 +25,14 @@ var embedded = sync.OnceValue(func() *Classifier {
 	return &classifier
 })
 
-// Classify is ClassifyContext for callers that never cancel.
-func Classify(doc *segment.Document) {
-	_ = ClassifyContext(context.Background(), doc) // It fails only when the context ends.
-}
-
-// ClassifyContext sets the Region of every block. A page with text always has some
+// Classify sets the Region of every block. A page with text always has some
 // main block. A document that was not HTML has no boilerplate but what it marks so.
 // It fails only with the context's error.
-func ClassifyContext(ctx context.Context, doc *segment.Document) error {
+func Classify(ctx context.Context, doc *segment.Document) error {
 	return embedded().Classify(ctx, doc)
 }
 
-// Classify is ClassifyContext by another classifier than the embedded one.
+// Classify does the same by another classifier than the embedded one.
 func (c *Classifier) Classify(ctx context.Context, doc *segment.Document) error {
 	for i := range doc.Blocks {
 		doc.Blocks[i].Region = page.RegionMain

@@ -104,12 +104,12 @@ func TestPathsSkipBoilerplate(t *testing.T) {
 func TestSomethingIsAlwaysMain(t *testing.T) {
 	parts := []string{menu, banner, footer, share, more, prose(3), styled(""), "<nav>", "<main>", "<h1>", "<div>", "</div>", "<br><br>", "<b>", "x", "—", "<pre>", "<table><td>"}
 	rapid.Check(t, func(t *rapid.T) {
-		doc, err := segment.Parse(strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 12).Draw(t, "parts"), "")+"<p>y", "")
+		doc, err := segment.Parse(t.Context(), strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 12).Draw(t, "parts"), "")+"<p>y", "")
 		require.NoError(t, err)
 		if rapid.Bool().Draw(t, "aligned") {
 			doc.Align("Added first.\n\n" + doc.Text + "\n\nAdded last.")
 		}
-		content.Classify(doc)
+		require.NoError(t, content.Classify(t.Context(), doc))
 		regions := map[page.Region]bool{}
 		for _, block := range doc.Blocks {
 			regions[block.Region] = true
@@ -120,17 +120,17 @@ func TestSomethingIsAlwaysMain(t *testing.T) {
 }
 
 func TestStopsWhenCancelled(t *testing.T) {
-	doc, err := segment.Parse(prose(3), "")
+	doc, err := segment.Parse(t.Context(), prose(3), "")
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	require.ErrorIs(t, content.ClassifyContext(ctx, doc), context.Canceled)
+	require.ErrorIs(t, content.Classify(ctx, doc), context.Canceled)
 }
 
 func classify(t *testing.T, source string) *segment.Document {
 	t.Helper()
-	doc, err := segment.Parse(source, "https://example.com/")
+	doc, err := segment.Parse(t.Context(), source, "https://example.com/")
 	require.NoError(t, err)
-	content.Classify(doc)
+	require.NoError(t, content.Classify(t.Context(), doc))
 	return doc
 }

@@ -17,7 +17,7 @@ import (
 // find reads HTML as a page, and checks what holds for every result.
 func find(t testing.TB, language, html string) ([]page.Entity, page.Diagnostics) {
 	t.Helper()
-	doc, err := segment.Parse(html, "https://example.com/")
+	doc, err := segment.Parse(t.Context(), html, "https://example.com/")
 	require.NoError(t, err)
 	found, diagnostics := entities.Find(entities.Input{Blocks: doc.Blocks, Title: doc.Meta["title"], Language: language, JSONLD: doc.JSONLD})
 	require.NotNil(t, found)
@@ -44,7 +44,7 @@ func find(t testing.TB, language, html string) ([]page.Entity, page.Diagnostics)
 // describe gives each entity as "name/TYPE: the text of each mention".
 func describe(t *testing.T, html string, found []page.Entity) []string {
 	t.Helper()
-	doc, err := segment.Parse(html, "https://example.com/")
+	doc, err := segment.Parse(t.Context(), html, "https://example.com/")
 	require.NoError(t, err)
 	var lines []string
 	for _, entity := range found {
@@ -284,7 +284,7 @@ func FuzzFind(f *testing.F) {
 	f.Add(`東京 <code>Paris</code> WHO (World Health Organization)`, `[{"@type":"City","name":["東京","& Co"]}]`, false)
 	f.Fuzz(func(t *testing.T, body, script string, english bool) {
 		html, language := jsonLD(script)+"<p>"+body, map[bool]string{true: "en", false: "ja"}[english]
-		if _, err := segment.Parse(html, "https://example.com/"); err != nil {
+		if _, err := segment.Parse(t.Context(), html, "https://example.com/"); err != nil {
 			return
 		}
 		first, _ := find(t, language, html)

@@ -14,7 +14,7 @@ import (
 func read(t *testing.T, source string) metadata.Metadata {
 	t.Helper()
 	const address = "https://www.harbourpost.example/news/a"
-	doc, err := segment.Parse(source, address)
+	doc, err := segment.Parse(t.Context(), source, address)
 	require.NoError(t, err)
 	about := metadata.Read(doc, address)
 	about.Evidence = nil
@@ -104,7 +104,7 @@ func TestLanguage(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(`{"@type":"Article","headline":"a | b","author":{"name":"A B"},"datePublished":"3 May 2020"}`, "By Ann Lee May 3, 2020")
 	f.Fuzz(func(t *testing.T, json, text string) {
-		doc, err := segment.Parse(linked(json)+"<title>"+text+"</title><h1>T</h1><p class=author>"+text, "")
+		doc, err := segment.Parse(t.Context(), linked(json)+"<title>"+text+"</title><h1>T</h1><p class=author>"+text, "")
 		if err != nil {
 			return
 		}

@@ -131,7 +131,7 @@ func TestLimits(t *testing.T) {
 		"ErrTooManyBlocks":      {strings.Repeat("a<hr>", segment.MaxBlocks+1), "blocks"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := segment.Parse(c[0], baseURL)
+			_, err := segment.Parse(t.Context(), c[0], baseURL)
 			require.Equal(t, page.CodeTooLarge, page.CodeOf(err))
 			require.ErrorContains(t, err, c[1])
 		})
@@ -152,7 +152,7 @@ func TestResultStaysInProportion(t *testing.T) {
 		"RaggedRows": "<table><tr>" + strings.Repeat("<th>a", 2000) + strings.Repeat("<tr><td>a", 2000),
 	} {
 		t.Run(name, func(t *testing.T) {
-			doc, err := segment.Parse(source, baseURL)
+			doc, err := segment.Parse(t.Context(), source, baseURL)
 			require.NoError(t, err)
 			encoded, err := json.Marshal(doc.Blocks)
 			require.NoError(t, err)

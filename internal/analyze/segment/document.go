@@ -62,14 +62,9 @@ type Origin struct {
 	anchor string
 }
 
-// Parse is ParseContext for work that nobody cancels.
-func Parse(source, baseURL string) (*Document, error) {
-	return ParseContext(context.Background(), source, baseURL)
-}
-
-// ParseContext segments a page by the latest rules. Links resolve against
+// Parse segments a page by the latest rules. Links resolve against
 // baseURL, which may be empty. It fails with too_large, or the context's error.
-func ParseContext(ctx context.Context, source, baseURL string) (*Document, error) {
+func Parse(ctx context.Context, source, baseURL string) (*Document, error) {
 	return parse(ctx, source, options{baseURL: baseURL, version: page.TextLatest})
 }
 

@@ -79,11 +79,11 @@ func requireExactCells(t require.TestingT, block page.Block, text []rune) {
 func TestSpansAreExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := markup().Draw(t, "html")
-		doc, err := segment.Parse(source, "https://example.com/")
+		doc, err := segment.Parse(t.Context(), source, "https://example.com/")
 		require.NoError(t, err)
 		requireExactSpans(t, doc)
 
-		other, err := segment.Parse(markup().Draw(t, "before")+source+markup().Draw(t, "after"), "")
+		other, err := segment.Parse(t.Context(), markup().Draw(t, "before")+source+markup().Draw(t, "after"), "")
 		require.NoError(t, err)
 		doc.Align(strings.ToUpper(other.Text))
 		require.Equal(t, strings.ToUpper(other.Text), doc.Text)
@@ -98,7 +98,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source, text string) {
 		requireExactSpans(t, segment.ParseText(text))
-		doc, err := segment.Parse(source, "https://example.com/")
+		doc, err := segment.Parse(t.Context(), source, "https://example.com/")
 		if err != nil {
 			require.Equal(t, page.CodeTooLarge, page.CodeOf(err))
 			return

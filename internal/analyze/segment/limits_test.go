@@ -34,7 +34,7 @@ func TestSmallPageThatMakesAHugeTreeIsRefused(t *testing.T) {
 		"Comments":            strings.Repeat("a<!>", segment.MaxElements+2),
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := segment.Parse(source, baseURL)
+			_, err := segment.Parse(t.Context(), source, baseURL)
 			require.Equal(t, page.CodeTooLarge, page.CodeOf(err))
 		})
 	}

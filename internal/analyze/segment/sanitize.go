@@ -11,12 +11,9 @@ import (
 	"semantic-browser/internal/page"
 )
 
-// Sanitize is SanitizeContext for work that nobody cancels.
-func Sanitize(source string) (string, error) { return SanitizeContext(context.Background(), source) }
-
-// SanitizeContext removes the values of secret fields from HTML that no browser
+// Sanitize removes the values of secret fields from HTML that no browser
 // composed. Every other byte stays as it is.
-func SanitizeContext(ctx context.Context, source string) (string, error) {
+func Sanitize(ctx context.Context, source string) (string, error) {
 	if err := checkLength(source); err != nil {
 		return "", err
 	}

@@ -11,6 +11,7 @@ import (
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 const shop = `<nav><a href=/>Home</a><img src=/logo.png alt=Logo></nav>
@@ -25,14 +26,14 @@ func readShop(t *testing.T, scope string, include, exclude []string) (markdown.P
 	doc := parse(t, shop)
 	doc.Blocks[0].Region = page.RegionBoilerplate
 	doc.TraceSections()
-	before := markdown.Render(doc.Blocks, markdown.Options{}).String()
+	before := markdowntest.Render(t, doc.Blocks, markdown.Options{}).String()
 
 	selector, err := segment.NewSelector(scope, include, exclude)
 	require.NoError(t, err)
 	blocks, diagnostics, err := selector.Select(t.Context(), doc)
 	require.NoError(t, err)
-	require.Equal(t, before, markdown.Render(doc.Blocks, markdown.Options{}).String(), "the document has changed")
-	part, err := markdown.Read(blocks, markdown.Options{DropLinks: true})
+	require.Equal(t, before, markdowntest.Render(t, doc.Blocks, markdown.Options{}).String(), "the document has changed")
+	part, err := markdown.Read(t.Context(), blocks, markdown.Options{DropLinks: true})
 	require.NoError(t, err)
 	return part, diagnostics
 }
@@ -83,7 +84,7 @@ func TestSelect_OnAPostedText(t *testing.T) {
 	require.NoError(t, err)
 	blocks, _, err := selector.Select(t.Context(), doc)
 	require.NoError(t, err)
-	assert.Equal(t, "**103**\n", markdown.Render(blocks, markdown.Options{}).String())
+	assert.Equal(t, "**103**\n", markdowntest.Render(t, blocks, markdown.Options{}).String())
 }
 
 func TestSelect_RefusesASearchWithoutEnd(t *testing.T) {

@@ -16,7 +16,7 @@ func Complete(ctx context.Context, snapshot *page.Snapshot) (doc *Document, err 
 	rendered.HTML = strings.ToValidUTF8(rendered.HTML, "\uFFFD")
 	// The browser's capture has applied the same rule.
 	if snapshot.Page.FetchedBy != page.FetchedByBrowser {
-		if rendered.HTML, err = SanitizeContext(ctx, rendered.HTML); err != nil {
+		if rendered.HTML, err = Sanitize(ctx, rendered.HTML); err != nil {
 			return nil, err
 		}
 	}

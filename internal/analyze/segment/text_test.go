@@ -14,7 +14,7 @@ const baseURL = "https://example.com/docs/page.html"
 
 func parse(t *testing.T, source string) *segment.Document {
 	t.Helper()
-	doc, err := segment.Parse(source, baseURL)
+	doc, err := segment.Parse(t.Context(), source, baseURL)
 	require.NoError(t, err)
 	requireExactSpans(t, doc)
 	return doc
@@ -119,7 +119,7 @@ func TestSanitize(t *testing.T) {
 		"NothingToDo": {"<Input name=q value=cats>\r\n<p", "<Input name=q value=cats>\r\n<p"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			clean, err := segment.Sanitize(c[0])
+			clean, err := segment.Sanitize(t.Context(), c[0])
 			require.NoError(t, err)
 			require.Equal(t, c[1], clean)
 		})

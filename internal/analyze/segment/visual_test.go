@@ -10,6 +10,7 @@ import (
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 func TestGapsBetweenBoxes(t *testing.T) {
@@ -128,7 +129,7 @@ func TestListsAndStrikesInMarkdown(t *testing.T) {
 
 		`<style>.p { text-decoration: line-through } .p.now { text-decoration: none }</style><p class=p>$9<p class="p now">$7`: "~~$9~~\n\n$7\n",
 	} {
-		assert.Equal(t, want, markdown.Render(parse(t, source).Blocks, markdown.Options{}).String(), source)
+		assert.Equal(t, want, markdowntest.Render(t, parse(t, source).Blocks, markdown.Options{}).String(), source)
 	}
 }
 
@@ -198,6 +199,6 @@ func TestOlderRulesKeepTheirText(t *testing.T) {
 		doc, err := segment.ParseSnapshot(t.Context(), snapshot)
 		require.NoError(t, err)
 		assert.Equal(t, "$18^50 EAN-13400 $9 | Paint | 1\na | a\tb\nc", outline(doc))
-		assert.NotContains(t, markdown.Render(doc.Blocks, markdown.Options{}).String(), "~~")
+		assert.NotContains(t, markdowntest.Render(t, doc.Blocks, markdown.Options{}).String(), "~~")
 	}
 }

@@ -16,7 +16,7 @@ import (
 // summarise also checks that the spans slice to the summaries.
 func summarise(t *testing.T, title, language, html string) page.Summaries {
 	t.Helper()
-	doc, err := segment.Parse(html, "https://example.com/")
+	doc, err := segment.Parse(t.Context(), html, "https://example.com/")
 	require.NoError(t, err)
 	got, text := summary.Of(title, language, doc.Blocks), []rune(doc.Text)
 	slice := func(spans []page.Span) (texts []string) {
@@ -102,7 +102,7 @@ func TestOf(t *testing.T) {
 func FuzzOf(f *testing.F) {
 	f.Add(article)
 	f.Fuzz(func(t *testing.T, html string) {
-		if _, err := segment.Parse(html, "https://example.com/"); err == nil {
+		if _, err := segment.Parse(t.Context(), html, "https://example.com/"); err == nil {
 			assert.Equal(t, summarise(t, "", "en", html), summarise(t, "", "en", html))
 		}
 	})

@@ -7,6 +7,7 @@ import (
 
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 // The style sheet is linked and its classes say nothing, so only the browser can know.
@@ -31,5 +32,5 @@ func TestCapture_ReadsWhatLayoutSays(t *testing.T) {
 	})})
 	assert.Equal(t, "12 30, size 9, one two, 2019\n\nTHE END\n\nEAN-13 400638\n\n$18.50 ~~$20~~\n\n$7.20\n\n- I. Fees\n\nand\n\n- a. due\n\n"+
 		"| a | b | c |\n| --- | --- | --- |\n| ✔ | No | ✓ |\n\n`x`\n\n`\\frac{1}{2}`\n",
-		markdown.Render(got.Blocks, markdown.Options{}).String())
+		markdowntest.Render(t, got.Blocks, markdown.Options{}).String())
 }

@@ -170,7 +170,7 @@ func TestCapture_WithholdsWhatPlainHTTPDoes(t *testing.T) {
 	const source = `<input name=api_key value=withheld1><input id=userPIN2 value=withheld2><input placeholder="Card number" value=withheld3>
 		<input name=f1 value="4111 1111 1111 1111"><textarea name=clientSecret>withheld4</textarea><meta name=api-token content=withheld5>
 		<input name=secretary value=kept1><input type=submit id=reset-password value=kept2><input name=isbn value=9780123456786>`
-	sanitized, err := segment.Sanitize(source)
+	sanitized, err := segment.Sanitize(t.Context(), source)
 	require.NoError(t, err)
 	values := regexp.MustCompile(`withheld\d|kept\d|4111|978`)
 	for _, markup := range []string{sanitized, captureHTML(t, source).Rendered.HTML} {

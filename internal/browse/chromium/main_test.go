@@ -137,7 +137,7 @@ func captureIn(t testing.TB, pool *chromium.Pool, visit page.Visit) captured {
 	t.Helper()
 	snapshot, err := pool.Capture(t.Context(), visit)
 	require.NoError(t, err)
-	document, err := segment.Parse(snapshot.Rendered.HTML, snapshot.URL())
+	document, err := segment.Parse(t.Context(), snapshot.Rendered.HTML, snapshot.URL())
 	require.NoError(t, err)
 	return captured{snapshot, document, strings.Join(snapshot.Diagnostics, "\n")}
 }

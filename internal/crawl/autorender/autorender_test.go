@@ -16,7 +16,7 @@ import (
 )
 
 func groupOf(t *testing.T, path, markup string) autorender.Group {
-	doc, err := segment.ParseContext(t.Context(), markup+"<h1>Title</h1>", "")
+	doc, err := segment.Parse(t.Context(), markup+"<h1>Title</h1>", "")
 	require.NoError(t, err)
 	return autorender.GroupOf(&url.URL{Host: "a.test", Path: path}, doc)
 }

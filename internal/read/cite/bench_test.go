@@ -26,7 +26,7 @@ func BenchmarkCheck(b *testing.B) {
 				b.SetBytes(int64(size))
 				b.ReportAllocs()
 				for b.Loop() {
-					_, err := cite.Check(doc, slices.Repeat([]string{shape.quote}, 10))
+					_, err := cite.Check(b.Context(), doc, slices.Repeat([]string{shape.quote}, 10))
 					require.NoError(b, err)
 				}
 			})

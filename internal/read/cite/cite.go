@@ -39,13 +39,8 @@ type Document struct {
 	Blocks []page.Block
 }
 
-// Check is CheckContext for work that nobody cancels.
-func Check(doc Document, quotes []string) ([]Result, error) {
-	return CheckContext(context.Background(), doc, quotes)
-}
-
-// CheckContext checks quotes against a page that is asked only once.
-func CheckContext(ctx context.Context, doc Document, quotes []string) ([]Result, error) {
+// Check checks quotes against a page that is asked only once.
+func Check(ctx context.Context, doc Document, quotes []string) ([]Result, error) {
 	return NewPage(doc).Check(ctx, quotes)
 }
 

@@ -14,18 +14,19 @@ import (
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/cite"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 const address = "https://example.com/tides"
 
-func documentOf(t require.TestingT, url, html string) cite.Document {
-	doc, err := segment.Parse(html, url)
+func documentOf(t markdowntest.T, url, html string) cite.Document {
+	doc, err := segment.Parse(t.Context(), html, url)
 	require.NoError(t, err)
 	return cite.Document{URL: url, Text: doc.Text, Blocks: doc.Blocks}
 }
 
-func check(t require.TestingT, html, quote string) cite.Result {
-	results, err := cite.Check(documentOf(t, address, html), []string{quote})
+func check(t markdowntest.T, html, quote string) cite.Result {
+	results, err := cite.Check(t.Context(), documentOf(t, address, html), []string{quote})
 	require.NoError(t, err)
 	return results[0]
 }
@@ -251,7 +252,7 @@ func TestCheck_ShowsStruckWords(t *testing.T) {
 
 func TestCheck_JSON(t *testing.T) {
 	doc := documentOf(t, "https://ann:secret@example.com/tides#top", "<p>潮 High tide, as ever, comes at noon.")
-	results, err := cite.Check(doc, []string{"high tide … comes", "The moon is made of cheese"})
+	results, err := cite.Check(t.Context(), doc, []string{"high tide … comes", "The moon is made of cheese"})
 	require.NoError(t, err)
 	data, err := json.Marshal(results)
 	require.NoError(t, err)
@@ -281,9 +282,9 @@ func TestCheck_AcceptsWhatReadReturns(t *testing.T) {
 		<p>Advertisement<pre class=language-go>x := 1</pre><table><tr><th>Port<th>Depth<tr><td rowspan=2>Oban<td>12<tr><td>9</table>`)
 	doc.Blocks[3].Region = page.RegionBoilerplate
 	for _, options := range []markdown.Options{{}, {BlockIDs: true}, {DropLinks: true}} {
-		part, err := markdown.Read(doc.Blocks, options)
+		part, err := markdown.Read(t.Context(), doc.Blocks, options)
 		require.NoError(t, err)
-		results, err := cite.Check(doc, []string{part.Markdown})
+		results, err := cite.Check(t.Context(), doc, []string{part.Markdown})
 		require.NoError(t, err)
 		require.True(t, results[0].Verified, part.Markdown)
 		assert.Equal(t, doc.Text, results[0].Occurrences[0].Text)
@@ -299,7 +300,7 @@ func TestCheck_RefusesBadInput(t *testing.T) {
 		"check it in parts":  {longest + "a"},
 		"several requests":   slices.Repeat([]string{longest}, cite.MaxTotalChars/cite.MaxQuoteChars+1),
 	} {
-		_, err := cite.Check(cite.Document{}, quotes)
+		_, err := cite.Check(t.Context(), cite.Document{}, quotes)
 		assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err))
 		assert.ErrorContains(t, err, message)
 	}

@@ -14,8 +14,14 @@ type markdownForm struct{ wholePage, dropLinks, dropImages bool }
 
 // markdownForms lists them all, the likeliest first.
 var markdownForms = [...]markdownForm{
-	{false, false, false}, {false, true, false}, {false, false, true}, {false, true, true},
-	{true, false, false}, {true, true, false}, {true, false, true}, {true, true, true},
+	{false, false, false},
+	{false, true, false},
+	{false, false, true},
+	{false, true, true},
+	{true, false, false},
+	{true, true, false},
+	{true, false, true},
+	{true, true, true},
 }
 
 // viewsFor yields the forms of the page that a quote may come from, most literal
@@ -65,7 +71,7 @@ func (c *checker) markdown(form markdownForm) *view {
 			blocks = wholePage(blocks)
 		}
 		options := markdown.Options{DropLinks: form.dropLinks, DropImages: form.dropImages}
-		rendered, err := markdown.RenderContext(c.ctx, blocks, options)
+		rendered, err := markdown.Render(c.ctx, blocks, options)
 		if err != nil {
 			return &view{}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"semantic-browser/internal/read/cite"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 func TestPage_IsReadOnce(t *testing.T) {
@@ -37,21 +38,21 @@ func TestCheck_PicturesAreNeverInTheWay(t *testing.T) {
 	doc := documentOf(t, address, `<img src=/top.png alt="The quay"><p>Traffic <b>rose</b> <img src=/in.png alt="by 9%"> in May.
 		<p><img src=/chart.png alt="Chart 2."><ul><li>It <a href=/why>fell</a> in June.<img src=/end.png></ul>`)
 	for _, options := range []markdown.Options{{}, {DropLinks: true}, {DropImages: true}, {DropLinks: true, DropImages: true}} {
-		whole := markdown.Render(doc.Blocks, options).String()
+		whole := markdowntest.Render(t, doc.Blocks, options).String()
 		quotes := []string{whole, "Traffic rose in May. It fell in June."}
 		for i := range whole {
 			if strings.HasPrefix(whole[i:], "\n\n") && strings.Contains(whole[:i], "May") {
 				quotes = append(quotes, whole[:i])
 			}
 		}
-		results, err := cite.Check(doc, quotes)
+		results, err := cite.Check(t.Context(), doc, quotes)
 		require.NoError(t, err)
 		for i, result := range results {
 			assert.True(t, result.Verified, quotes[i])
 		}
 	}
 
-	results, err := cite.Check(doc, []string{"Traffic rose by 9%", "in May. ![by 8%](https://example.com/in.png)"})
+	results, err := cite.Check(t.Context(), doc, []string{"Traffic rose by 9%", "in May. ![by 8%](https://example.com/in.png)"})
 	require.NoError(t, err)
 	assert.False(t, results[0].Verified || results[1].Verified)
 }

@@ -12,11 +12,12 @@ import (
 
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/read/cite"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
-func checkText(t require.TestingT, text, quote string) cite.Result {
+func checkText(t markdowntest.T, text, quote string) cite.Result {
 	doc := segment.ParseText(text)
-	results, err := cite.Check(cite.Document{Text: doc.Text, Blocks: doc.Blocks}, []string{quote})
+	results, err := cite.Check(t.Context(), cite.Document{Text: doc.Text, Blocks: doc.Blocks}, []string{quote})
 	require.NoError(t, err)
 	for _, occurrence := range results[0].Occurrences {
 		require.Equal(t, occurrence.Span.In([]rune(doc.Text)), occurrence.Text)

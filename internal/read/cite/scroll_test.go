@@ -68,7 +68,7 @@ func TestLinks_ChromiumScrollsToThePassage(t *testing.T) {
 		"Retyped":            {`said "it's late" - and`, []int{16}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			results, err := cite.Check(doc, []string{test.quote})
+			results, err := cite.Check(t.Context(), doc, []string{test.quote})
 			require.NoError(t, err)
 			require.True(t, results[0].Verified)
 			require.Len(t, results[0].Occurrences, len(test.sections))

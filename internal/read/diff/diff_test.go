@@ -32,7 +32,7 @@ func blocksOf(texts ...string) *page.Analysis {
 func parse(t *testing.T, source string) (*page.Analysis, []rune) {
 	t.Helper()
 	const address = "https://quay.example/plans"
-	doc, err := segment.Parse(source, address)
+	doc, err := segment.Parse(t.Context(), source, address)
 	require.NoError(t, err)
 	for i, origin := range doc.Origins {
 		if doc.Elements[origin.Container].Node.Data == "footer" {

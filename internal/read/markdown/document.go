@@ -39,15 +39,9 @@ type blockStart struct {
 // Includes reports whether readers get a block: the main content, and the headline over it.
 func Includes(b *page.Block) bool { return b.IsShown() }
 
-// Render is RenderContext for work that nobody cancels.
-func Render(blocks []page.Block, options Options) *Document {
-	doc, _ := RenderContext(context.Background(), blocks, options)
-	return doc
-}
-
-// RenderContext returns the whole Markdown of a page. Of the options it heeds
+// Render returns the whole Markdown of a page. Of the options it heeds
 // only those that say how to write it. It fails only when the context ends.
-func RenderContext(ctx context.Context, blocks []page.Block, options Options) (*Document, error) {
+func Render(ctx context.Context, blocks []page.Block, options Options) (*Document, error) {
 	w := writer{options: options}
 	size := 0
 	for i := range blocks {

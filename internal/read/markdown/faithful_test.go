@@ -19,6 +19,7 @@ import (
 
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 // parser lets raw HTML and every scheme through, so that any that escaped shows.
@@ -171,7 +172,7 @@ func shown(t require.TestingT, source string) (lines []string) {
 
 func readsBack(t *rapid.T) {
 	blocks := rapid.SliceOfN(rapid.Custom(hostileBlock), 1, 3).Draw(t, "blocks")
-	source := markdown.Render(blocks, markdown.Options{BlockIDs: rapid.Bool().Draw(t, "ids"), DropLinks: rapid.Bool().Draw(t, "drop")}).String()
+	source := markdowntest.Render(t, blocks, markdown.Options{BlockIDs: rapid.Bool().Draw(t, "ids"), DropLinks: rapid.Bool().Draw(t, "drop")}).String()
 	require.Equal(t, expected(blocks), shown(t, source), "%q", source)
 }
 
@@ -196,7 +197,7 @@ func FuzzRender(f *testing.F) {
 				blocks = append(blocks, b)
 			}
 		}
-		source := markdown.Render(blocks, markdown.Options{}).String()
+		source := markdowntest.Render(t, blocks, markdown.Options{}).String()
 		require.Equal(t, expected(blocks), shown(t, source), "%q", source)
 		require.Equal(t, expected([]page.Block{{Text: text}}), shown(t, markdown.Escape(text)))
 	})

@@ -12,6 +12,7 @@ import (
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 func TestRead_Pictures(t *testing.T) {
@@ -38,7 +39,7 @@ func TestRead_ListsThePartsLinks(t *testing.T) {
 		{URL: "https://example.com/a", Text: "The first one"},
 		{URL: "https://example.com/oban", Text: "Oban"},
 	} {
-		part, err := markdown.Read(blocks, options)
+		part, err := markdown.Read(t.Context(), blocks, options)
 		require.NoError(t, err)
 		assert.Equal(t, []markdown.ListedLink{want}, part.Links)
 		assert.Equal(t, markdown.LeftOut{Blocks: 1, Chars: 4}, part.LeftOut)
@@ -59,7 +60,7 @@ func TestRead_PartsOfRealBlocksAddUp(t *testing.T) {
 			}
 		}
 		options := markdown.Options{MaxChars: rapid.IntRange(1, 60).Draw(rt, "max"), DropLinks: rapid.Bool().Draw(rt, "drop")}
-		require.Equal(rt, markdown.Render(blocks, options).String(), strings.Join(readAll(rt, blocks, options), ""))
+		require.Equal(rt, markdowntest.Render(t, blocks, options).String(), strings.Join(readAll(rt, blocks, options), ""))
 	})
 }
 
@@ -73,7 +74,7 @@ func TestRead_LongBlocksLoseNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			blocks := blocksOf(t, c.open+strings.Repeat(c.unit, 6000))
 			whole := strings.Join(readAll(t, blocks, markdown.Options{MaxChars: 7000}), "")
-			require.Equal(t, markdown.Render(blocks, markdown.Options{}).String(), whole)
+			require.Equal(t, markdowntest.Render(t, blocks, markdown.Options{}).String(), whole)
 			require.Equal(t, expected(blocks), shown(t, whole))
 		})
 	}
@@ -90,11 +91,11 @@ func BenchmarkReadAllParts(b *testing.B) {
 		for i := 0; len(source) < 2<<20; i++ {
 			source = fmt.Appendf(source, shape.unit, i)
 		}
-		doc, err := segment.Parse(string(source), "https://example.com/")
+		doc, err := segment.Parse(b.Context(), string(source), "https://example.com/")
 		require.NoError(b, err)
 		b.Run(shape.name+"/Segment", func(b *testing.B) {
 			for b.Loop() {
-				_, _ = segment.Parse(string(source), "https://example.com/")
+				_, _ = segment.Parse(b.Context(), string(source), "https://example.com/")
 			}
 		})
 		b.Run(shape.name+"/Parts", func(b *testing.B) {

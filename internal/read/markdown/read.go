@@ -51,14 +51,9 @@ type Part struct {
 	Diagnostics page.Diagnostics
 }
 
-// Read is ReadContext for work that nobody cancels.
-func Read(blocks []page.Block, options Options) (Part, error) {
-	return ReadContext(context.Background(), blocks, options)
-}
-
-// ReadContext returns one part of the main blocks. Without a query the parts,
+// Read returns one part of the main blocks. Without a query the parts,
 // concatenated, are the whole; with one, each holds the next best passages.
-func ReadContext(ctx context.Context, blocks []page.Block, options Options) (Part, error) {
+func Read(ctx context.Context, blocks []page.Block, options Options) (Part, error) {
 	if options.MaxChars < 0 {
 		return Part{}, page.Errorf(page.CodeInvalidRequest, "maxChars is %d; give 1 or more", options.MaxChars)
 	}

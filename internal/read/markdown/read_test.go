@@ -12,18 +12,19 @@ import (
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
+	"semantic-browser/internal/read/markdown/markdowntest"
 )
 
 func blocksOf(t *testing.T, html string) []page.Block {
-	doc, err := segment.Parse(html, "https://example.com/")
+	doc, err := segment.Parse(t.Context(), html, "https://example.com/")
 	require.NoError(t, err)
 	return doc.Blocks
 }
 
 // readAll follows Next to the end.
-func readAll(t require.TestingT, blocks []page.Block, options markdown.Options) (parts []string) {
+func readAll(t markdowntest.T, blocks []page.Block, options markdown.Options) (parts []string) {
 	for {
-		part, err := markdown.Read(blocks, options)
+		part, err := markdown.Read(t.Context(), blocks, options)
 		require.NoError(t, err)
 		require.Equal(t, part.Truncated, part.Next > options.Offset)
 		if parts, options.Offset = append(parts, part.Markdown), part.Next; !part.Truncated {
@@ -83,7 +84,7 @@ func TestRead_KeepsAHeadlineThatIsNotMain(t *testing.T) {
 func TestRender_OneLongAddressCannotFillMemory(t *testing.T) {
 	text := strings.Repeat("a\n", 10_000)
 	link := page.Link{URL: "https://example.com/" + strings.Repeat("a", 16_000), Span: page.Span{0, len(text)}}
-	part, err := markdown.Read([]page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{MaxChars: 1 << 30})
+	part, err := markdown.Read(t.Context(), []page.Block{{Text: text, Links: []page.Link{link}}}, markdown.Options{MaxChars: 1 << 30})
 	require.NoError(t, err)
 	assert.Less(t, len(part.Markdown), 9<<20)
 	assert.Greater(t, strings.Count(part.Markdown, "\n"), 8000)
@@ -94,7 +95,7 @@ func TestRender_OneLongAddressCannotFillMemory(t *testing.T) {
 func TestRead_SaysThatAPassageWasCut(t *testing.T) {
 	blocks := []page.Block{{Kind: page.KindParagraph, Text: "Ferries stay in port until the storm has passed."}}
 	for maxChars, cut := range map[int]bool{20: true, 100: false} {
-		part, err := markdown.Read(blocks, markdown.Options{Query: "ferries", MaxChars: maxChars})
+		part, err := markdown.Read(t.Context(), blocks, markdown.Options{Query: "ferries", MaxChars: maxChars})
 		require.NoError(t, err)
 		assert.Equal(t, cut, part.Diagnostics.Has("passage_cut"), maxChars)
 	}
@@ -125,7 +126,7 @@ func TestRead_PartsFitAndAddUp(t *testing.T) {
 			require.LessOrEqual(t, utf8.RuneCountInString(part), options.MaxChars)
 		}
 		if options.Query == "" {
-			require.Equal(t, markdown.Render(blocks, options).String(), strings.Join(parts, ""))
+			require.Equal(t, markdowntest.Render(t, blocks, options).String(), strings.Join(parts, ""))
 		}
 	})
 }
@@ -170,7 +171,7 @@ func TestRead_RefusesBadOptions(t *testing.T) {
 	for _, options := range []markdown.Options{
 		{MaxChars: -1}, {Offset: -1}, {Offset: 99}, {Offset: 1, Query: "tide"}, {Query: strings.Repeat("a", 2001)},
 	} {
-		_, err := markdown.Read(blocksOf(t, "High tide."), options)
+		_, err := markdown.Read(t.Context(), blocksOf(t, "High tide."), options)
 		assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err), "%+v", options)
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func ranked(t *testing.T, html, question string) (texts []string) {
-	doc, err := segment.Parse(html, "")
+	doc, err := segment.Parse(t.Context(), html, "")
 	require.NoError(t, err)
 	ranking, err := passage.Rank(t.Context(), doc.Blocks, question, nil)
 	require.NoError(t, err)
