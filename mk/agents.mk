@@ -6,7 +6,7 @@ CRAWL4AI := $(CACHE)/crawl4ai-$(CRAWL4AI_VERSION)
 eval-cite: ## Check 5,000 retyped and 5,000 falsified quotes
 	go run ./tools/cite $(DATA)/pages/*.jsonl.gz
 
-eval-passage: ## Measure how often a read with a query keeps the answer
+eval-passage: models manuals ## Measure how often a read with a query keeps the answer
 	go run ./tools/passage $(DATA)/text/retrieval
 
 bench-read: build python-docs ## Time /v1/read beside Crawl4AI

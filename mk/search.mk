@@ -1,9 +1,18 @@
-.PHONY: eval-search bench-search
+.PHONY: eval-search bench-search manuals
 
-eval-search:
-	CACHE=$(CACHE) scripts/with-typesense.sh go run ./tools/search $(DATA)/text/retrieval cranfield xquad wice
+SEARCH_EVAL = go run ./tools/search -cache $(CACHE)/search
+MULTILINGUAL := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+XQUAD := xquad,xquad-ar,xquad-de,xquad-es,xquad-ru,xquad-tr,xquad-zh
 
-PYTHON_DOCS ?= /usr/share/doc/python3.11/html
+eval-search: models manuals ## Score words, meaning and their fusion, and cross-validate the weights
+	CACHE=$(CACHE) scripts/with-typesense.sh $(SEARCH_EVAL) -validate $(DATA)/text/retrieval
+	$(SEARCH_EVAL) -sets $(XQUAD) $(DATA)/text/retrieval
+	bin/semantic-browser models pull $(MULTILINGUAL)
+	$(SEARCH_EVAL) -sets $(XQUAD) -model $(MULTILINGUAL) $(DATA)/text/retrieval
 
-bench-search:
+bench-search: python-docs ## Time indexing and queries on both back ends
 	CACHE=$(CACHE) scripts/with-typesense.sh go run ./bench/search -site $(PYTHON_DOCS)
+
+manuals: ## Install Debian's manuals of PostgreSQL and Git, which the questions are about
+	@test -d /usr/share/doc/postgresql-doc-15/html -a -f /usr/share/doc/git-doc/git.html || \
+		$$(test "$$(id -u)" = 0 || echo sudo) apt-get install -y --no-install-recommends postgresql-doc-15 git-doc

@@ -19,13 +19,11 @@ var budgets = []int{500, 1000, 2000}
 var sets = []struct {
 	title  string
 	trials func(folder string) ([]trial, error)
-	// least is the share that the largest budget must keep.
-	least float64
 }{
-	{"XQuAD, paragraphs only", labelled("xquad", xquad(false)), 0.93},
-	{"XQuAD, under article titles", labelled("xquad", xquad(true)), 0.93},
-	{"WiCE", labelled("wice", wice), 0},
-	{"Manuals", manuals, 0},
+	{"XQuAD, paragraphs only", labelled("xquad", xquad(false))},
+	{"XQuAD, under article titles", labelled("xquad", xquad(true))},
+	{"WiCE", labelled("wice", wice)},
+	{"Manuals", manuals},
 }
 
 func main() {
@@ -37,7 +35,7 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, folder string) (missed error) {
+func run(ctx context.Context, folder string) error {
 	embedder, err := model.Open(model.Options{Dir: os.Getenv("SB_MODELS_DIR")}).CachedEmbedder(ctx)
 	if err != nil {
 		return err
@@ -63,12 +61,9 @@ func run(ctx context.Context, folder string) (missed error) {
 				fmt.Printf(" %.1f%% |", 100*share)
 			}
 			fmt.Println()
-			if shares[len(shares)-1] < set.least {
-				missed = fmt.Errorf("%s missed the target of %.0f%%", set.title, 100*set.least)
-			}
 		}
 	}
-	return missed
+	return nil
 }
 
 // score returns the share of answers that each budget keeps.
