@@ -44,7 +44,7 @@ test: programs models
 # The store on Postgres and S3, the index on Typesense, a fleet, and outside clients.
 test-integration: programs models
 	scripts/with-postgres.sh scripts/with-s3.sh scripts/with-typesense.sh \
-		go test -tags integration -p 1 ./internal/store/... ./internal/crawl ./internal/index/typesense ./test/...
+		go test -tags integration -p 1 ./internal/store/... ./internal/crawl ./internal/index/typesense ./internal/model ./test/...
 
 install: build
 	install -d $(DESTDIR)$(PREFIX)/bin

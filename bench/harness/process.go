@@ -68,3 +68,26 @@ func UsageOf(pid int) (Usage, error) {
 	}
 	return usage, err
 }
+
+// PeakMemory is the most bytes that a process, without its descendants, has had resident.
+func PeakMemory(pid int) (int, error) {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return 0, err
+	}
+	status, err := process.NewStatus()
+	return int(status.VmHWM), err
+}
+
+// CPUOf is the CPU time that a process and its descendants use while work runs.
+func CPUOf(pid int, work func() error) (time.Duration, error) {
+	before, err := UsageOf(pid)
+	if err != nil {
+		return 0, err
+	}
+	if err := work(); err != nil {
+		return 0, err
+	}
+	after, err := UsageOf(pid)
+	return after.CPU - before.CPU, err
+}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -128,11 +129,20 @@ func (s *Server) PostContext(ctx context.Context, path string, request, reply an
 	if err != nil {
 		return err
 	}
+	return s.post(ctx, path, "application/json", body, reply)
+}
+
+// Upload sends a file to /v1/documents.
+func (s *Server) Upload(name string, file []byte) error {
+	return s.post(context.Background(), "/v1/documents?name="+url.QueryEscape(name), "application/octet-stream", file, nil)
+}
+
+func (s *Server) post(ctx context.Context, path, contentType string, body []byte, reply any) error {
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	post.Header.Set("Content-Type", "application/json")
+	post.Header.Set("Content-Type", contentType)
 	response, err := s.client.Do(post)
 	if err != nil {
 		return err

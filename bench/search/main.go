@@ -88,7 +88,7 @@ func run(ctx context.Context, folder string, sizes []string, batch, queries int)
 			return err
 		}
 	}
-	return nil
+	return compareFusion(ctx, backends[0], site, queries)
 }
 
 // grow indexes the site's pages until the back end holds so many segments.

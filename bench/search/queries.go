@@ -36,8 +36,10 @@ var sorts = []struct {
 		return index.Query{Text: longest(run), Host: hostOf(0), Facets: []string{"kind", "entity"}}
 	}},
 	{"pages", index.Pages, func(run []string) index.Query { return index.Query{Text: longest(run[:5]) + " " + longest(run[5:])} }},
-	{"question", index.Segments, func(run []string) index.Query { return index.Query{Text: "why might " + strings.Join(run, " ") + "?"} }},
+	{"question", index.Segments, func(run []string) index.Query { return index.Query{Text: question(run)} }},
 }
+
+func question(run []string) string { return "why might " + strings.Join(run, " ") + "?" }
 
 func longest(words []string) string {
 	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })

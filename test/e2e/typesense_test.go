@@ -76,6 +76,10 @@ func TestRacingRevisitsOnTypesense(t *testing.T) {
 	raceRevisits(t, start(t, linkTypesense(t).use), rand.Text())
 }
 
+func TestSearchByMeaningOnTypesense(t *testing.T) {
+	findsByMeaning(t, start(t, linkTypesense(t).use), rand.Text())
+}
+
 func TestRequestNamesItsOwnTypesense(t *testing.T) {
 	link, site, collection := linkTypesense(t), newSite(t), rand.Text()
 	api := start(t, func(s *app.Settings) { s.TypesenseAllow, s.TypesenseAPIKey = []string{link.url + "/"}, link.key })
@@ -105,7 +109,7 @@ func (l *typesenseLink) admin(t *testing.T, route, body string) {
 
 func (c *caller) indexInto(collection, url string) *client.IndexResult {
 	c.t.Helper()
-	return ok[client.BrowseReply](c, "POST /v1/browse", object{"url": url, "render": "never", "index": object{"segmentsCollection": collection}}).Index
+	return c.indexSegmentsIn(collection, url).Index
 }
 
 func TestForeignCollectionHoldsUpNoOther(t *testing.T) {
