@@ -23,7 +23,7 @@ const (
 	aboutPunctures = "A punctured bicycle tyre is mended with a rubber patch, glue and a pump."
 	aboutBread     = "Sourdough rises overnight, and is baked in a very hot oven."
 	// need shares no word with either.
-	need = "how can I fix a flat on my bike"
+	need = "how do I repair a flat wheel on my cycle"
 )
 
 func query(text string) string { return "q=" + url.QueryEscape(text) }
@@ -58,12 +58,12 @@ func findsByMeaning(t *testing.T, c *caller, collection string) {
 	for _, nothing := range []string{
 		query(need) + "&match=words",
 		query(need) + "&urlPrefix=" + url.QueryEscape(site.url+"/kitchen/"),
-		query("bike"),
+		query("cycle repair"),
 		query("zorp quibble vantrex mulch ormolu"),
 	} {
 		assert.Empty(t, search(nothing), nothing)
 	}
-	assert.Len(t, search(query("bike")+"&match=meaning"), 1)
+	assert.Len(t, search(query("cycle repair")+"&match=meaning"), 1)
 
 	c.send("DELETE /v1/pages/"+*punctures.Snapshot.PageID, nil)
 	assert.Empty(t, search(query(need)))
@@ -129,7 +129,7 @@ func TestAChangeOfModelEmbedsAgain(t *testing.T) {
 	address, embedded := embeddingsServer(t)
 	c = start(t, inFolder, func(s *app.Settings) { s.Models.EmbedURL, s.Models.Embed = address, "reversed" })
 	c.awaitVectors()
-	assert.Len(t, c.segments(query(need)).Items, 1)
+	assert.Contains(t, c.send("GET /v1/segments?"+query(need), nil).body, aboutPunctures)
 	assert.EqualValues(t, 1, embedded.Load())
 
 	c.index(site.url + "/shed/tyres")

@@ -7,8 +7,13 @@ type Weights struct {
 	// Meaning is the share of meaning in a score. Words have the rest.
 	Meaning float64
 	// Rerank is what a hit gains for each unit of a reranker's log-odds.
-	Rerank                        float64
-	Block, Subject, Range, Strict float64
+	Rerank float64
+	// Block is the share of a block's own words beside its passage's.
+	Block float64
+	// Subject is what naming a hit's term is worth beside holding the words.
+	Subject float64
+	// Range and Strict are shares of the way from the floor to a cosine of 1: see Closeness and StrictFloor.
+	Range, Strict float64
 }
 
 // Fitted are the weights that `make eval-search` chooses by cross-validation.
