@@ -23,6 +23,9 @@ linters:
     modernize:
       # The first flags loops that write to their items; the second, a test's short strings.
       disable: [slicesbackward, stringsbuilder]
+    misspell:
+      # German and Spanish for "author", which pages are searched for.
+      ignore-rules: [autor]
     nolintlint:
       require-explanation: true
       require-specific: true

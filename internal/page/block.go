@@ -70,7 +70,7 @@ type Block struct {
 	// OCR says that the text on that page was recognised in a picture.
 	OCR bool `json:"ocr,omitempty"`
 	// PageBreaks says where the block goes on to another page.
-	PageBreaks []PageBreak `json:"pageBreaks,omitempty"`
+	PageBreaks []Break `json:"pageBreaks,omitempty"`
 	// Images are the pictures in the block, and those beside it that have no nearer one.
 	Images []Image `json:"images,omitempty"`
 
@@ -90,8 +90,8 @@ type Image struct {
 	Region Region `json:"region,omitempty"`
 }
 
-// PageBreak is the place at which a block's text goes on to another page of a PDF.
-type PageBreak struct {
+// Break is the place at which a block's text goes on to another page of a PDF.
+type Break struct {
 	// Offset is that of the first code point on the page.
 	Offset int  `json:"offset"`
 	Page   int  `json:"page"`
@@ -99,10 +99,10 @@ type PageBreak struct {
 }
 
 // PageAt returns the start of the block's text on the page that holds an offset.
-func (b *Block) PageAt(offset int) PageBreak {
+func (b *Block) PageAt(offset int) Break {
 	passed := sort.Search(len(b.PageBreaks), func(i int) bool { return b.PageBreaks[i].Offset > offset })
 	if passed == 0 {
-		return PageBreak{Offset: b.Span.Start(), Page: b.Page, OCR: b.OCR}
+		return Break{Offset: b.Span.Start(), Page: b.Page, OCR: b.OCR}
 	}
 	return b.PageBreaks[passed-1]
 }

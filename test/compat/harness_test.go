@@ -184,7 +184,7 @@ func usagesOf(t *testing.T, binary string, command ...string) (usages []string) 
 	require.NoError(t, err)
 	prefix := strings.Join(append([]string{"semantic-browser"}, command...), " ")
 	for _, flag := range flagLine.FindAllStringSubmatch(string(help), -1) {
-		for _, name := range strings.Fields(flag[1] + " " + flag[2]) {
+		for name := range strings.FieldsSeq(flag[1] + " " + flag[2]) {
 			if flag[3] != "" {
 				name += " VALUE"
 			}

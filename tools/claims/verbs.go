@@ -6,9 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/analyze/claims/linear"
+	"semantic-browser/internal/text"
 	"semantic-browser/internal/text/sentence"
 )
 

@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/text/sentence"
 )
 

@@ -35,11 +35,11 @@ func TestKeepsTheOffer(t *testing.T) {
 	for name, body := range map[string]string{
 		"Named": `<div class=product>` + title + `<div class=buy><div class=price>$84.50</div><div class=stock>Two left</div>
 			<button>Add to cart qq</button></div></div>` + description + others,
-		"Unnamed":   `<div class=a1>` + title + `<p class=b2>84,50 €</p><p class=c3>Sofort lieferbar</p></div>` + description + others,
-		"Reduced":   title + `<div class=x><div class=l>Was</div><div class=w><s>£99</s></div><div class=l>Now</div><div class=n>£84</div></div>` + description,
-		"BoxFirst":  `<div class=side><div class=amount>¥8,400</div><button>Add to basket qq</button></div><div>` + title + description + `</div>` + others,
-		"BoxLast":   title + description + `<div class=order><span class=product-price>84 zł</span></div><button>Do koszyka qq</button>` + others,
-		"EmptyCart": `<div class=mini><span class=price>$0.00 qq</span></div>` + title + `<p class=sum>$84</p>` + description,
+		"Unnamed":    `<div class=a1>` + title + `<p class=b2>84,50 €</p><p class=c3>Sofort lieferbar</p></div>` + description + others,
+		"Reduced":    title + `<div class=x><div class=l>Was</div><div class=w><s>£99</s></div><div class=l>Now</div><div class=n>£84</div></div>` + description,
+		"BoxFirst":   `<div class=side><div class=amount>¥8,400</div><button>Add to basket qq</button></div><div>` + title + description + `</div>` + others,
+		"BoxLast":    title + description + `<div class=order><span class=product-price>84 zł</span></div><button>Do koszyka qq</button>` + others,
+		"EmptyCart":  `<div class=mini><span class=price>$0.00 qq</span></div>` + title + `<p class=sum>$84</p>` + description,
 		"StockAlert": title + `<p class=price>$84</p><div class=remind><button>Tell me when it is back in stock zz</button></div><div><button disabled>Sold out</button></div>` + description,
 	} {
 		t.Run(name, func(t *testing.T) { assertMain(t, styled(body)) })

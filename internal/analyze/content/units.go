@@ -1,12 +1,12 @@
 package content
 
 import (
-"slices"
+	"slices"
 
 	"golang.org/x/net/html/atom"
 
 	"semantic-browser/internal/analyze/content/feature"
-"semantic-browser/internal/page"
+	"semantic-browser/internal/page"
 )
 
 // A unit is a row, a list item or a card. It may be longer if its tag says

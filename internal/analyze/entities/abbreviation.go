@@ -4,11 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
 	"semantic-browser/internal/analyze/until"
+	"semantic-browser/internal/text"
 )
 
 // shortWords are the abbreviations within names that the tagger has seen too

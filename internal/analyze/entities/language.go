@@ -6,11 +6,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // leastWordsToJudge is how many words without a capital it takes to tell that a

@@ -78,7 +78,7 @@ func (w *walker) beforeVisible() {
 // notePage records that the open block has gone on to another page, if it has.
 func (w *walker) notePage() {
 	if last := w.block.PageAt(w.out.position); last.Page != w.at.page || last.OCR != w.at.ocr {
-		w.block.PageBreaks = append(w.block.PageBreaks, page.PageBreak{Offset: w.out.position, Page: w.at.page, OCR: w.at.ocr})
+		w.block.PageBreaks = append(w.block.PageBreaks, page.Break{Offset: w.out.position, Page: w.at.page, OCR: w.at.ocr})
 	}
 }
 

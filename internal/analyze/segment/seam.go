@@ -104,8 +104,8 @@ func (w *walker) roomAround(node *html.Node) (r room) {
 		return room{isWord, isWord}
 	}
 	for _, match := range spacingClass.FindAllStringSubmatch(classOf(node), -1) {
-		r.before = r.before || strings.Contains("lsx", match[1])
-		r.after = r.after || strings.Contains("rex", match[1])
+		r.before = r.before || strings.ContainsAny(match[1], "lsx")
+		r.after = r.after || strings.ContainsAny(match[1], "rex")
 	}
 	for property, value := range declared(w.sheets.spacing.declarationsFor(node, w.sheets.texts)) {
 		if isHighlight(node) && strings.HasPrefix(property, "padding") {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/text/sentence"
 )
 

@@ -10,7 +10,7 @@ import (
 	"semantic-browser/internal/text/date"
 )
 
-// MaxLine, in code points, holds a line of names and dates.
+// MaxLine is how many code points a line of names and dates may have.
 const MaxLine = 200
 
 // Dates returns the dates in a block that is no longer than a line: those that it writes out, and

@@ -47,28 +47,28 @@ const (
 var hintOfWord = func() map[string]Hint {
 	hints := map[string]Hint{}
 	for hint, words := range map[Hint]string{
-		Author:     "author authors byline bylines authorname writer creator poster autor auteur",
-		User:       "user username member nickname nick hnuser bigusername",
-		Name:       "name username authorname fn nickname bigusername",
-		About:      "bio description desc role job position title label rank avatar credentials badge social reviewer",
-		Date:       "date time datetime meta timestamp dateline byline postdate datum age",
-		Published:  "published publish pubdate posted created",
-		Updated:    "updated update modified edited lastmod lastedit",
-		Post:       "post posts message comment comments reply replies answer postbit postcontainer comtr topic thread",
-		Comment:    "comment comments",
-		Question:   "question",
-		Answer:     "answer",
-		Accepted:   "accepted",
-		Body:       "body content text cooked commtext prose postbody md",
-		Quote:      "quote quoted",
-		Price:      "price prices pricing preis prix precio prezzo",
-		Former:     "old was compare strike strikethrough striked struck crossed through msrp rrp uvp previous original",
-		Regular:    "regular",
-		Extra:      "shipping delivery saving savings save installment installments financing unit",
-		Stock:      "stock availability instock inventory",
-		FAQ:        "faq faqs",
-		Pager:      "pagination pager paging pagenav paginate pages",
-		Aside:      "related recommended recommendations upsell upsells crosssell similar recently minicart drawer",
+		Author:    "author authors byline bylines authorname writer creator poster autor auteur",
+		User:      "user username member nickname nick hnuser bigusername",
+		Name:      "name username authorname fn nickname bigusername",
+		About:     "bio description desc role job position title label rank avatar credentials badge social reviewer",
+		Date:      "date time datetime meta timestamp dateline byline postdate datum age",
+		Published: "published publish pubdate posted created",
+		Updated:   "updated update modified edited lastmod lastedit",
+		Post:      "post posts message comment comments reply replies answer postbit postcontainer comtr topic thread",
+		Comment:   "comment comments",
+		Question:  "question",
+		Answer:    "answer",
+		Accepted:  "accepted",
+		Body:      "body content text cooked commtext prose postbody md",
+		Quote:     "quote quoted",
+		Price:     "price prices pricing preis prix precio prezzo",
+		Former:    "old was compare strike strikethrough striked struck crossed through msrp rrp uvp previous original",
+		Regular:   "regular",
+		Extra:     "shipping delivery saving savings save installment installments financing unit",
+		Stock:     "stock availability instock inventory",
+		FAQ:       "faq faqs",
+		Pager:     "pagination pager paging pagenav paginate pages",
+		Aside:     "related recommended recommendations upsell upsells crosssell similar recently minicart drawer",
 	} {
 		for word := range strings.FieldsSeq(words) {
 			hints[word] |= hint
@@ -78,7 +78,9 @@ var hintOfWord = func() map[string]Hint {
 }()
 
 // Is reports whether an element has any of some hints. None has none.
-func (p *Page) Is(element int, hints Hint) bool { return element != None && p.hints[element]&hints != 0 }
+func (p *Page) Is(element int, hints Hint) bool {
+	return element != None && p.hints[element]&hints != 0
+}
 
 // IsIn reports whether an element, or one around it, has any of some hints.
 // One that holds most of the page does not pass them on: its classes describe the page.
@@ -179,7 +181,7 @@ func hintsOfNames(names string) (hints Hint) {
 			}
 			startsWord := isUpper(char) && i > 0 && isLower(name[i-1])
 			isLetter := isUpper(char) || isLower(char)
-			if len(word) > 0 && !(isLetter && !startsWord) {
+			if len(word) > 0 && (!isLetter || startsWord) {
 				hints, word = hints|hintOfWord[string(word)], buffer[:0]
 			}
 			if isLetter && len(word) < len(buffer) {

@@ -45,7 +45,9 @@ func fold(source string, keep func(char rune, position int)) {
 	}
 }
 
-func isWordRune(char rune) bool { return unicode.IsLetter(char) || unicode.IsNumber(char) || unicode.IsMark(char) }
+func isWordRune(char rune) bool {
+	return unicode.IsLetter(char) || unicode.IsNumber(char) || unicode.IsMark(char)
+}
 
 // Locate returns where a span shows a text, as whole words, whatever their case, spacing and punctuation.
 func (p *Page) Locate(wanted string, within page.Span) (page.Span, bool) {

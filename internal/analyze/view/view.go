@@ -192,7 +192,9 @@ func (p *Page) Ancestors(element int) iter.Seq[int] {
 }
 
 // Attr returns an attribute of an element.
-func (p *Page) Attr(element int, key string) string { return segment.Attr(p.Elements[element].Node, key) }
+func (p *Page) Attr(element int, key string) string {
+	return segment.Attr(p.Elements[element].Node, key)
+}
 
 // Template names what an element has in common with the others that one template made: its tag
 // and its first class, without digits. Later classes tend to tell one from the next.

@@ -54,7 +54,10 @@ func (w *Weights) Closeness(cosines []float64, floor float64) (shares []float64)
 }
 
 // StrictFloor is the floor for a query of which no word is known, and which may well be nonsense.
-func (w *Weights) StrictFloor(floor float64) float64 { return floor + w.Strict*(1-floor) }
+// It rises with the number of passages, up to Depth, since a chance likeness is rare among few.
+func (w *Weights) StrictFloor(floor float64, passages int) float64 {
+	return floor + w.Strict*(1-floor)*float64(min(passages, Depth))/Depth
+}
 
 // RerankGains turns a reranker's log-odds into what each hit gains. None loses, so they stay ahead of later hits.
 func (w *Weights) RerankGains(logits []float32) []float64 {

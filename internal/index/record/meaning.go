@@ -51,7 +51,7 @@ func (s *search) nearest(ctx context.Context) (*meaning, error) {
 	for i, hit := range hits {
 		cosines[i] = hit.Score
 	}
-	found := &meaning{convincing: cosines[0] > s.weights.StrictFloor(probe.Floor)}
+	found := &meaning{convincing: cosines[0] > s.weights.StrictFloor(probe.Floor, len(hits))}
 	for i, closeness := range s.weights.Closeness(cosines, probe.Floor) {
 		source, err := decode[vectorSource](hits[i].Source)
 		if err != nil {

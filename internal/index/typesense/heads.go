@@ -1,4 +1,3 @@
-//nolint:bodyclose // Every response goes to bodyOf, which closes it.
 package typesense
 
 import (

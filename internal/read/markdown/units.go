@@ -39,7 +39,10 @@ func piecesOf(b *page.Block, from int) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		count, start := countPieces(b), 0
 		if passage.HasRows(b) {
-			for y := from; y < count && yield(piece{index: y}); y++ {
+			for y := from; y < count; y++ {
+				if !yield(piece{index: y}) {
+					break
+				}
 			}
 			return
 		}
@@ -126,7 +129,7 @@ func countUnits(b *page.Block) int { return len(b.Images) + countPieces(b) }
 // resumeAfter puts the writer in the state that writing the blocks would.
 func (w *writer) resumeAfter(blocks []page.Block) {
 	for i := len(blocks) - 1; i >= 0 && w.previous == nil; i-- {
-		for range w.blockUnits(&blocks[i], countUnits(&blocks[i])) {
+		for range w.blockUnits(&blocks[i], countUnits(&blocks[i])) { //nolint:revive // It is run for the state that it leaves.
 		}
 	}
 }

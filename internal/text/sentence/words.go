@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode"
 
-	"semantic-browser/internal/text"
-
 	"github.com/clipperhouse/uax29/v2/words"
+
+	"semantic-browser/internal/text"
 )
 
 // Token is a word, a number or a punctuation mark.

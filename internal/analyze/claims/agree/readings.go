@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/text/sentence"
 )
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"semantic-browser/internal/text"
-
 	"semantic-browser/internal/text/sentence"
 )
 

@@ -20,7 +20,7 @@ const (
 // Rows makes the features of a page's blocks under one lexicon.
 type Rows struct {
 	*Page
-	Kinds Kinds
+	Kinds  Kinds
 	markup []markupLeaning
 	text   []textLeaning
 	// textSums[i] adds up the mean leaning, by size, of the blocks before block i.

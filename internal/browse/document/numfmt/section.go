@@ -53,7 +53,7 @@ func parseSections(code string) []*section {
 func (s *section) classify() {
 	var symbols string
 	for _, token := range s.tokens {
-		if len(token) == 1 && strings.Contains("0#?.,%Ee/@yYmMdDhHsS", token) {
+		if len(token) == 1 && strings.ContainsAny(token, "0#?.,%Ee/@yYmMdDhHsS") {
 			symbols += token
 		}
 		s.isDuration = s.isDuration || elapsed.MatchString(token)
@@ -92,7 +92,7 @@ func (s *section) around(value string) string {
 		case strings.HasPrefix(token, "[$"):
 			currency, _, _ := strings.Cut(token[2:len(token)-1], "-")
 			shown.WriteString(currency)
-		case !strings.Contains("_*[?", token[:1]):
+		case !strings.ContainsAny(token[:1], "_*[?"):
 			shown.WriteString(token)
 		}
 	}

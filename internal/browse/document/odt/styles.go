@@ -115,7 +115,7 @@ func levelsOf(listStyle *archive.Node) *markup.Levels {
 		if numeral == markup.Bullet {
 			continue
 		}
-		if len(numeral) > 1 || !strings.Contains("aAiI", string(numeral)) {
+		if len(numeral) > 1 || !strings.ContainsAny(string(numeral), "aAiI") {
 			numeral = markup.Decimal
 		}
 		var numbers []string

@@ -186,7 +186,9 @@ func joinRuns(words []geom.Word, least int, follows func(before, word geom.Word)
 // joinSlanted makes one word of slanted text, of which poppler gives each letter by itself.
 func joinSlanted(words []geom.Word) []geom.Word {
 	// Along the nearer axis the letters abut; across it they overlap, and each stands a step further.
-	gap := func(before, word geom.Word) float64 { return -min(before.OverlapX(word.Box), before.OverlapY(word.Box)) }
+	gap := func(before, word geom.Word) float64 {
+		return -min(before.OverlapX(word.Box), before.OverlapY(word.Box))
+	}
 	size := func(word geom.Word) float64 { return max(word.Width(), word.Height()) }
 	return joinRuns(words, 3, func(before, word geom.Word) bool {
 		step := min(math.Abs(word.MidX()-before.MidX()), math.Abs(word.MidY()-before.MidY()))

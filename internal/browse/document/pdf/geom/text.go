@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	ordinal = regexp.MustCompile(`^(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]|\[\d{1,3}\])$`)
+	ordinal       = regexp.MustCompile(`^(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]|\[\d{1,3}\])$`)
 	tableCaption  = captionOf(`table|tab\.|tabelle|tableau|tabla|tabella|tabela|tabel|exhibit|таблица|表`)
 	figureCaption = captionOf(`figure|fig\.|figura|abbildung|abb\.|chart|graph|diagram|рис\.|图|図`)
 	note          = regexp.MustCompile(`(?i)^(?:sources?|notes?)\s*:`)
@@ -38,7 +38,9 @@ func IsMarker(text string) bool {
 func IsOrdinal(text string) bool { return len(text) <= 7 && ordinal.MatchString(text) }
 
 // IsCaption reports whether a line opens the caption of a table or figure, or the note under it.
-func IsCaption(text string) bool { return IsTableCaption(text) || IsFigureCaption(text) || note.MatchString(text) }
+func IsCaption(text string) bool {
+	return IsTableCaption(text) || IsFigureCaption(text) || note.MatchString(text)
+}
 
 // IsTableCaption reports whether a line starts as "Table 3" does.
 func IsTableCaption(text string) bool { return tableCaption.MatchString(text) }

@@ -71,7 +71,9 @@ func (v *vocabulary) joint(line, next string) (text, space string) {
 	return strings.TrimSuffix(line, string(end)), ""
 }
 
-func isAddress(word string) bool { return strings.Contains(word, "://") || strings.HasPrefix(word, "www.") }
+func isAddress(word string) bool {
+	return strings.Contains(word, "://") || strings.HasPrefix(word, "www.")
+}
 
 // isCompound reports whether the hyphen between two parts, at the end of a line, belongs to the word.
 // The document's own spelling decides where it can.

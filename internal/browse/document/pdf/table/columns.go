@@ -120,11 +120,12 @@ func (r *region) parts(valley divider, ruled []divider) bool {
 	}
 	column := r.Grow(ruleSlack, 0)
 	for _, rule := range ruled {
-		if rule.to < valley.from {
+		switch {
+		case rule.to < valley.from:
 			column.Left = rule.to
-		} else if rule.from <= valley.to {
+		case rule.from <= valley.to:
 			return false
-		} else {
+		default:
 			column.Right = min(column.Right, rule.from)
 		}
 	}
