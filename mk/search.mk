@@ -18,7 +18,7 @@ ONNX := $(CACHE)/onnxruntime-$(ONNX_VERSION)
 
 bench-models: models ## Time embedding and reranking on one core beside ONNX Runtime
 	@test -x $(ONNX)/bin/hf || \
-		{ python3 -m venv $(ONNX) && $(ONNX)/bin/pip install --quiet onnxruntime==$(ONNX_VERSION) tokenizers huggingface_hub; }
+		{ python3 -m venv $(ONNX) && $(ONNX)/bin/pip install --quiet onnxruntime==$(ONNX_VERSION) tokenizers==0.23.3 huggingface_hub; }
 	go run ./bench/models -python $(ONNX)/bin/python
 
 manuals: ## Install Debian's manuals of PostgreSQL and Git, which the questions are about

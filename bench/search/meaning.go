@@ -53,7 +53,7 @@ func compareFusion(ctx context.Context, in *backend, site *site, queries int) er
 	words, fused := percentile(times[0], 50), percentile(times[1], 50)
 	fmt.Printf("\nA question of %d passages takes %.1f ms by words and %.1f ms fused, %.2f × (medians). The vectors hold %d bytes of memory a passage.\n",
 		passages, words, fused, fused/words, (liveHeap()-before)/passages)
-	runtime.KeepAlive(embedder)
+	runtime.KeepAlive([]any{embedder, site}) // or their release would count against the vectors
 	return nil
 }
 
