@@ -58,7 +58,7 @@ var (
 		`(?:old|original|previous|list|retail|compare at) price(?: was)?)|prix barré|prix conseillé)\W{0,3}$`)
 	regularBefore = regexp.MustCompile(`(?i)\b(?:regular|normal)\w*(?: pr\w+)?\W{0,3}$`)
 	extraBefore   = regexp.MustCompile(`(?i)(?:\b(?:sav(?:e|ings?)(?: up to)?|over|above|orders?(?: of)?|shipping|delivery|ship|postage|` +
-		`payments of|deposit|under|spend|value|worth|sparen|versand\w*|livraison)\W{0,3}|(?:^|\s)[+−-] ?|\+)$`)
+		`payments of|deposit|under|spend|value|worth|sparen|versand\w*|livraison)\W{0,3}|^[−-] ?|\s[−-]|\+ ?)$`)
 	extraAfter = regexp.MustCompile(`(?i)^(?:\+|\W{0,2}(?:\w+ ){0,2}(?:off|shipping|delivery|postage|discount|coupon|cashback|credit|` +
 		`gift card|versand|rabatt)\b|.*(?:financing|instal+ments|\bapr\b))`)
 	includedAfter = regexp.MustCompile(`(?i)^[^+]*?(?:free|incl|inkl|plus|zzgl|excl|%)|^ ?\+ ?\pL`)

@@ -78,6 +78,17 @@ var kinds = []struct {
 		diagnostic: "markup_disagrees",
 	},
 	{
+		name: "the price of one serving",
+		html: jsonLD(`{"@type":"Product","name":"Oat powder","offers":{"price":"48.00"}}`) +
+			`<main><h1>Oat powder</h1><p class="price">From $1.60 per meal</p></main>`,
+		want: []map[string]string{{"type": "Product", "price": "48.00 (unseen)"}},
+	},
+	{
+		name: "a price on the button, above the cost of shipping",
+		html: `<title>Glass cup</title><main><h1>Glass cup</h1><p><a href="/cart">Add to cart - $18.50</a></p><p>Standard $6.00, Express $9</p></main>`,
+		want: []map[string]string{{"type": "Product", "price": "18.50"}},
+	},
+	{
 		name: "a product in microdata, with a decimal comma",
 		html: `<main itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Teekanne</h1>
 			<p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price" content="1299.00">1.299,00 €</span></p></main>`,

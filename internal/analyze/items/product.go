@@ -78,6 +78,9 @@ func (f *finder) findSubjectProduct(nodes []*schema.Node) bool {
 	if !isDeclared && !f.isOffered(amounts, lead) {
 		return false
 	}
+	if lead != view.None && isPriced && f.isAnotherSum(amounts[lead], anchor, offers) {
+		lead = view.None
+	}
 	name := f.subjectName("name", node.Value("name"))
 	item := f.product(node, cmp.Or(name, page.Value{Value: f.about.Title}), f.around(anchor))
 	f.setPrice(item, offers[:min(len(offers), maxItems)], amounts, lead)
@@ -129,6 +132,21 @@ func (f *finder) amountsOfSubject(name page.Value, isDeclared bool) (amounts []a
 		}
 	}
 	return amounts, view.None
+}
+
+// maxStaleRatio is further than a price moves while its markup goes stale.
+const maxStaleRatio = 3
+
+// isAnotherSum reports whether an amount is too unlike the declared price to overrule it, as that of one
+// serving or of an advertised accessory is. A plain price beside the product's name always overrules.
+func (f *finder) isAnotherSum(a amount, name page.Value, offers []offer) bool {
+	if a.standing != perUnit && a.block <= f.BlockAt(name.Span.Start())+blocksAfter {
+		return false
+	}
+	return !slices.ContainsFunc(offers, func(o offer) bool {
+		isConverted := a.currency.Value != "" && o.currency != "" && a.currency.Value != o.currency
+		return isConverted || max(a.number, o.number) <= maxStaleRatio*min(a.number, o.number)
+	})
 }
 
 // startsSection tells a heading from a price that is set as one for its size.
