@@ -27,6 +27,7 @@ func Decide(doc *segment.Document, p *feature.Page, estimates Estimates) []bool 
 		v.main[p.Title] = v.main[p.Title] || v.isPlain() || !p.HasHeadline()
 		v.keepLead()
 	}
+	v.keepOpenings()
 	return v.main
 }
 
@@ -219,6 +220,18 @@ func (v *verdicts) isLead(index int) bool {
 	block := &v.Blocks[index]
 	isText := block.Kind == page.KindParagraph && block.IsSentence() && block.LinkShare <= linkedShare
 	return isText && v.BesideTitle(index) && !v.isDeclaredChrome(index)
+}
+
+// keepOpenings keeps a section's first paragraph if its heading and what follows are main. It often holds the figure.
+func (v *verdicts) keepOpenings() {
+	for i := 1; i < len(v.main); i++ {
+		block := &v.Blocks[i]
+		isBetween := v.main[i-1] && v.Blocks[i-1].Kind == page.KindHeading && v.isMain(i+1)
+		isText := block.Kind == page.KindParagraph && block.Size >= lineSize/2 && block.LinkShare <= linkedShare
+		if isBetween && isText && !v.settled[i] && !v.isDeclaredChrome(i) {
+			v.main[i] = true
+		}
+	}
 }
 
 // likelyHeading is the estimate from which a heading is kept with any main text in its section.

@@ -53,6 +53,10 @@ func TestKeepsCardsWhole(t *testing.T) {
 			<button>Add to cart qq</button></div>`, goods...) + `</div><div class=about>` + prose(8) + `</div>`,
 		"Plans": `<h1>Moorings</h1>` + prose(2) + `<div class=row>` + repeat(`<div class=plan><h3>%s</h3><div class=fee>£%d</div>
 			<div class=period>a month</div><ul><li>Water<li>Power</ul><a href=/join>Choose qq</a></div>`, "Buoy", "Pontoon", "Quay") + `</div>` + prose(6),
+		"Bylines": `<h1>Harbour news</h1><div class=list>` + repeat(`<div class=story><h3><a href=/s>%s found on the beach</a></h3>
+			<div class=by><a href=/w>By the night desk</a></div><p>It lay there for %d days.</p><a href=/s>Read on qq</a></div>`, goods[:3]...) +
+			repeat(`<div class=story><h3><a href=/s>%s lost at sea</a></h3>
+			<div class=by><a href=/w>By %[1]s Weekly</a></div><p>It was gone in %d days.</p><a href=/s>Read on qq</a></div>`, goods[3:]...) + `</div>` + prose(6),
 		"Rows": `<article><h1>Brass barometer</h1>` + prose(5) + `<div class=facts>` + repeat(`<div class=fact><div class=n>%[2]d</div>
 			<div class=what>%[1]s of polished brass, made in our own workshop by the harbour.</div></div>`, goods...) + `</div>` + prose(4) + `</article>`,
 	} {

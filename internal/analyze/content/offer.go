@@ -250,7 +250,7 @@ func (v *verdicts) keepPricedCards(prices sums) {
 		}
 		for _, card := range set {
 			if v.isUnit(card) {
-				v.keepUnit(card)
+				v.keepUnit(card, len(set))
 			}
 		}
 	}

@@ -80,9 +80,9 @@ func (v *verdicts) keepUnitsWhole() {
 			own := kept.of(unit.Range)
 			switch {
 			case keepAll && !isAround(unit), own > minUnitShare*content.of(unit.Range):
-				v.keepUnit(unit)
+				v.keepUnit(unit, len(units))
 			case own > 0 && slices.Max(v.estimates[unit.First:unit.End]) >= sure:
-				v.keepUnit(unit)
+				v.keepUnit(unit, len(units))
 			default:
 				clear(v.main[unit.First:unit.End])
 			}
@@ -126,15 +126,18 @@ func (v *verdicts) repeats(node *feature.Node, set []*feature.Node) bool {
 // extras are what may stand in a unit without being part of it. A card's footer is part of it.
 const extras = feature.Chrome&^feature.CueFooter | feature.CueAdvert
 
-// keepUnit keeps all of a unit but its controls and extras.
-func (v *verdicts) keepUnit(unit *feature.Node) {
+// keepUnit keeps all but the controls and extras of a unit, which is one of a set of so many.
+func (v *verdicts) keepUnit(unit *feature.Node, setSize int) {
 	shared := extras
 	for i := range indices(unit.Range) {
 		shared &= v.nodeOf(i).Cues
 	}
 	for i := range indices(unit.Range) {
 		isExtra := v.nodeOf(i).Cues&extras&^shared != 0
-		v.main[i] = v.main[i] || !isExtra && !v.isControl(i)
+		// A link that most of the set lack, such as an author or a category, tells the units apart.
+		varies := 2*int(v.Blocks[i].Copies) < setSize && v.nodeOf(i).Landmarks&feature.InControl == 0
+		isPart := varies || !v.isControl(i)
+		v.main[i] = v.main[i] || isPart && !isExtra
 	}
 }
 
