@@ -39,7 +39,7 @@ $(APIDIFF):
 	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 # The packages that start goroutines.
-CONCURRENT = $(shell grep -rlE '^\s*go |\.Go\(|AfterFunc\(' --include='*.go' --exclude='*_test.go' cmd internal | xargs -n 1 dirname | sort -u)
+CONCURRENT = $(shell grep -rlE '^\s*go |\.Go\b|AfterFunc' --include='*.go' --exclude='*_test.go' cmd internal | xargs -n 1 dirname | sort -u)
 
 # The detector needs a C compiler. SQLite is C that was turned into Go, and is left
 # unwatched: it would make the tests ten times slower.
