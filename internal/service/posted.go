@@ -49,7 +49,7 @@ func (s *Service) completePosted(ctx context.Context, address string, content do
 		address = "urn:digest:" + page.Digest(content.HTML)
 	}
 	return s.loader.Complete(ctx, &page.Snapshot{
-		PageID: page.Digest("posted", page.NormalizeURL(address)),
+		PageID: postedID(address),
 		Page: page.Response{
 			URI: address, FetchedAt: time.Now(), Status: http.StatusOK, ContentType: content.ContentType,
 			FetchedBy: page.FetchedByCaller,
@@ -57,4 +57,14 @@ func (s *Service) completePosted(ctx context.Context, address string, content do
 		Rendered:    page.Rendered{HTML: strings.TrimPrefix(content.HTML, "\uFEFF")},
 		Diagnostics: content.Diagnostics,
 	})
+}
+
+func postedID(address string) string { return page.Digest("posted", page.NormalizeURL(address)) }
+
+// PageIDOf returns the id of the page at a site's address, or at the one that an upload was given.
+func PageIDOf(address string) string {
+	if strings.HasPrefix(address, "urn:") {
+		return postedID(address)
+	}
+	return page.IDOf(address)
 }

@@ -33,3 +33,11 @@ func TestABadUploadNamesItsCause(t *testing.T) {
 	assert.Contains(t, c.refused("POST /v1/documents?name=a.docx", "PK\x03\x04cut", http.StatusUnprocessableEntity, "unsupported_content"), "cut")
 	assert.Contains(t, c.refused("POST /v1/documents?name=a.txt&include=p[", "Words.", http.StatusBadRequest, "invalid_request"), "p[")
 }
+
+func TestAnAmbiguousUploadIsReadRightOrSaysSo(t *testing.T) {
+	t.Parallel()
+	c := start(t)
+	assert.Contains(t, ok[client.ReadReply](c, "POST /v1/documents?name=a.csv", "amount\n1,200\n3,400\n").Markdown, "1,200")
+	assert.Contains(t, c.send("POST /v1/documents?name=a.tsv", "id\ttext\n1\t\"Hello\n2\tplain\n3\tbye\"\n").body, "csv_lines_joined")
+	assert.Contains(t, c.send("POST /v1/documents?name=a.txt&maxChar=3", "Words.").body, "field_ignored: maxChar")
+}

@@ -2,6 +2,7 @@ package items
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 	"semantic-browser/internal/analyze/price"
 	"semantic-browser/internal/analyze/view"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // amount is a sum of money that the page shows, with what stands around it.
@@ -136,10 +138,34 @@ func (f *finder) amountAt(line page.Span, text string, found price.Price) amount
 		Value:    page.Value{Value: found.Amount, Span: f.Part(line, found.Start+start, found.Start+end)},
 		currency: page.Value{Value: found.Currency, Span: f.Part(line, found.Start+sign, found.Start+sign+len(found.Sign))},
 	}
-	a.number, _ = strconv.ParseFloat(found.Amount, 64) // Find gives only digits and a point.
+	if digits := shown[start:end]; f.isThousandths(digits, found.Sign) {
+		a.Value.Value = digits
+	}
+	a.number, _ = strconv.ParseFloat(a.Value.Value, 64) // Find gives only digits and a point.
 	a.element = f.ElementAt(a.Span)
 	return a
 }
+
+var threeDecimals = regexp.MustCompile(`^\d{1,3}\.\d{3}$`)
+
+// isThousandths reports whether the point of "3.499" is a decimal one, as in a price of fuel. Elsewhere it groups thousands.
+func (f *finder) isThousandths(digits, sign string) bool {
+	isEnglishMoney := text.BaseLanguage(f.about.Language) == "en" && slices.Contains([]string{"$", "US$", "USD", "£", "GBP"}, sign)
+	return threeDecimals.MatchString(digits) && (isEnglishMoney || sign == "KWD")
+}
+
+// readAsDeclared lets the markup settle whether a shown "1.859" is under 2 or over 1,000.
+func (f *finder) readAsDeclared(amounts []amount, offers []offer) {
+	for i, a := range amounts {
+		digits := f.Slice(a.Span)
+		if at := slices.IndexFunc(offers, func(o offer) bool { return o.price == digits }); at >= 0 && !isGrouped(digits) {
+			amounts[i].Value.Value, amounts[i].number = digits, offers[at].number
+		}
+	}
+}
+
+// isGrouped takes "1.200" for twelve hundred even in markup, which careless templates copy from the page.
+func isGrouped(digits string) bool { return strings.HasSuffix(digits, "0") }
 
 func (f *finder) standingOf(a *amount, before, after string) standing {
 	switch {

@@ -104,6 +104,32 @@ var kinds = []struct {
 		}},
 	},
 	{
+		name: "stale servings and times, shown in one line",
+		html: jsonLD(`{"@type":"Recipe","name":"Flatbread","recipeYield":"2","cookTime":"PT10M"}`) +
+			`<main><h1>Flatbread</h1><p>Serves 4 | Prep: 5 min. Cook time: 1 hour 5 minutes</p></main>`,
+		want:       []map[string]string{{"recipeYield": "4", "prepTime": "PT5M (5 min)", "cookTime": "PT65M (1 hour 5 minutes)"}},
+		diagnostic: "markup_disagrees",
+	},
+	{
+		name: "three decimals",
+		html: `<main><h1>Diesel</h1><div class="price">$3.499</div><button>Add to cart</button></main>`,
+		want: []map[string]string{{"price": "3.499"}},
+	},
+	{
+		name: "three decimals that the markup confirms",
+		html: jsonLD(`{"@type":"Product","name":"Diesel","offers":{"price":"1.859"}}`) + `<main><h1>Diesel</h1><div class="price">€1.859</div></main>`,
+		want: []map[string]string{{"price": "1.859"}},
+	},
+	{
+		name: "prices in a list of sizes",
+		html: `<main><h1>Trail kettle</h1><form><select><option>Small - $20.00<option selected>Large - $30.00</select><button>Add to cart</button></form></main>`,
+		want: []map[string]string{{"price": "30.00"}},
+	},
+	{
+		name: "a table of plans",
+		html: `<main><h1>Pricing</h1><table><tr><th><th>Free<th>Pro<tr><td>Price<td>$0<td>$12</table></main>`,
+	},
+	{
 		name: "a thread",
 		html: `<title>My chain skips - Forum</title><main><h1>My chain skips</h1>` +
 			post("spoke_a", "01", "The chain skips under load in the two smallest cogs. What should I look at first?") +

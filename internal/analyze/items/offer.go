@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"semantic-browser/internal/analyze/metadata"
 	"semantic-browser/internal/analyze/schema"
 	"semantic-browser/internal/analyze/view"
@@ -57,14 +59,17 @@ func (o offer) isShownBy(a amount) bool { return o.price != "" && math.Abs(o.num
 // setPrice gives an item the price that the page shows. Amounts are those that may be
 // the thing's, and lead is the index of the one in the place of its price, or view.None.
 func (f *finder) setPrice(item fields, offers []offer, amounts []amount, lead int) {
+	f.readAsDeclared(amounts, offers)
 	// A template that has no price to declare often gives 0.
 	priced := slices.DeleteFunc(slices.Clone(offers), func(o offer) bool { return o.number == 0 })
 	isDeclared := func(a amount) bool { return slices.ContainsFunc(offers, func(o offer) bool { return o.isShownBy(a) }) }
 	chosen := slices.IndexFunc(amounts, func(a amount) bool { return a.mayBePrice() && isDeclared(a) })
-	if lead != view.None {
-		if beside := besideLead(amounts, lead); chosen < 0 || amounts[lead].standing != perUnit {
-			chosen = cheapest(amounts, beside, isDeclared)
-		}
+	switch {
+	case lead == view.None:
+	case f.isOption(amounts[lead]): // The others are those of other sizes, and not of a sale.
+		chosen = lead
+	case chosen < 0 || amounts[lead].standing != perUnit:
+		chosen = cheapest(amounts, besideLead(amounts, lead), isDeclared)
 	}
 	if chosen < 0 {
 		setDeclaredPrice(item, priced, amounts)
@@ -76,10 +81,15 @@ func (f *finder) setPrice(item fields, offers []offer, amounts []amount, lead in
 		item.set("lowPrice", shown.Value)
 		item.set("highPrice", amounts[chosen+1].Value)
 	}
-	if len(priced) > 0 && !isDeclared(shown) {
+	isVariant := f.isOption(shown) && slices.ContainsFunc(amounts, isDeclared)
+	if len(priced) > 0 && !isDeclared(shown) && !isVariant {
 		metadata.Overrule(&f.diagnostics, "price", priced[0].price, shown.Value.Value)
 	}
 	f.setCurrency(item, "priceCurrency", currencyOf(offers), shown)
+}
+
+func (f *finder) isOption(a amount) bool {
+	return a.element != view.None && f.Elements[a.element].Node.DataAtom == atom.Select
 }
 
 // besideLead returns the indexes of the lead and of the amounts that stand with it, as a sale's does with a regular price.

@@ -170,7 +170,7 @@ func (f *finder) isOffered(amounts []amount, lead int) bool {
 		}
 	}
 	isRange := lead+1 < len(amounts) && amounts[lead+1].endsRange
-	if f.IsArticle || isRange || len(f.cards()) > 0 {
+	if f.IsArticle || isRange || f.Blocks[a.block].Table != nil || len(f.cards()) > 0 {
 		return false
 	}
 	return f.IsNear(a.element, view.Price, view.MaxLine) || len(f.stockIn(f.around(a.Value))) > 0 || a.block == f.Heading+1

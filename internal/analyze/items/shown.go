@@ -202,6 +202,12 @@ func (f *finder) labelled(labels ...string) page.Value {
 	return page.Value{}
 }
 
+// A line such as "Serves 4 | Prep: 5 min" has several parts, each a label and a number with its units.
+var (
+	partEnd        = regexp.MustCompile(`\. |\.?[|·•]`)
+	labelledNumber = regexp.MustCompile(`^ ?(\pL[\pL ]{2,24}?):? (\d+(?: \pL+(?: \d+ \pL+)?)?) ?$`)
+)
+
 func (f *finder) readLabels() {
 	f.labels = map[string]page.Value{}
 	note := func(label string, span page.Span) {
@@ -217,6 +223,13 @@ func (f *finder) readLabels() {
 		}
 		for line := range f.linesOf(block) {
 			text := f.Slice(line)
+			start := 0
+			for _, end := range partEnd.FindAllStringIndex(text[:min(len(text), view.MaxLine)]+"|", -1) {
+				if at := labelledNumber.FindStringSubmatchIndex(text[start:min(end[0], len(text))]); at != nil {
+					note(text[start+at[2]:start+at[3]], f.Part(line, start+at[4], start+at[5]))
+				}
+				start = min(end[1], len(text))
+			}
 			if end := strings.IndexAny(text, ":\t："); end > 0 && end <= maxLabelLength {
 				_, size := utf8.DecodeRuneInString(text[end:])
 				note(text[:end], f.Part(line, len(text)-len(strings.TrimLeft(text[end+size:], " \t")), len(text)))

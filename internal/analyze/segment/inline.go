@@ -79,6 +79,8 @@ func (w *walker) content(e *element) {
 		w.image(e)
 	case atom.A:
 		w.link(e)
+	case atom.Select:
+		w.options(e.Node)
 	case atom.Sup:
 		w.superscript(e)
 	case atom.Sub:
@@ -216,11 +218,23 @@ func (w *walker) superscript(e *element) {
 		w.children(e.Node)
 	case short && text != "" && (e.hints&hintFootnoteMark != 0 || text[0] == '[' || peek(e.Node, isLinkNode) != nil || w.followsSentence(text) && !w.opensWord(e.Node)):
 		w.footnoteMark(e.Node)
+	case w.visual && w.touchesWord() && isNumerator(e.Node, text):
+		w.out.owe(gapSpace)
+		w.marked(rangeSuperscript, e.Node)
 	case !w.touchesWord() || short && (!strings.ContainsFunc(text, isWordRune) || w.isOrdinal(text)):
 		w.marked(rangeSuperscript, e.Node)
 	default:
 		w.script(rangeSuperscript, "^", e.Node, text)
 	}
+}
+
+// isNumerator recognises the "1" of a raised 1, a slash and a lowered 2, which is no power.
+func isNumerator(node *html.Node, text string) bool {
+	slash := node.NextSibling
+	if slash == nil || slash.NextSibling == nil || strings.Trim(text, "0123456789") != "" {
+		return false
+	}
+	return slices.Contains([]string{"/", "⁄", "∕"}, strings.TrimSpace(slash.Data)) && slash.NextSibling.DataAtom == atom.Sub
 }
 
 func isLinkNode(node *html.Node) bool { return node.DataAtom == atom.A && hasAttr(node, "href") }

@@ -50,8 +50,10 @@ func (w *walker) showsNoText(e *element) bool {
 	switch e.DataAtom {
 	case atom.Head, atom.Title, atom.Meta, atom.Link, atom.Base, atom.Script, atom.Style, atom.Template,
 		atom.Svg, atom.Canvas, atom.Audio, atom.Video, atom.Map, atom.Noembed, atom.Noframes,
-		atom.Select, atom.Datalist, atom.Textarea, atom.Rt, atom.Rp:
+		atom.Datalist, atom.Textarea, atom.Rt, atom.Rp:
 		return true
+	case atom.Select:
+		return !w.visual || w.at.inCell || pricedOptions(e.Node) == nil
 	case atom.Iframe, atom.Frame, atom.Object, atom.Embed:
 		if !w.composed && w.sightByMarkup(e) != unseen && mayEmbedText(e.Node) {
 			w.framesSkipped++

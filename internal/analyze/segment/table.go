@@ -73,7 +73,8 @@ func (w *walker) rows(parent *html.Node, rows []row) []row {
 		}
 		if isRow(node) {
 			w.out.owe(gapLine)
-			if cells := w.cells(node); len(cells) > 0 || node.FirstChild == nil {
+			cells := w.cells(node)
+			if w.out.blankCells = 0; len(cells) > 0 || node.FirstChild == nil {
 				rows = append(rows, row{cells: cells, group: parent, inHead: parent.DataAtom == atom.Thead})
 			}
 		} else {
@@ -131,6 +132,8 @@ func (w *walker) cell(e *element) cell {
 		result.text, result.span[0] = string(w.out.text[written.startByte:]), written.start
 		marks := w.block.Marks
 		result.isBold = len(marks) > 0 && marks[len(marks)-1] == page.Mark{Kind: page.MarkStrong, Span: result.span}
+	} else if w.visual {
+		w.out.blankCells++
 	}
 	w.close(rangeCell)
 	return result

@@ -42,6 +42,21 @@ func TestAQuantityStaysWithWhatItMeasures(t *testing.T) {
 	})
 }
 
+func TestFractionsAndPricedOptions(t *testing.T) {
+	requireOutlines(t, map[string][2]string{
+		"MixedFraction": {"<p>1<sup>1</sup>&frasl;<sub>2</sub> cups, and 2<sup>1</sup>/<sub>4</sub>", "1 1⁄2 cups, and 2 1/4"},
+		"PowerOverUnit": {"<p>10<sup>3</sup>/s", "10^3/s"},
+		"PricedOptions": {"<p><select><option>S - $20<option selected>L - $30</select>", "L - $30\nS - $20"},
+		"OtherOptions":  {"<p>Pay in <select><option>USD $<option>EUR €</select>", "Pay in"},
+	})
+}
+
+func TestABlankCellKeepsItsTab(t *testing.T) {
+	doc, err := segment.Parse(t.Context(), "<table><tr><th>Item<th>Debit<th>Credit<tr><td>Rent<td><td>500<tr><td><td>20<td><tr><td>Fee<td>1<td>2</table><p>End", "")
+	require.NoError(t, err)
+	assert.Equal(t, "Item\tDebit\tCredit\nRent\t\t500\n\t20\nFee\t1\t2\n\nEnd", doc.Text)
+}
+
 func TestRaisedCents(t *testing.T) {
 	requireOutlines(t, map[string][2]string{
 		"OwnPoint":     {"<b>18</b><sup>.50</sup>", "18.50"},

@@ -30,6 +30,8 @@ type writer struct {
 	gap      gap
 	// kept is white space that is owed exactly as it stood.
 	kept []byte
+	// blankCells each owe a tab, so that the next cell stays in its column.
+	blankCells int
 }
 
 func (w *writer) owe(g gap) { w.gap = max(w.gap, g) }
@@ -47,13 +49,16 @@ func (w *writer) settle() {
 		w.text = append(w.text, gapBytes[w.gap])
 		w.position++
 	}
+	for ; w.blankCells > 0; w.blankCells-- {
+		w.append("\t")
+	}
 	if len(w.kept) > 0 {
 		w.append(string(w.kept))
 	}
 	w.forget()
 }
 
-func (w *writer) forget() { w.gap, w.kept = gapNone, w.kept[:0] }
+func (w *writer) forget() { w.gap, w.kept, w.blankCells = gapNone, w.kept[:0], 0 }
 
 // keepIndentation drops what is owed, except the start of the last kept line.
 func (w *writer) keepIndentation() {

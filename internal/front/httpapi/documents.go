@@ -18,14 +18,16 @@ func (s *server) ReadDocument(w http.ResponseWriter, r *http.Request, params rou
 		fail(w, r, err)
 		return
 	}
-	reply(w, r).json(s.Service.ReadDocument(r.Context(), service.DocumentRequest{
+	read, err := s.Service.ReadDocument(r.Context(), service.DocumentRequest{
 		Name: valueOf(params.Name), ContentType: r.Header.Get("Content-Type"), Data: data, Index: valueOf(params.Index),
 		ReadOptions: service.ReadOptions{
 			MaxChars: valueOf(params.MaxChars), Query: valueOf(params.Query), BlockIDs: valueOf(params.BlockIds),
 			DropLinks: valueOf(params.DropLinks), DropImages: valueOf(params.DropImages), ListLinks: valueOf(params.ListLinks),
 			Scope: string(valueOf(params.Scope)), Include: valueOf(params.Include), Exclude: valueOf(params.Exclude),
 		},
-	}))
+	})
+	read.Diagnostics.Merge(ignoredParameters(r.URL.Query(), s.operation(r)))
+	reply(w, r).json(read, err)
 }
 
 // checkUpload refuses a body that is not the file itself.

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"encoding/json"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -15,9 +16,24 @@ import (
 const maxIgnored = 20
 
 // ignoredFields names the fields of a decoded body that its schema does not know.
-func ignoredFields(body any, schema *openapi3.Schema) (diagnostics page.Diagnostics) {
+func ignoredFields(body any, schema *openapi3.Schema) page.Diagnostics {
 	paths := map[string]bool{}
 	findUnknown(body, schema, "", paths)
+	return ignored(paths)
+}
+
+// ignoredParameters is ignoredFields for a route whose options are in the query.
+func ignoredParameters(query url.Values, operation *openapi3.Operation) page.Diagnostics {
+	names := map[string]bool{}
+	for name := range query {
+		if operation.Parameters.GetByInAndName(openapi3.ParameterInQuery, name) == nil {
+			names[name] = true
+		}
+	}
+	return ignored(names)
+}
+
+func ignored(paths map[string]bool) (diagnostics page.Diagnostics) {
 	for i, path := range slices.Sorted(maps.Keys(paths)) {
 		if i == maxIgnored {
 			diagnostics.Add("field_ignored", "and %d more", len(paths)-i)

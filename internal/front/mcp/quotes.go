@@ -37,7 +37,7 @@ func (t tools) checkQuotes(ctx context.Context, args checkQuotesArgs, r *reply) 
 	}
 	request := service.CitationsRequest{SnapshotID: args.SnapshotID, Quotes: args.Quotes}
 	if args.URL != "" {
-		request.PageID = page.IDOf(args.URL)
+		request.PageID = service.PageIDOf(args.URL)
 	}
 	checked, err := t.service.Citations(ctx, request)
 	if args.URL != "" && page.CodeOf(err) == page.CodeNotFound {

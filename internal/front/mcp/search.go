@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -16,6 +17,9 @@ const (
 	defaultHits = 10
 	maxHits     = 25
 )
+
+// cellBorders keep a value in its column on the one line of a field.
+var cellBorders = strings.NewReplacer("\t", " | ", "\n", " || ")
 
 var searchTool = mcp.Tool{
 	Name:  "search",
@@ -55,7 +59,11 @@ func (t tools) search(ctx context.Context, args searchArgs, r *reply) error {
 		r.gap()
 		r.field("title", hit.Title)
 		r.field("section", hit.PathHint)
-		r.field("text", cmp.Or(hit.Passage, &index.Passage{Text: hit.Text}).Text)
+		passage := cmp.Or(hit.Passage, &index.Passage{Text: hit.Text}).Text
+		if hit.Kind == page.KindTable {
+			passage = cellBorders.Replace(passage)
+		}
+		r.field("text", passage)
 		r.field("snapshotId", hit.SnapshotID)
 		r.link(hit.Link)
 	}

@@ -202,3 +202,18 @@ func TestFingerprint_AgreesWithCompare(t *testing.T) {
 		compare(t, blocksOf(from...), blocksOf(rapid.Permutation(from).Draw(t, "to")...))
 	})
 }
+
+func TestChangesThatKeepEveryWord(t *testing.T) {
+	const plans = "<table><tr><th>Feature<th>Free<th>Pro<tr><td>SSO"
+	for name, pages := range map[string][2]string{
+		"OtherColumn":  {plans + "<td>✓<td>", plans + "<td><td>✓"},
+		"MergedCell":   {plans + "<td colspan=2>✓", plans + "<td>✓<td>"},
+		"StepsSwapped": {"<ol><li>Turn off the power.<li>Open the case.</ol>", "<ol><li>Open the case.<li>Turn off the power.</ol>"},
+		"OtherPicture": {`<p>Fares<img src=a.png alt="Fare: $5">`, `<p>Fares<img src=b.png alt="Fare: $9">`},
+	} {
+		from, _ := parse(t, pages[0])
+		to, _ := parse(t, pages[1])
+		changes := compare(t, from, to)
+		assert.True(t, changes.InContent(), name)
+	}
+}

@@ -58,6 +58,9 @@ func newVersion(analysis *page.Analysis) *version {
 			namesakes[v.placed[i]]++
 			v.placed[i] = sha256.Sum256(fmt.Append(v.placed[i][:], namesakes[v.placed[i]]))
 			headings, subject = append(headings, i), i
+		case isLaterStep(block):
+			v.place(i, subject)
+			subject = i
 		case repeats[v.content[i]] > 1 || isValue(block):
 			v.place(i, subject)
 		default:
@@ -73,6 +76,12 @@ func (v *version) place(i, owner int) {
 	if owner != noOwner {
 		v.placed[i] = sha256.Sum256(append(v.placed[owner][:], v.content[i][:]...))
 	}
+}
+
+// isLaterStep reports whether a block starts a numbered item after the first, whose place in the order is part of what it says.
+func isLaterStep(block *page.Block) bool {
+	last := len(block.Nesting) - 1
+	return last >= 0 && block.Nesting[last].Number > 1 && !block.Nesting[last].Continued
 }
 
 // isValue reports whether a block means little without the one before it.
@@ -96,6 +105,14 @@ func (v *version) side(i int) side { return side{&v.blocks[i], v.address} }
 
 func (s side) digest() digest {
 	content := fmt.Appendf(nil, "%s %d %s", s.Kind, s.Level, s.Text)
+	if s.Table != nil { // The text does not show every blank or merged cell.
+		content = fmt.Appendf(content, "%q %q", s.Table.Columns, s.Table.Rows)
+	}
+	for _, image := range s.Images { // Sites rename the same picture with each build, so only its description counts.
+		if image.Region != page.RegionBoilerplate {
+			content = append(append(content, 0), image.Alt...)
+		}
+	}
 	for _, link := range s.Links {
 		content = append(append(content, 0), s.target(link)...)
 	}

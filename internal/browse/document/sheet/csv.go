@@ -55,14 +55,24 @@ func ReadCSV(ctx context.Context, text string, usual rune) (markup.Content, erro
 		content.Diagnostics.Add("csv_stray_quote",
 			"line %d has text after a closing quote, so such lines were split at every separator", records.strayQuote)
 	}
+	if records.joined > 0 {
+		content.Diagnostics.Add("csv_lines_joined", "the quote on line %d closes on a later line, so lines that look like "+
+			`rows were read as one value; if they are rows, put that value within quotes and write its own as ""`, records.joined)
+	}
 	var flow markup.Flow
 	sheet.Write(&flow)
 	content.Body = flow.HTML()
 	return content, nil
 }
 
+// columnOfNumbers is one name above numbers such as 1,200 or 3,5, whose commas part nothing.
+var columnOfNumbers = regexp.MustCompile(`^[^\t;|,\n]+(?:\n+-?\d[\d.]*(?:,\d\d?|(?:,\d{3})*(?:\.\d+)?))+\n*$`)
+
 // chooseSeparator returns the one that gives the most records the same number of fields.
 func chooseSeparator(sample string, usual rune) rune {
+	if columnOfNumbers.MatchString(sample) {
+		return '\t'
+	}
 	best, bestCount := usual, 0
 	for _, separator := range separators {
 		records, total, counts := newRecords(sample, separator), 0, map[int]int{}
@@ -97,6 +107,8 @@ type records struct {
 	fields int
 	// strayQuote is the first line that had text after a closing quote.
 	strayQuote int
+	// joined is the first line on which a quoted value began that has as many separators in a line as a row has.
+	joined int
 }
 
 func newRecords(text string, separator rune) *records {
@@ -137,6 +149,12 @@ func (r *records) next() (Row, error) {
 	case errors.Is(err, csv.ErrQuote):
 		err = page.Errorf(page.CodeUnsupportedContent, "a quote on line %d is never closed, so the file is cut off or "+
 			`wrongly quoted; put a value with a quote within quotes, and write its own as ""`, first).Because(err)
+	}
+	if lines := strings.Split(raw, "\n"); r.joined == 0 && len(lines) > 1 && r.fields > 1 {
+		isRow := func(line string) bool { return strings.Count(line, string(r.separator)) == r.fields-1 }
+		if isRow(lines[0]) && isRow(lines[1]) {
+			r.joined = first
+		}
 	}
 	r.fields = len(fields)
 	return NewRow(r.number, fields), err
