@@ -42,6 +42,8 @@ $(APIDIFF):
 CONCURRENT = $(shell grep -rlE '^\s*go |\.Go\b|AfterFunc' --include='*.go' --exclude='*_test.go' cmd internal | xargs -n 1 dirname | sort -u)
 
 # The detector needs a C compiler. SQLite is C that was turned into Go, and is left
-# unwatched: it would make the tests ten times slower.
+# unwatched: it would make the tests ten times slower. Its libc stays watched, or the linker
+# may pick an unwatched copy of sync.Map for the whole program, which gives false reports.
 test-race: programs models
-	CGO_ENABLED=1 go test -race -gcflags='modernc.org/...=-race=false -d=checkptr=0' $(addprefix ./,$(CONCURRENT))
+	CGO_ENABLED=1 go test -race -gcflags='modernc.org/...=-d=checkptr=0' -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0' \
+		$(addprefix ./,$(CONCURRENT))
