@@ -44,6 +44,7 @@ CONCURRENT = $(shell grep -rlE '^\s*go |\.Go\b|AfterFunc' --include='*.go' --exc
 # The detector needs a C compiler. SQLite is C that was turned into Go, and is left
 # unwatched: it would make the tests ten times slower. Its libc stays watched, or the linker
 # may pick an unwatched copy of sync.Map for the whole program, which gives false reports.
+# A browser's flood of events is left to `make test`: a watched program cannot keep up with it.
 test-race: programs models
 	CGO_ENABLED=1 go test -race -gcflags='modernc.org/...=-d=checkptr=0' -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0' \
-		$(addprefix ./,$(CONCURRENT))
+		-skip TestPool_Survives/AFloodOfEvents $(addprefix ./,$(CONCURRENT))
