@@ -29,7 +29,7 @@ build:
 
 # Without the models it still serves, and search goes by words.
 run: programs build
-	@bin/semantic-browser models pull >/dev/null || echo "The models were not downloaded, so search goes by words." >&2
+	@bin/semantic-browser models pull >/dev/null || echo "The models were not downloaded, so search goes by words and statements go unchecked." >&2
 	@exec bin/semantic-browser serve
 
 programs:

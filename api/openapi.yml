@@ -193,6 +193,34 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/CitationsReply" } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /v1/support:
+    post:
+      operationId: checkSupport
+      tags: [Agents]
+      summary: Judge statements, or a whole answer, by their sources
+      description: A verdict is a model's opinion, and no proof.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SupportRequest" } } }
+      responses:
+        "200":
+          description: A result for each statement, in order.
+          content: { application/json: { schema: { $ref: "#/components/schemas/SupportReply" } } }
+        "429": { $ref: "#/components/responses/Busy" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /.well-known/jwks.json:
+    get:
+      operationId: getReceiptKeys
+      tags: [Agents]
+      summary: The public keys of receipts, past and present
+      security: []
+      responses:
+        "200":
+          description: A JWK set (RFC 7517).
+          content: { application/json: { schema: { $ref: "#/components/schemas/KeySet" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
   /v1/contracts/check:
     post:
       operationId: checkContract
@@ -771,6 +799,7 @@ components:
                 loadMs: { type: integer }
             redirects: { type: array, items: { $ref: "#/components/schemas/Redirect" } }
             fetchedBy: { $ref: "#/components/schemas/Fetcher" }
+            credentials: { type: boolean, description: "Whether we sent headers, cookies or a password." }
             headers: { type: object, additionalProperties: { type: string }, description: The site's headers on caching and indexing. }
         rendered:
           type: object
@@ -1135,6 +1164,81 @@ components:
         snapshotId: { type: string }
         pageId: { type: string }
         quotes: { type: array, items: { type: string }, minItems: 1 }
+        receipt: { type: boolean, description: Sign a receipt for each verified quote. }
+    SnapshotSource:
+      type: object
+      description: Where a snapshot's text came from.
+      required: [url, fetchedAt, sha256]
+      properties:
+        url: { type: string, description: "With `fetchedBy` `caller`, this is only the caller's word." }
+        fetchedAt: { type: string, format: date-time }
+        fetchedBy: { $ref: "#/components/schemas/Fetcher" }
+        status: { type: integer }
+        sha256: { type: string, description: "Of `rendered.text` in UTF-8, in hexadecimal." }
+        credentials: { type: boolean, description: "Whether we sent headers, cookies or a password. Absent for snapshots that did not record it." }
+    KeySet:
+      type: object
+      required: [keys]
+      properties:
+        keys: { type: array, items: { type: object, additionalProperties: true } }
+    SupportRequest:
+      type: object
+      description: Give exactly one of `statements` and `answer`.
+      properties:
+        statements: { type: array, items: { type: string }, description: "Up to 100, of 1,000 characters each." }
+        answer: { type: string, description: "Markdown, up to 50,000 characters. A sentence that links or footnotes a source is checked against that one." }
+        sources:
+          type: array
+          items: { $ref: "#/components/schemas/SourceRef" }
+          description: Up to 20. Without them, the links of the answer are loaded.
+        render: { $ref: "#/components/schemas/Render" }
+        maxAgeMs: { type: integer, format: int64, minimum: 0, description: Reuse a snapshot of a `url` up to this old. }
+    SourceRef:
+      type: object
+      description: Give exactly one.
+      properties:
+        snapshotId: { type: string }
+        pageId: { type: string }
+        url: { type: string }
+    SupportReply:
+      type: object
+      required: [results, sources, diagnostics]
+      properties:
+        results: { type: array, items: { $ref: "#/components/schemas/Judgement" } }
+        sources: { type: array, items: { $ref: "#/components/schemas/SourceState" } }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+    SourceState:
+      type: object
+      properties:
+        snapshotId: { type: string }
+        pageId: { type: string }
+        url: { type: string }
+        source: { $ref: "#/components/schemas/SnapshotSource" }
+        error: { type: string, description: "Why it could not be read, as `code: message`." }
+    Judgement:
+      type: object
+      required: [statement, verdict, confidence, evidence]
+      properties:
+        statement: { type: string }
+        judgedAs: { type: string, description: "The statement with the subject that a pronoun or a fragment takes from the answer." }
+        span: { $ref: "#/components/schemas/Span" }
+        verdict: { type: string, enum: [supported, contradicted, unsupported, unchecked] }
+        confidence: { type: number, description: The probability that the verdict is right. It is 0 for `unchecked`. }
+        evidence:
+          type: array
+          items: { $ref: "#/components/schemas/SupportEvidence" }
+          description: The sentences or table rows that decide it or, for `unsupported`, the nearest.
+        missing: { type: array, items: { type: string }, description: "Numbers, dates, names and quotes that the evidence does not bear out." }
+        quotes: { type: array, items: { $ref: "#/components/schemas/QuoteCheck" } }
+        reason: { type: string, description: "For `unchecked`, the code of the diagnostic that says why." }
+    SupportEvidence:
+      allOf:
+        - $ref: "#/components/schemas/Occurrence"
+        - { type: object, required: [snapshotId], properties: { snapshotId: { type: string } } }
+    QuoteCheck:
+      allOf:
+        - $ref: "#/components/schemas/Citation"
+        - { type: object, required: [quote, snapshotId], properties: { quote: { type: string }, snapshotId: { type: string } } }
     CitationsReply:
       type: object
       required: [snapshotId, pageId, results]
@@ -1142,6 +1246,7 @@ components:
         snapshotId: { type: string }
         pageId: { type: string }
         url: { type: string }
+        source: { $ref: "#/components/schemas/SnapshotSource" }
         results: { type: array, items: { $ref: "#/components/schemas/Citation" } }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     Citation:
@@ -1153,6 +1258,7 @@ components:
         occurrences: { type: array, items: { $ref: "#/components/schemas/Occurrence" } }
         omitted: { type: integer, description: Occurrences past the limit. }
         differences: { type: array, items: { $ref: "#/components/schemas/Difference" } }
+        receipt: { type: string, description: "A compact JWS over the first occurrence, if one was asked for and the quote is verified." }
     Occurrence:
       type: object
       required: [span, block, text, url, selector]

@@ -230,6 +230,30 @@ func (e HealthStatus) Valid() bool {
 	}
 }
 
+// Defines values for JudgementVerdict.
+const (
+	JudgementVerdictContradicted JudgementVerdict = "contradicted"
+	JudgementVerdictSupported    JudgementVerdict = "supported"
+	JudgementVerdictUnchecked    JudgementVerdict = "unchecked"
+	JudgementVerdictUnsupported  JudgementVerdict = "unsupported"
+)
+
+// Valid indicates whether the value is a known member of the JudgementVerdict enum.
+func (e JudgementVerdict) Valid() bool {
+	switch e {
+	case JudgementVerdictContradicted:
+		return true
+	case JudgementVerdictSupported:
+		return true
+	case JudgementVerdictUnchecked:
+		return true
+	case JudgementVerdictUnsupported:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for MatchMode.
 const (
 	MatchModeMatchAuto    MatchMode = "auto"
@@ -305,6 +329,30 @@ func (e NetworkRequestType) Valid() bool {
 	case NetworkRequestTypeStylesheet:
 		return true
 	case NetworkRequestTypeXHR:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for QuoteCheckMatch.
+const (
+	QuoteCheckMatchAbsent      QuoteCheckMatch = "absent"
+	QuoteCheckMatchApproximate QuoteCheckMatch = "approximate"
+	QuoteCheckMatchExact       QuoteCheckMatch = "exact"
+	QuoteCheckMatchNormalized  QuoteCheckMatch = "normalized"
+)
+
+// Valid indicates whether the value is a known member of the QuoteCheckMatch enum.
+func (e QuoteCheckMatch) Valid() bool {
+	switch e {
+	case QuoteCheckMatchAbsent:
+		return true
+	case QuoteCheckMatchApproximate:
+		return true
+	case QuoteCheckMatchExact:
+		return true
+	case QuoteCheckMatchNormalized:
 		return true
 	default:
 		return false
@@ -740,6 +788,9 @@ type Citation struct {
 	// Omitted Occurrences past the limit.
 	Omitted *int `json:"omitted,omitempty"`
 
+	// Receipt A compact JWS over the first occurrence, if one was asked for and the quote is verified.
+	Receipt *string `json:"receipt,omitempty"`
+
 	// Verified True only for `exact` and `normalized`.
 	Verified bool `json:"verified"`
 }
@@ -754,14 +805,20 @@ type CitationsReply struct {
 	PageID      string       `json:"pageId"`
 	Results     []Citation   `json:"results"`
 	SnapshotID  string       `json:"snapshotId"`
-	URL         *string      `json:"url,omitempty"`
+
+	// Source Where a snapshot's text came from.
+	Source *SnapshotSource `json:"source,omitempty"`
+	URL    *string         `json:"url,omitempty"`
 }
 
 // CitationsRequest Give exactly one of `snapshotId` and `pageId`, which means the page's latest snapshot.
 type CitationsRequest struct {
-	PageID     *string  `json:"pageId,omitempty"`
-	Quotes     []string `json:"quotes"`
-	SnapshotID *string  `json:"snapshotId,omitempty"`
+	PageID *string  `json:"pageId,omitempty"`
+	Quotes []string `json:"quotes"`
+
+	// Receipt Sign a receipt for each verified quote.
+	Receipt    *bool   `json:"receipt,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitempty"`
 }
 
 // Claim defines model for Claim.
@@ -1352,6 +1409,38 @@ type ItemValue struct {
 // ItemValues defines model for ItemValues.
 type ItemValues = []ItemValue
 
+// Judgement defines model for Judgement.
+type Judgement struct {
+	// Confidence The probability that the verdict is right. It is 0 for `unchecked`.
+	Confidence float32 `json:"confidence"`
+
+	// Evidence The sentences or table rows that decide it or, for `unsupported`, the nearest.
+	Evidence []SupportEvidence `json:"evidence"`
+
+	// JudgedAs The statement with the subject that a pronoun or a fragment takes from the answer.
+	JudgedAs *string `json:"judgedAs,omitempty"`
+
+	// Missing Numbers, dates, names and quotes that the evidence does not bear out.
+	Missing *[]string     `json:"missing,omitempty"`
+	Quotes  *[]QuoteCheck `json:"quotes,omitempty"`
+
+	// Reason For `unchecked`, the code of the diagnostic that says why.
+	Reason *string `json:"reason,omitempty"`
+
+	// Span `[start, end)` in code points.
+	Span      *Span            `json:"span,omitempty"`
+	Statement string           `json:"statement"`
+	Verdict   JudgementVerdict `json:"verdict"`
+}
+
+// JudgementVerdict defines model for Judgement.Verdict.
+type JudgementVerdict string
+
+// KeySet defines model for KeySet.
+type KeySet struct {
+	Keys []map[string]any `json:"keys"`
+}
+
 // Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 type Labels = []string
 
@@ -1530,6 +1619,27 @@ type PageHits struct {
 	Items       []PageDoc    `json:"items"`
 	Total       int          `json:"total"`
 }
+
+// QuoteCheck defines model for QuoteCheck.
+type QuoteCheck struct {
+	Differences *[]Difference   `json:"differences,omitempty"`
+	Match       QuoteCheckMatch `json:"match"`
+	Occurrences []Occurrence    `json:"occurrences"`
+
+	// Omitted Occurrences past the limit.
+	Omitted *int   `json:"omitted,omitempty"`
+	Quote   string `json:"quote"`
+
+	// Receipt A compact JWS over the first occurrence, if one was asked for and the quote is verified.
+	Receipt    *string `json:"receipt,omitempty"`
+	SnapshotID string  `json:"snapshotId"`
+
+	// Verified True only for `exact` and `normalized`.
+	Verified bool `json:"verified"`
+}
+
+// QuoteCheckMatch defines model for QuoteCheck.Match.
+type QuoteCheckMatch string
 
 // ReadReply defines model for ReadReply.
 type ReadReply struct {
@@ -1815,7 +1925,10 @@ type Snapshot_Page_Navigation struct {
 
 // Snapshot_Page defines model for Snapshot.Page.
 type Snapshot_Page struct {
-	ContentType string    `json:"contentType"`
+	ContentType string `json:"contentType"`
+
+	// Credentials Whether we sent headers, cookies or a password.
+	Credentials *bool     `json:"credentials,omitempty"`
 	FetchedAt   time.Time `json:"fetchedAt"`
 
 	// FetchedBy `browser`, `http`, or `caller` for a posted document.
@@ -1895,6 +2008,42 @@ type SnapshotRequest_Viewport struct {
 	Width  int `json:"width"`
 }
 
+// SnapshotSource Where a snapshot's text came from.
+type SnapshotSource struct {
+	// Credentials Whether we sent headers, cookies or a password. Absent for snapshots that did not record it.
+	Credentials *bool     `json:"credentials,omitempty"`
+	FetchedAt   time.Time `json:"fetchedAt"`
+
+	// FetchedBy `browser`, `http`, or `caller` for a posted document.
+	FetchedBy *Fetcher `json:"fetchedBy,omitempty"`
+
+	// Sha256 Of `rendered.text` in UTF-8, in hexadecimal.
+	Sha256 string `json:"sha256"`
+	Status *int   `json:"status,omitempty"`
+
+	// URL With `fetchedBy` `caller`, this is only the caller's word.
+	URL string `json:"url"`
+}
+
+// SourceRef Give exactly one.
+type SourceRef struct {
+	PageID     *string `json:"pageId,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitempty"`
+	URL        *string `json:"url,omitempty"`
+}
+
+// SourceState defines model for SourceState.
+type SourceState struct {
+	// Error Why it could not be read, as `code: message`.
+	Error      *string `json:"error,omitempty"`
+	PageID     *string `json:"pageId,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitempty"`
+
+	// Source Where a snapshot's text came from.
+	Source *SnapshotSource `json:"source,omitempty"`
+	URL    *string         `json:"url,omitempty"`
+}
+
 // Span `[start, end)` in code points.
 type Span = []int
 
@@ -1916,6 +2065,70 @@ type Summaries_Spans struct {
 
 	// TlDr `[start, end)` in code points.
 	TlDr *Span `json:"tl;dr,omitempty"`
+}
+
+// SupportEvidence defines model for SupportEvidence.
+type SupportEvidence struct {
+	Block string `json:"block"`
+
+	// Ocr The words were recognised in a picture, not read, so the page may differ.
+	Ocr *bool `json:"ocr,omitempty"`
+
+	// Page The page of a document on which it starts, from 1.
+	Page *int `json:"page,omitempty"`
+
+	// Selector A W3C TextQuoteSelector.
+	Selector SupportEvidence_Selector `json:"selector"`
+
+	// Skipped What each ellipsis stands for.
+	Skipped    *[]Excerpt `json:"skipped,omitempty"`
+	SnapshotID string     `json:"snapshotId"`
+
+	// Span `[start, end)` in code points.
+	Span Span `json:"span"`
+
+	// Struck The quoted words that the page strikes out.
+	Struck *[]Excerpt `json:"struck,omitempty"`
+
+	// Text The page's own words.
+	Text string `json:"text"`
+
+	// URL Opens the page at the passage.
+	URL string `json:"url"`
+}
+
+// SupportEvidence_Selector A W3C TextQuoteSelector.
+type SupportEvidence_Selector struct {
+	Exact  string `json:"exact"`
+	Prefix string `json:"prefix"`
+	Suffix string `json:"suffix"`
+	Type   string `json:"type"`
+}
+
+// SupportReply defines model for SupportReply.
+type SupportReply struct {
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics Diagnostics   `json:"diagnostics"`
+	Results     []Judgement   `json:"results"`
+	Sources     []SourceState `json:"sources"`
+}
+
+// SupportRequest Give exactly one of `statements` and `answer`.
+type SupportRequest struct {
+	// Answer Markdown, up to 50,000 characters. A sentence that links or footnotes a source is checked against that one.
+	Answer *string `json:"answer,omitempty"`
+
+	// MaxAgeMs Reuse a snapshot of a `url` up to this old.
+	MaxAgeMs *int64 `json:"maxAgeMs,omitempty"`
+
+	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	Render *Render `json:"render,omitempty"`
+
+	// Sources Up to 20. Without them, the links of the answer are loaded.
+	Sources *[]SourceRef `json:"sources,omitempty"`
+
+	// Statements Up to 100, of 1,000 characters each.
+	Statements *[]string `json:"statements,omitempty"`
 }
 
 // Surface A Semantic Surface 0.2 snapshot, of 256 KiB at most by default.
@@ -2368,6 +2581,9 @@ type ReadJSONRequestBody = ReadRequest
 
 // SnapshotOnlyJSONRequestBody defines body for SnapshotOnly for application/json ContentType.
 type SnapshotOnlyJSONRequestBody = SnapshotRequest
+
+// CheckSupportJSONRequestBody defines body for CheckSupport for application/json ContentType.
+type CheckSupportJSONRequestBody = SupportRequest
 
 // AcceptSurfaceJSONRequestBody defines body for AcceptSurface for application/json ContentType.
 type AcceptSurfaceJSONRequestBody = Surface
@@ -3961,6 +4177,11 @@ func WithRequestEditorFn(fn RequestEditorFn) ClientOption {
 // The interface specification for the client above.
 type ClientInterface interface {
 
+	// GetReceiptKeys The public keys of receipts, past and present
+	//
+	// Corresponds with GET /.well-known/jwks.json (the `GetReceiptKeys` operationId).
+	GetReceiptKeys(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetContract Get this document
 	//
 	// Corresponds with GET /openapi.yml (the `GetContract` operationId).
@@ -4230,6 +4451,24 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/snapshots/{id} (the `GetSnapshot` operationId).
 	GetSnapshot(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// CheckSupportWithBody Judge statements, or a whole answer, by their sources
+	//
+	// A verdict is a model's opinion, and no proof.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+	CheckSupportWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CheckSupport Judge statements, or a whole answer, by their sources
+	//
+	// A verdict is a model's opinion, and no proof.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+	CheckSupport(ctx context.Context, body CheckSupportJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetSurface Get a session's last accepted snapshot
 	//
 	// Corresponds with GET /v1/surface (the `GetSurface` operationId).
@@ -4267,6 +4506,21 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /v1/tables (the `QueryTables` operationId).
 	QueryTables(ctx context.Context, params *QueryTablesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+}
+
+// GetReceiptKeys The public keys of receipts, past and present
+//
+// Corresponds with GET /.well-known/jwks.json (the `GetReceiptKeys` operationId).
+func (c *Client) GetReceiptKeys(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetReceiptKeysRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
 }
 
 // GetContract Get this document
@@ -4978,6 +5232,44 @@ func (c *Client) GetSnapshot(ctx context.Context, id ID, reqEditors ...RequestEd
 	return c.Client.Do(req)
 }
 
+// CheckSupportWithBody Judge statements, or a whole answer, by their sources
+//
+// A verdict is a model's opinion, and no proof.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+func (c *Client) CheckSupportWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCheckSupportRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CheckSupport Judge statements, or a whole answer, by their sources
+//
+// A verdict is a model's opinion, and no proof.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+func (c *Client) CheckSupport(ctx context.Context, body CheckSupportJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCheckSupportRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetSurface Get a session's last accepted snapshot
 //
 // Corresponds with GET /v1/surface (the `GetSurface` operationId).
@@ -5074,6 +5366,33 @@ func (c *Client) QueryTables(ctx context.Context, params *QueryTablesParams, req
 		return nil, err
 	}
 	return c.Client.Do(req)
+}
+
+// NewGetReceiptKeysRequest constructs an http.Request for the GetReceiptKeys method
+func NewGetReceiptKeysRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/.well-known/jwks.json"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
 }
 
 // NewGetContractRequest constructs an http.Request for the GetContract method
@@ -7079,6 +7398,46 @@ func NewGetSnapshotRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewCheckSupportRequest calls the generic CheckSupport builder with application/json body
+func NewCheckSupportRequest(server string, body CheckSupportJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCheckSupportRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCheckSupportRequestWithBody constructs an http.Request for the CheckSupport method, with any body, and a specified content type
+func NewCheckSupportRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/support"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewGetSurfaceRequest constructs an http.Request for the GetSurface method
 func NewGetSurfaceRequest(server string, params *GetSurfaceParams) (*http.Request, error) {
 	var err error
@@ -7538,6 +7897,13 @@ func WithBaseURL(baseURL string) ClientOption {
 // ClientWithResponsesInterface is the interface specification for the client with responses above.
 type ClientWithResponsesInterface interface {
 
+	// GetReceiptKeysWithResponse The public keys of receipts, past and present
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /.well-known/jwks.json (the `GetReceiptKeys` operationId).
+	GetReceiptKeysWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetReceiptKeysResponse, error)
+
 	// GetContractWithResponse Get this document
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -7853,6 +8219,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/snapshots/{id} (the `GetSnapshot` operationId).
 	GetSnapshotWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetSnapshotResponse, error)
 
+	// CheckSupportWithBodyWithResponse Judge statements, or a whole answer, by their sources
+	//
+	// A verdict is a model's opinion, and no proof.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+	CheckSupportWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CheckSupportResponse, error)
+
+	// CheckSupportWithResponse Judge statements, or a whole answer, by their sources
+	//
+	// A verdict is a model's opinion, and no proof.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+	CheckSupportWithResponse(ctx context.Context, body CheckSupportJSONRequestBody, reqEditors ...RequestEditorFn) (*CheckSupportResponse, error)
+
 	// GetSurfaceWithResponse Get a session's last accepted snapshot
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -7894,6 +8278,54 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /v1/tables (the `QueryTables` operationId).
 	QueryTablesWithResponse(ctx context.Context, params *QueryTablesParams, reqEditors ...RequestEditorFn) (*QueryTablesResponse, error)
+}
+
+type GetReceiptKeysResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *KeySet
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetReceiptKeysResponse) GetJSON200() *KeySet {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetReceiptKeysResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetReceiptKeysResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetReceiptKeysResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetReceiptKeysResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetReceiptKeysResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
 }
 
 type GetContractResponse struct {
@@ -9563,6 +9995,68 @@ func (r GetSnapshotResponse) ContentType() string {
 	return ""
 }
 
+// CheckSupportResponse429Headers the declared response headers of an HTTP 429 response for CheckSupport
+type CheckSupportResponse429Headers struct {
+	RetryAfter *int
+}
+
+type CheckSupportResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SupportReply
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *Busy
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CheckSupportResponse429Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CheckSupportResponse) GetJSON200() *SupportReply {
+	return r.JSON200
+}
+
+// GetJSON429 returns the response for an HTTP 429 `application/json` response
+func (r CheckSupportResponse) GetJSON429() *Busy {
+	return r.JSON429
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r CheckSupportResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CheckSupportResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CheckSupportResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CheckSupportResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CheckSupportResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetSurfaceResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -9774,6 +10268,19 @@ func (r QueryTablesResponse) ContentType() string {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
 	return ""
+}
+
+// GetReceiptKeysWithResponse The public keys of receipts, past and present
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /.well-known/jwks.json (the `GetReceiptKeys` operationId).
+func (c *ClientWithResponses) GetReceiptKeysWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetReceiptKeysResponse, error) {
+	rsp, err := c.GetReceiptKeys(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetReceiptKeysResponse(rsp)
 }
 
 // GetContractWithResponse Get this document
@@ -10355,6 +10862,36 @@ func (c *ClientWithResponses) GetSnapshotWithResponse(ctx context.Context, id ID
 	return ParseGetSnapshotResponse(rsp)
 }
 
+// CheckSupportWithBodyWithResponse Judge statements, or a whole answer, by their sources
+//
+// A verdict is a model's opinion, and no proof.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+func (c *ClientWithResponses) CheckSupportWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CheckSupportResponse, error) {
+	rsp, err := c.CheckSupportWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCheckSupportResponse(rsp)
+}
+
+// CheckSupportWithResponse Judge statements, or a whole answer, by their sources
+//
+// A verdict is a model's opinion, and no proof.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/support (the `CheckSupport` operationId).
+func (c *ClientWithResponses) CheckSupportWithResponse(ctx context.Context, body CheckSupportJSONRequestBody, reqEditors ...RequestEditorFn) (*CheckSupportResponse, error) {
+	rsp, err := c.CheckSupport(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCheckSupportResponse(rsp)
+}
+
 // GetSurfaceWithResponse Get a session's last accepted snapshot
 //
 // Returns a wrapper object for the known response body format(s).
@@ -10431,6 +10968,39 @@ func (c *ClientWithResponses) QueryTablesWithResponse(ctx context.Context, param
 		return nil, err
 	}
 	return ParseQueryTablesResponse(rsp)
+}
+
+// ParseGetReceiptKeysResponse parses an HTTP response from a GetReceiptKeysWithResponse call
+func ParseGetReceiptKeysResponse(rsp *http.Response) (*GetReceiptKeysResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetReceiptKeysResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest KeySet
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
 }
 
 // ParseGetContractResponse parses an HTTP response from a GetContractWithResponse call
@@ -11627,6 +12197,59 @@ func ParseGetSnapshotResponse(rsp *http.Response) (*GetSnapshotResponse, error) 
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseCheckSupportResponse parses an HTTP response from a CheckSupportWithResponse call
+func ParseCheckSupportResponse(rsp *http.Response) (*CheckSupportResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CheckSupportResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SupportReply
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Busy
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CheckSupportResponse429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil

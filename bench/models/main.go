@@ -19,9 +19,12 @@ import (
 )
 
 //go:embed onnx_driver.py
-var driver string
+var onnxDriver string
 
-var python = flag.String("python", "python3", "a Python that has onnxruntime, tokenizers and huggingface_hub")
+var (
+	python   = flag.String("python", "python3", "a Python that has the peer")
+	forJudge = flag.Bool("judge", false, "time the entailment model beside PyTorch instead")
+)
 
 // The three take turns, so that all meet the same noise.
 const turns, rounds = 3, 60
@@ -40,6 +43,9 @@ func main() {
 
 func run(ctx context.Context) error {
 	models := model.Open(model.Options{Dir: os.Getenv("SB_MODELS_DIR")})
+	if *forJudge {
+		return compareJudge(ctx, models)
+	}
 	embedder, err := models.Embedder(ctx)
 	if err != nil {
 		return err
@@ -69,13 +75,13 @@ func compare(name string, texts []string, work func() error) (err error) {
 	var tokens int
 	var ours, float, quantized [turns]float64
 	for turn := range turns {
-		if ours[turn], err = timeOurs(work); err != nil {
+		if ours[turn], err = timeOurs(rounds, work); err != nil {
 			return err
 		}
-		if tokens, float[turn], err = timePeer("onnx/model.onnx", texts); err != nil {
+		if tokens, float[turn], err = timePeer(onnxDriver, "onnx/model.onnx", rounds, texts); err != nil {
 			return err
 		}
-		if _, quantized[turn], err = timePeer("onnx/model_quantized.onnx", texts); err != nil {
+		if _, quantized[turn], err = timePeer(onnxDriver, "onnx/model_quantized.onnx", rounds, texts); err != nil {
 			return err
 		}
 	}
@@ -84,17 +90,17 @@ func compare(name string, texts []string, work func() error) (err error) {
 	return nil
 }
 
-func timeOurs(work func() error) (seconds float64, err error) {
+func timeOurs(rounds int, work func() error) (seconds float64, err error) {
 	spent, err := harness.CPUOf(os.Getpid(), func() (err error) {
 		for i := 0; i < rounds && err == nil; i++ {
 			err = work()
 		}
 		return err
 	})
-	return spent.Seconds() / rounds, err
+	return spent.Seconds() / float64(rounds), err
 }
 
-func timePeer(file string, texts []string) (tokens int, seconds float64, err error) {
+func timePeer(driver, file string, rounds int, texts []string) (tokens int, seconds float64, err error) {
 	command := exec.Command(*python, append([]string{"-c", driver, file, strconv.Itoa(rounds)}, texts...)...)
 	command.Env, command.Stderr = append(os.Environ(), "HF_HUB_VERBOSITY=error", "HF_HUB_DISABLE_TELEMETRY=1"), os.Stderr
 	output, err := command.Output()

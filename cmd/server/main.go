@@ -60,7 +60,8 @@ func run(ctx context.Context) int {
 	settings.Bind(root.PersistentFlags())
 	root.AddCommand(
 		serveCommand(&settings), readCommand(&settings), crawlCommand(&settings), mcpCommand(&settings),
-		reindexCommand(&settings), verifyCommand(&settings), modelsCommand(&settings.Models), versionCommand(),
+		reindexCommand(&settings), verifyCommand(&settings), modelsCommand(&settings.Models),
+		supportCommand(&settings), receiptCommand(&settings), versionCommand(),
 	)
 
 	command, err := root.ExecuteContextC(ctx)
@@ -94,4 +95,15 @@ func withApp(ctx context.Context, settings app.Settings, use func(*app.App) erro
 		return err
 	}
 	return errors.Join(use(program), program.Close())
+}
+
+// withScratchApp gives the program a store of its own, which keeps it clear of a running server's.
+func withScratchApp(ctx context.Context, settings app.Settings, use func(*app.App) error) error {
+	scratch, err := os.MkdirTemp("", "semantic-browser-read-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs = scratch, "", "", nil
+	return withApp(ctx, settings, use)
 }

@@ -34,7 +34,7 @@ func modelsCommand(options *model.Options) *cobra.Command {
 		},
 	}
 	models := &cobra.Command{
-		Use: "models", Short: "Download and list the models that find meanings", Args: cobra.NoArgs, RunE: list.RunE,
+		Use: "models", Short: "Download and list the models of search and support", Args: cobra.NoArgs, RunE: list.RunE,
 	}
 	models.AddCommand(pull, list)
 	return models

@@ -20,6 +20,7 @@ import (
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/markdown"
 	"semantic-browser/internal/service"
+	"semantic-browser/internal/text/charset"
 )
 
 type reader struct {
@@ -58,28 +59,22 @@ func readCommand(settings *app.Settings) *cobra.Command {
 }
 
 func (r reader) run(ctx context.Context, settings app.Settings, source string) error {
+	if err := checkRender(r.request.Render); err != nil {
+		return err
+	}
 	switch {
 	case !slices.Contains([]page.Mode{page.ModeQuick, page.ModeStandard, page.ModeDeep}, r.mode):
 		return page.Errorf(page.CodeInvalidRequest, "--mode is %q; give quick, standard or deep", r.mode)
-	case !slices.Contains([]page.Render{page.RenderAlways, page.RenderNever, page.RenderAuto}, r.request.Render):
-		return page.Errorf(page.CodeInvalidRequest, "--render is %q; give always, never or auto", r.request.Render)
 	case r.request.MaxChars == 0 && r.request.Query == "":
 		r.request.MaxChars = math.MaxInt32
 	}
-	// A store of its own keeps the command clear of a running server's.
-	scratch, err := os.MkdirTemp("", "semantic-browser-read-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs = scratch, "", "", nil
-	if strings.Contains(source, "://") {
+	if isURL(source) {
 		if err := allowTyped(&settings, source); err != nil {
 			return err
 		}
 		r.request.URL = source
 	}
-	return withApp(ctx, settings, func(program *app.App) error {
+	return withScratchApp(ctx, settings, func(program *app.App) error {
 		reply, err := r.read(ctx, program.Service, source)
 		if err != nil {
 			return err
@@ -102,6 +97,15 @@ func (r reader) read(ctx context.Context, from *service.Service, source string) 
 	}
 	return from.ReadDocument(ctx, request)
 }
+
+func checkRender(render page.Render) error {
+	if !slices.Contains([]page.Render{page.RenderAlways, page.RenderNever, page.RenderAuto}, render) {
+		return page.Errorf(page.CodeInvalidRequest, "--render is %q; give always, never or auto", render)
+	}
+	return nil
+}
+
+func isURL(source string) bool { return strings.Contains(source, "://") }
 
 // allowTyped lets the program reach the host of an address that its own user typed.
 func allowTyped(settings *app.Settings, address string) error {
@@ -168,11 +172,25 @@ func (r reader) printJSON(ctx context.Context, from *service.Service, reply serv
 	if err != nil {
 		return err
 	}
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return printIndented(struct {
 		service.ReadReply
 		Analysis *page.Analysis `json:"analysis"`
 	}{reply, analysis})
+}
+
+func printIndented(value any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// readText is readFile for text in any charset.
+func readText(name string) (string, error) {
+	data, err := readFile(name)
+	if err != nil {
+		return "", err
+	}
+	text, _ := charset.Decode(data, "text/plain")
+	return text, nil
 }

@@ -48,6 +48,9 @@ func reanalyze(ctx context.Context, pages *service.Service) error {
 	if count := counts[service.Unreadable]; count > 0 {
 		fmt.Printf("%d left alone, which cannot be read; `semantic-browser verify` names damaged files.\n", count)
 	}
+	if count := counts[service.NoModel]; count > 0 {
+		fmt.Printf("%d left alone, which need the entailment model; run `semantic-browser models pull`.\n", count)
+	}
 	if ctx.Err() != nil {
 		return fmt.Errorf("stopped; run it again to go on: %w", context.Cause(ctx))
 	}

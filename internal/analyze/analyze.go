@@ -5,9 +5,11 @@ package analyze
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/claims"
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
@@ -28,7 +30,8 @@ type Limiter interface {
 
 // Analyzer runs the stages, under a limiter. It is safe for concurrent use.
 type Analyzer struct {
-	cpu Limiter
+	cpu       Limiter
+	loadJudge func(context.Context) (Judge, error)
 	// structure is what every use of a page needs, and meaning what a mode adds to it.
 	structure, meaning []stage
 }
@@ -38,6 +41,32 @@ func New(cpu Limiter) *Analyzer {
 	return &Analyzer{cpu: cpu, structure: structureStages, meaning: meaningStages}
 }
 
+// Judge is an entailment model.
+type Judge interface {
+	claims.Judge
+	Name() string
+}
+
+// WithJudge has deep analyses relate claims by the model that load returns. Its error is shown to callers.
+func (a *Analyzer) WithJudge(load func(context.Context) (Judge, error)) *Analyzer {
+	a.loadJudge = load
+	return a
+}
+
+// DiagnosticModelMissing marks a deep analysis that no entailment model had a part in.
+const DiagnosticModelMissing = "model_missing"
+
+// judgeFor returns nil for a mode that needs none.
+func (a *Analyzer) judgeFor(ctx context.Context, mode page.Mode) (Judge, error) {
+	switch {
+	case mode != page.ModeDeep:
+		return nil, nil
+	case a.loadJudge == nil:
+		return nil, errors.New("is not set up")
+	}
+	return a.loadJudge(ctx)
+}
+
 // Structure is a page as reading, quote checks and comparisons need it.
 type Structure struct {
 	Snapshot *page.Snapshot
@@ -45,6 +74,8 @@ type Structure struct {
 	Document *segment.Document
 	// Analysis has the envelope, blocks, outline and items. It has no mode, and is not to be stored.
 	Analysis *page.Analysis
+
+	judge Judge
 }
 
 // Analyze analyses a snapshot. Doc is its document, which is classified in place, or nil to have it parsed.
@@ -92,6 +123,7 @@ func (a *Analyzer) structureOf(ctx context.Context, snapshot *page.Snapshot, par
 
 // Finish is the second half of Analyze. The structure stays as it is.
 func (a *Analyzer) Finish(ctx context.Context, structure Structure, mode page.Mode) (*page.Analysis, error) {
+	judge, missing := a.judgeFor(ctx, mode)
 	release, err := a.cpu.Acquire(ctx, "analyze")
 	if err != nil {
 		return nil, err
@@ -99,27 +131,36 @@ func (a *Analyzer) Finish(ctx context.Context, structure Structure, mode page.Mo
 	defer release()
 	analysis := *structure.Analysis
 	analysis.Envelope.Diagnostics = slices.Clone(analysis.Envelope.Diagnostics)
-	analysis.Provenance = a.Provenance(mode)
-	structure.Analysis = &analysis
+	if missing != nil {
+		analysis.Envelope.Diagnostics.Add(DiagnosticModelMissing, "claims were compared only with tables: the entailment model %s", missing)
+	}
+	analysis.Provenance = a.provenance(mode, judge)
+	structure.Analysis, structure.judge = &analysis, judge
 	if err := run(ctx, a.meaningOf(analysis.Provenance.Mode), structure); err != nil {
 		return nil, err
 	}
 	return &analysis, nil
 }
 
-// Provenance is what this Analyzer's analyses in a mode say of their origin.
-func (a *Analyzer) Provenance(mode page.Mode) page.Provenance {
+// Provenance is what this Analyzer's analyses in a mode say of their origin, but for the name of a judge.
+func (a *Analyzer) Provenance(mode page.Mode) page.Provenance { return a.provenance(mode, nil) }
+
+func (a *Analyzer) provenance(mode page.Mode, judge Judge) page.Provenance {
 	mode = cmp.Or(mode, page.ModeStandard)
 	var models []string
 	for _, stage := range slices.Concat(a.structure, a.meaningOf(mode)) {
 		models = append(models, stage.models...)
 	}
+	if judge != nil {
+		models = append(models, judge.Name())
+	}
 	return page.Provenance{Pipeline: Pipeline, Model: strings.Join(models, ", "), Mode: mode}
 }
 
-// IsCurrent reports whether analysing again, in the same mode, would give the same.
-func (a *Analyzer) IsCurrent(provenance page.Provenance) bool {
-	return provenance == a.Provenance(provenance.Mode)
+// IsCurrent reports whether analysing again, in the same mode, would give the same, and whether a model that the mode uses is missing.
+func (a *Analyzer) IsCurrent(ctx context.Context, provenance page.Provenance) (isCurrent, lacksModel bool) {
+	judge, missing := a.judgeFor(ctx, provenance.Mode)
+	return provenance == a.provenance(provenance.Mode, judge), missing != nil
 }
 
 func (a *Analyzer) meaningOf(mode page.Mode) []stage {

@@ -37,10 +37,12 @@ func TestIsCurrent(t *testing.T) {
 	analysis, err := analyzer.Analyze(t.Context(), snapshot, nil, "")
 	require.NoError(t, err)
 	assert.Equal(t, page.ModeStandard, analysis.Provenance.Mode)
-	assert.True(t, analyzer.IsCurrent(analysis.Provenance))
+	isCurrent, _ := analyzer.IsCurrent(t.Context(), analysis.Provenance)
+	assert.True(t, isCurrent)
 
 	analysis.Provenance.Model += "-old"
-	assert.False(t, analyzer.IsCurrent(analysis.Provenance))
+	isCurrent, _ = analyzer.IsCurrent(t.Context(), analysis.Provenance)
+	assert.False(t, isCurrent)
 }
 
 func TestAnalysisEndsWithItsCaller(t *testing.T) {

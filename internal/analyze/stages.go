@@ -107,6 +107,7 @@ func findClaims(ctx context.Context, s Structure) (page.Diagnostics, error) {
 	semantics := &s.Analysis.Semantics
 	found, err := claims.Extract(ctx, claims.Input{
 		Blocks: s.Document.Blocks, Entities: semantics.Entities, URL: s.Snapshot.URL(), Language: s.Analysis.Envelope.Language,
+		Judge: s.judge,
 	})
 	semantics.Claims, semantics.Relations = found.Claims, found.Relations
 	return found.Diagnostics, err

@@ -101,7 +101,12 @@ func (a *App) open(ctx context.Context, options []Option) error {
 		Browser: a.browser, Transport: guard.Transport(), UserAgent: userAgent, CPU: cpu,
 		HostConcurrency: settings.HostConcurrency, OCRLanguages: settings.OCRLanguages,
 	})
-	analyzer := analyze.New(cpu)
+	models := model.Open(settings.Models)
+	analyzer := analyze.New(cpu).WithJudge(service.JudgeOf(models))
+	notary, err := openNotary(ctx, kept, settings.ReceiptKey)
+	if err != nil {
+		return err
+	}
 	a.Service = service.New(service.Config{
 		Loader:        loader,
 		Analyzer:      analyzer,
@@ -109,7 +114,8 @@ func (a *App) open(ctx context.Context, options []Option) error {
 		Memory:        memory,
 		Store:         kept,
 		Index:         search,
-		Models:        model.Open(settings.Models),
+		Models:        models,
+		Notary:        notary,
 		OpenTypesense: settings.openNamedTypesense,
 		SurfaceBytes:  int(settings.SurfaceSize),
 		Retention:     store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},

@@ -13,4 +13,6 @@ func bindModels(flags *pflag.FlagSet, options *model.Options) {
 		"`name` or folder of the model that finds meanings (default "+model.DefaultEmbedder+")")
 	flags.StringVar(&options.EmbedURL, "embed-url", "", "`URL` of an OpenAI-compatible server to embed with instead")
 	flags.StringVar(&options.EmbedKey, "embed-key", "", "`key` of that server")
+	flags.StringVar(&options.Judge, "support-model", "",
+		"`name` or folder of the entailment model that judges statements (default "+model.DefaultJudge+")")
 }

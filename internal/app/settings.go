@@ -39,6 +39,7 @@ type Settings struct {
 	SurfaceSize, MemoryLimit uint64
 	OCRLanguages             string
 	Models                   model.Options
+	ReceiptKey               string
 
 	DatabaseURL, BlobURL string
 	RetainAge            time.Duration
@@ -75,6 +76,7 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.Var(size{&s.MemoryLimit}, "memory-limit", "memory that the server may use, Chromium aside, such as 1GiB (default half of the container's or the machine's)")
 	flags.StringVar(&s.OCRLanguages, "ocr-languages", "eng", "Tesseract's `names` of the languages of scanned pages, such as eng+deu")
 	bindModels(flags, &s.Models)
+	flags.StringVar(&s.ReceiptKey, "receipt-key", "", "private `key` that signs receipts, in PEM or as a file's path (default one that is made and stored)")
 	flags.StringVar(&s.DatabaseURL, "database-url", "", "postgres://… (default SQLite)")
 	flags.StringVar(&s.BlobURL, "blob-url", "", "s3://bucket/prefix (default files)")
 	flags.Var(age{&s.RetainAge}, "retain-age", "age, such as 90d or 12h, past which a page's earlier snapshots, and streamed apps, go")

@@ -103,10 +103,15 @@ func (l *Loader) Capture(ctx context.Context, visit page.Visit, render page.Rend
 
 func (l *Loader) capture(ctx context.Context, visit page.Visit, render page.Render) (*page.Snapshot, error) {
 	visit.OCRLanguages = l.config.OCRLanguages
+	capture := l.config.Browser.Capture
 	if render == page.RenderNever {
-		return l.fetcher().Capture(ctx, visit)
+		capture = l.fetcher().Capture
 	}
-	return l.config.Browser.Capture(ctx, visit)
+	snapshot, err := capture(ctx, visit)
+	if err == nil {
+		snapshot.Page.Credentials = new(visit.IsPrivate())
+	}
+	return snapshot, err
 }
 
 // Inspect renders a page, and returns its elements that have a data-testid.

@@ -7,6 +7,8 @@ const (
 	MultilingualEmbedder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 	// DefaultReranker knows English.
 	DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
+	// DefaultJudge tells whether one English text follows from another.
+	DefaultJudge = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 )
 
 // release is a model's files as they were at one commit on the hub.
@@ -45,5 +47,10 @@ var pinned = map[string]release{
 		{configFile, 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"},
 		{tokenizerFile, 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"},
 		{weightsFile, 90_870_598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
+	}},
+	DefaultJudge: {"6f5cf0a2b59cabb106aca4c287eed12e357e90eb", []hubFile{
+		{configFile, 1090, "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"},
+		{tokenizerFile, 8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"},
+		{weightsFile, 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"},
 	}},
 }

@@ -11,8 +11,9 @@ import (
 type Classifier struct{ network }
 
 // LoadClassifier loads a model by its name on the hub, from dir, or by its folder.
-func LoadClassifier(dir, name string) (*Classifier, error) {
-	s := locate(dir, name)
+func LoadClassifier(dir, name string) (*Classifier, error) { return locate(dir, name).loadClassifier() }
+
+func (s source) loadClassifier() (*Classifier, error) {
 	n, err := s.load()
 	if err != nil {
 		return nil, err

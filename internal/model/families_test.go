@@ -10,7 +10,7 @@ import (
 )
 
 func TestOtherFamiliesEqualTheReference(t *testing.T) {
-	for _, name := range []string{MultilingualEmbedder, "sentence-transformers/all-mpnet-base-v2", "cross-encoder/nli-deberta-v3-xsmall"} {
+	for _, name := range []string{MultilingualEmbedder, "sentence-transformers/all-mpnet-base-v2"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			require.NoError(t, HubFromEnvironment(os.Getenv).Pull(t.Context(), modelsDir(), name, func(_, _ int64) {}))

@@ -4,7 +4,7 @@ import "os"
 
 // Entry is a model that the options choose.
 type Entry struct {
-	// Role is "embed" or "rerank".
+	// Role is "embed", "rerank" or "support".
 	Role, Name string
 	// Place is the model's folder or, if it is Remote, its server.
 	Place  string
@@ -23,7 +23,7 @@ func (m *Models) List() []Entry {
 			embedder.Place = server.Host
 		}
 	}
-	return []Entry{embedder, local("rerank", m.rerankerSource)}
+	return []Entry{embedder, local("rerank", m.rerankerSource), local("support", m.judgeSource)}
 }
 
 // Verify reads all of a local model, and returns its size if it is sound.

@@ -1,4 +1,4 @@
-// Package model gives the embedder and the reranker: transformer encoders that
+// Package model gives the embedder, the reranker and the judge: transformer encoders that
 // run in this process from a folder of their published files, or an embeddings
 // server. It never downloads but in Pull.
 package model
@@ -48,6 +48,8 @@ type Options struct {
 	Embed string
 	// EmbedURL is a server of OpenAI's embeddings API, and EmbedKey its key if it needs one.
 	EmbedURL, EmbedKey string
+	// Judge is the entailment model's name on the hub, or its folder.
+	Judge string
 }
 
 // DefaultDir is in the user's cache folder or, for want of one, the working directory.
@@ -59,11 +61,12 @@ func DefaultDir() string {
 // Models loads each model when it is first asked for, and tries again after a
 // failure, so a running server picks up a download. A nil *Models has no model.
 type Models struct {
-	options                        Options
-	embedderSource, rerankerSource source
+	options                                     Options
+	embedderSource, rerankerSource, judgeSource source
 
 	embedder lazy[*embedder]
 	reranker lazy[*Classifier]
+	judge    lazy[*Judge]
 	vectors  *vectorCache
 }
 
@@ -74,10 +77,12 @@ func Open(options Options) *Models {
 		options:        options,
 		embedderSource: locate(options.Dir, options.Embed),
 		rerankerSource: locate(options.Dir, DefaultReranker),
+		judgeSource:    locate(options.Dir, cmp.Or(options.Judge, DefaultJudge)),
 	}
 	m.vectors, _ = lru.New[cacheKey, []float32](cachedVectors) // the size is valid
 	m.embedder.load = m.loadEmbedder
-	m.reranker.load = func(context.Context) (*Classifier, error) { return LoadClassifier(options.Dir, DefaultReranker) }
+	m.reranker.load = func(context.Context) (*Classifier, error) { return m.rerankerSource.loadClassifier() }
+	m.judge.load = func(context.Context) (*Judge, error) { return loadJudge(m.judgeSource) }
 	return m
 }
 
@@ -110,6 +115,14 @@ func (m *Models) Reranker(ctx context.Context) (Reranker, error) {
 		return nil, err
 	}
 	return reranker{r}, nil
+}
+
+// Judge returns the entailment model. Once it is loaded, a call costs nothing.
+func (m *Models) Judge(ctx context.Context) (*Judge, error) {
+	if m == nil {
+		return nil, errNoModels
+	}
+	return m.judge.get(ctx)
 }
 
 // IsRemote reports whether a server does the embedding.

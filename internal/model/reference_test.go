@@ -35,6 +35,7 @@ func TestTheDefaultModelsEqualTheReference(t *testing.T) {
 	t.Parallel()
 	holdToReference(t, DefaultEmbedder)
 	holdToReference(t, DefaultReranker)
+	holdToReference(t, DefaultJudge)
 }
 
 func holdToReference(t *testing.T, name string) {
@@ -54,7 +55,7 @@ func holdToReference(t *testing.T, name string) {
 		for i, pair := range r.Pairs {
 			logits, err := classifier.Classify(t.Context(), pair[0], pair[1])
 			require.NoError(t, err)
-			assert.InDeltaSlice(t, want.Logits[i], logits, 0.25, name)
+			assert.InDeltaSlice(t, want.Logits[i], logits, 0.03, name) // so no probability is off by 0.02
 		}
 		return
 	}

@@ -38,6 +38,8 @@ type Response struct {
 	// Redirects are the hops before FinalURL.
 	Redirects []Redirect `json:"redirects,omitempty"`
 	FetchedBy Fetcher    `json:"fetchedBy,omitempty"`
+	// Credentials says whether the visit had headers, cookies or a password. It is nil where that was not recorded.
+	Credentials *bool `json:"credentials,omitempty"`
 	// Headers holds what KeepHeaders took from the response.
 	Headers map[string]string `json:"headers,omitempty"`
 }

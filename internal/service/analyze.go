@@ -49,7 +49,8 @@ func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.An
 	}
 	if capture.AnalysisKey != "" {
 		kept, err := s.store.Analysis(ctx, capture.AnalysisKey)
-		if err == nil && isAsGood(kept.Provenance, analysis.Provenance) {
+		isPoorer := err == nil && kept.Provenance.Mode == page.ModeDeep && analysis.Envelope.Diagnostics.Has(analyze.DiagnosticModelMissing)
+		if isPoorer || err == nil && isAsGood(kept.Provenance, analysis.Provenance) {
 			return analysis, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/model"
 	"semantic-browser/internal/page"
@@ -111,4 +112,15 @@ func (s *Service) Vectors(ctx context.Context) (status VectorStatus) {
 		status.Error = "search goes by words: the embedding model " + publicFault(err)
 	}
 	return status
+}
+
+// JudgeOf returns what an analyze.Analyzer loads its entailment model with.
+func JudgeOf(models *model.Models) func(context.Context) (analyze.Judge, error) {
+	return func(ctx context.Context) (analyze.Judge, error) {
+		judge, err := models.Judge(ctx)
+		if err != nil {
+			return nil, errors.New(publicFault(err))
+		}
+		return judge, nil
+	}
 }

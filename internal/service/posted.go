@@ -52,7 +52,7 @@ func (s *Service) completePosted(ctx context.Context, address string, content do
 		PageID: postedID(address),
 		Page: page.Response{
 			URI: address, FetchedAt: time.Now(), Status: http.StatusOK, ContentType: content.ContentType,
-			FetchedBy: page.FetchedByCaller,
+			FetchedBy: page.FetchedByCaller, Credentials: new(false),
 		},
 		Rendered:    page.Rendered{HTML: strings.TrimPrefix(content.HTML, "\uFEFF")},
 		Diagnostics: content.Diagnostics,

@@ -28,6 +28,8 @@ const (
 	Foreign
 	// Unreadable is damaged, or its snapshot is.
 	Unreadable
+	// NoModel is deep, and would lose its relations without the entailment model.
+	NoModel
 )
 
 // Reanalyze analyses anew what older models analysed, each in its own mode, and counts the outcomes.
@@ -74,8 +76,10 @@ func (s *Service) reanalyze(ctx context.Context, key string) (Outcome, error) {
 	if err != nil {
 		return 0, err
 	}
-	if s.analyzer.IsCurrent(old.Provenance) {
+	if isCurrent, lacksModel := s.analyzer.IsCurrent(ctx, old.Provenance); isCurrent {
 		return Current, nil
+	} else if lacksModel {
+		return NoModel, nil
 	}
 	envelope, provenance := old.Envelope, old.Provenance
 	_, snapshot, err := s.find(ctx, envelope.SnapshotID)

@@ -10,8 +10,7 @@ import (
 // reuseKey is equal for visits that may stand in for one another. It is empty
 // for a visit that may see what is private.
 func reuseKey(visit page.Visit, render page.Render) string {
-	address, err := page.ParseURL(visit.URL)
-	if err != nil || address.User != nil || visit.HasCredentials() {
+	if _, err := page.ParseURL(visit.URL); err != nil || visit.IsPrivate() {
 		return ""
 	}
 	visit.URL = page.NormalizeURL(visit.URL)

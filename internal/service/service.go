@@ -16,6 +16,7 @@ import (
 	"semantic-browser/internal/limit"
 	"semantic-browser/internal/model"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/receipt"
 	"semantic-browser/internal/service/vectors"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/surface"
@@ -32,6 +33,7 @@ type Config struct {
 	Index  index.Index
 	// Models may be nil. Search and read then go by words.
 	Models *model.Models
+	Notary *receipt.Notary
 	// OpenTypesense connects to a server that a request names, if the operator allows it.
 	// It reports whether that server is the one behind Index.
 	OpenTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
@@ -50,6 +52,7 @@ type Service struct {
 	store         *store.Store
 	index         index.Index
 	models        *model.Models
+	notary        *receipt.Notary
 	openTypesense func(TypesenseOptions) (named index.Index, isOwn bool, err error)
 	surfaceBytes  int
 	retention     store.Retention
@@ -70,6 +73,7 @@ func New(config Config) *Service {
 		store:         config.Store,
 		index:         config.Index,
 		models:        config.Models,
+		notary:        config.Notary,
 		openTypesense: config.OpenTypesense,
 		surfaceBytes:  cmp.Or(config.SurfaceBytes, surface.MaxBytes),
 		retention:     config.Retention,

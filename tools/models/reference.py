@@ -19,7 +19,7 @@ EMBEDDERS = [
 ]
 CLASSIFIERS = [
     "cross-encoder/ms-marco-MiniLM-L6-v2",
-    "cross-encoder/nli-deberta-v3-xsmall",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
 ]
 AWKWARD = [
     "",

@@ -1,23 +1,23 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/index/indextest"
 	"semantic-browser/internal/model"
+	"semantic-browser/tools/corpus"
 )
 
 // models are an embedder and the reranker, behind their caches. They keep their first error.
 type models struct {
 	embedder        model.Embedder
 	reranker        model.Reranker
-	vectors, logits *cache
+	vectors, logits *corpus.Cache
 	err             error
 }
 
@@ -30,21 +30,20 @@ func openModels(ctx context.Context, name string) (*models, error) {
 	if m.reranker, err = loaded.Reranker(ctx); err != nil {
 		return nil, err
 	}
-	if m.vectors, err = openCache(filepath.Join(*cacheDir, m.embedder.ID()), m.embedder.Dimensions()); err != nil {
+	if m.vectors, err = corpus.OpenCache(filepath.Join(*cacheDir, m.embedder.ID()), m.embedder.Dimensions()); err != nil {
 		return nil, err
 	}
-	const floatBytes = 4
-	m.logits, err = openCache(filepath.Join(*cacheDir, filepath.Base(model.DefaultReranker)), floatBytes)
+	m.logits, err = corpus.OpenCache(filepath.Join(*cacheDir, filepath.Base(model.DefaultReranker)), corpus.FloatBytes)
 	return m, err
 }
 
 func (m *models) close() error {
-	return errors.Join(m.err, m.vectors.file.Close(), m.logits.file.Close())
+	return errors.Join(m.err, m.vectors.Close(), m.logits.Close())
 }
 
-func (m *models) cached(in *cache, text string, compute func() ([]byte, error)) (value []byte) {
+func (m *models) cached(in *corpus.Cache, text string, compute func() ([]byte, error)) (value []byte) {
 	if m.err == nil {
-		value, m.err = in.get(text, compute)
+		value, m.err = in.Get(text, compute)
 	}
 	return value
 }
@@ -64,17 +63,13 @@ func (m *models) Embed(ctx context.Context, query string) *index.Probe {
 // Rerank implements index.Models.
 func (m *models) Rerank(ctx context.Context, query string, passages []string) (logits []float32) {
 	for _, passage := range passages {
-		encoded := m.cached(m.logits, query+"\n"+passage, func() ([]byte, error) {
-			values, err := m.reranker.Rerank(ctx, query, []string{passage})
-			if err != nil {
-				return nil, err
-			}
-			return binary.Append(nil, binary.BigEndian, values[0])
+		values, err := m.logits.Floats(query+"\n"+passage, func() ([]float32, error) {
+			return m.reranker.Rerank(ctx, query, []string{passage})
 		})
-		if encoded == nil {
+		if m.err = cmp.Or(m.err, err); err != nil {
 			return nil
 		}
-		logits = append(logits, math.Float32frombits(binary.BigEndian.Uint32(encoded)))
+		logits = append(logits, values...)
 	}
 	return logits
 }

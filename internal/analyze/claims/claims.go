@@ -3,6 +3,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // Model names the trained models in an analysis's provenance.
-const Model = "claims-linear-3"
+const Model = "claims-linear-4"
 
 // Input is one page.
 type Input struct {
@@ -26,6 +27,8 @@ type Input struct {
 	URL string
 	// Language is a BCP 47 tag, or empty.
 	Language string
+	// Judge may be nil. Only figures and tables are then compared.
+	Judge Judge
 }
 
 // found is a claim with what its relations are worked out from.
@@ -61,7 +64,7 @@ type Result struct {
 	Diagnostics page.Diagnostics
 }
 
-// Extract finds a page's claims and their relations. The only error is the context's.
+// Extract finds a page's claims and their relations. An error is the context's or the judge's.
 func Extract(ctx context.Context, in Input) (Result, error) {
 	f := finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*found{}, texts: texts{}}
 	drafts := f.read(ctx)
@@ -78,8 +81,9 @@ func Extract(ctx context.Context, in Input) (Result, error) {
 	relations, links := newRelations(), newSite(ctx, in)
 	f.cite(ctx, relations, links)
 	f.refer(ctx, relations, links)
-	f.compare(ctx, relations)
-	return Result{claims, relations.list, f.diagnostics}, ctx.Err()
+	f.checkFigures(ctx, relations)
+	err := f.entail(ctx, relations)
+	return Result{claims, relations.list, f.diagnostics}, cmp.Or(ctx.Err(), err)
 }
 
 type finder struct {

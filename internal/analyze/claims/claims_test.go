@@ -28,10 +28,15 @@ type result struct {
 
 func find(t testing.TB, html, language string, entities ...page.Entity) result {
 	t.Helper()
+	return findWith(t, nil, html, language, entities...)
+}
+
+func findWith(t testing.TB, judge claims.Judge, html, language string, entities ...page.Entity) result {
+	t.Helper()
 	doc, err := segment.Parse(t.Context(), html, address)
 	require.NoError(t, err)
 	r := result{doc: doc}
-	r.claims, r.relations, r.diagnostics = claims.Find(claims.Input{Blocks: doc.Blocks, Entities: entities, URL: address, Language: language})
+	r.claims, r.relations, r.diagnostics = claims.Find(claims.Input{Blocks: doc.Blocks, Entities: entities, URL: address, Language: language, Judge: judge})
 	r.requireSound(t, entities)
 	return r
 }

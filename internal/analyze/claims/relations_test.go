@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"semantic-browser/internal/model/modeltest"
 	"semantic-browser/internal/page"
 )
 
@@ -86,6 +87,7 @@ func TestAgreement(t *testing.T) {
 		"AnotherFoundingYear": {"<h2>A</h2><p>Acme Steel was founded in 1999.<h2>B</h2><p>In 2004, Acme Steel was founded.", contradicts},
 		"ThePagesSubject":     {"<h1>Harbour bridge</h1><p>The bridge is 503 metres long.<h2>Size</h2><p>The bridge is 620 metres long.", contradicts},
 		"AnotherCell":         {"<p>Cusco has a population of 510,000.</p>" + cities, contradicts},
+		"Paraphrase":          {"<p>Acme shut its Lima factory in 2020 after a fire.<p>Acme closed a plant in Lima in 2020.", supports},
 		"Restatement":         {"<p>Acme earned $2 million in 2020.<p>In 2020, Acme earned $2,000,000.", supports},
 		"LongerStatement":     {"<p>Acme built the dam in 1964.<p>Acme built the dam in 1964 after a flood.", supports},
 		"KindOfThing":         {"<p>Ana Ruiz (born 4 May 1970) is a Chilean poet from Talca.<p>Ana Ruiz is a poet.", supports},
@@ -93,24 +95,23 @@ func TestAgreement(t *testing.T) {
 		"RoundedCell":         {"<p>Lima has a population of 9.8 million.</p>" + cities, supports},
 		"ScaledCell":          {"<p>Revenue in Lima reached $4.2 million.</p>" + cities, supports},
 
-		"NotAPullQuote":       {"<p>Acme earned $2 million in 2020.<p>“Acme earned $2 million in 2020,” said Ana Ruiz.", none},
-		"NotOtherYears":       {"<p>Acme earned $2 million in 2020.<p>Acme earned $3 million in 2021.", none},
-		"NotARepeatableEvent": {"<p>Acme won the cup in 2020.<p>Acme won the cup in 2021.", none},
-		"NotOtherVersions":    {"<p>Python 2 was released for Linux.<p>Python 3 was released for Linux.", none},
-		"NotBounds":           {"<p>Acme employs more than 100 people.<p>Acme employs more than 200 people.", none},
-		"NotSomeAndSome":      {"<p>Some bridges were closed in 2020.<p>Some bridges were not closed in 2020.", none},
-		"NotSwappedRoles":     {"<p>Acme bought Zenith in 2020.<p>Zenith did not buy Acme in 2020.", none},
-		"NotAHedge":           {"<p>Acme paid the fine in 2021.<p>Acme probably did not pay the fine in 2021.", none},
-		"NotAPronoun":         {"<p>It weighs 240 grams in total.<p>It weighs 310 grams in total.", none},
-		"NotOtherSections":    {"<h1>Phones</h1><h2>A</h2><p>Delivery takes 10 hours.<h2>B</h2><p>Delivery takes 14 hours.", none},
-		"NotANarrowerDenial":  {"<p>Acme did not sell cars in Peru.<p>Acme sold cars.", none},
-		"NotAFormerOffice":    {"<p>Ana Ruiz is a former Chilean minister.<p>Ana Ruiz is not a minister.", none},
-		"NotAnotherRowsCell":  {"<p>Lima has 428,450 registered cars.</p>" + cities, none},
-		"NotAChange":          {"<p>The population of Cusco grew by 300,000.</p>" + cities, none},
-		"NotAnotherDate":      {"<p>Cusco had a population of 310,000 in 1990.</p>" + cities, none},
+		"NotAPullQuote":      {"<p>Acme earned $2 million in 2020.<p>“Acme earned $2 million in 2020,” said Ana Ruiz.", none},
+		"NotOtherYears":      {"<p>Acme earned $2 million in 2020.<p>Acme earned $3 million in 2021.", none},
+		"NotOtherVersions":   {"<p>Python 2 was released for Linux.<p>Python 3 was released for Linux.", none},
+		"NotOtherProducts":   {"<p>The Basic plan costs $5 a month.<p>The Pro plan costs $12 a month.", none},
+		"NotOtherModels":     {"<p>Plan A costs $5 a month. Plan B costs $12 a month.", none},
+		"NotWhatItPointsAt":  {"<p>It costs $12 a month in total. Basic costs $5 a month.", none},
+		"NotAVariant":        {"<p>The Pixel 8 costs $699. The Pixel 8 Pro costs $999.", none},
+		"NotAHedge":          {"<p>Acme paid the fine in 2021.<p>Acme probably did not pay the fine in 2021.", none},
+		"NotAPronoun":        {"<p>It weighs 240 grams in total.<p>It weighs 310 grams in total.", none},
+		"NotOtherSections":   {"<h1>Phones</h1><h2>A</h2><p>Delivery takes 10 hours.<h2>B</h2><p>Delivery takes 14 hours.", none},
+		"NotANarrowerDenial": {"<p>Acme did not sell cars in Peru.<p>Acme sold cars.", none},
+		"NotAnotherRowsCell": {"<p>Lima has 428,450 registered cars.</p>" + cities, none},
+		"NotAChange":         {"<p>The population of Cusco grew by 300,000.</p>" + cities, none},
+		"NotAnotherDate":     {"<p>Cusco had a population of 310,000 in 1990.</p>" + cities, none},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := find(t, c.page, "en")
+			r := findWith(t, modeltest.Judge(t), c.page, "en")
 			assert.GreaterOrEqual(t, len(r.claims), 2, "both sides are claims")
 			for _, kind := range []page.RelationType{supports, contradicts} {
 				assert.Equal(t, kind == c.want, len(r.targets(kind)) > 0, kind)

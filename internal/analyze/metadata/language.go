@@ -89,6 +89,12 @@ var rare = whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{
 	whatlanggo.Ilo: true, whatlanggo.Mai: true, whatlanggo.Nno: true, whatlanggo.Skr: true, whatlanggo.Ydd: true,
 }}
 
+// MayBeEnglish is also true of a text that is too short to tell.
+func MayBeEnglish(words string) bool {
+	guess := detect(words)
+	return guess == "" || guess == "en" || hasGrammarOf("en", words)
+}
+
 // detect returns the ISO 639 code of a text's language, or "" when in doubt.
 func detect(prose string) string {
 	guess := whatlanggo.DetectWithOptions(prose, rare)

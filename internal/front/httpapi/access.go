@@ -31,7 +31,7 @@ type Access struct {
 func (a Access) LocalOnly() bool { return len(a.Keys)+len(a.ReadKeys) == 0 && !a.Gateway }
 
 var (
-	publicRoutes = []string{"GET /v1/health", "GET /v1/ready", "GET /openapi.yml"}
+	publicRoutes = []string{"GET /v1/health", "GET /v1/ready", "GET /openapi.yml", "GET /.well-known/jwks.json"}
 	searchRoutes = []string{"GET /v1/pages", "GET /v1/pages/{id}", "GET /v1/segments", "GET /v1/entities", "GET /v1/tables"}
 )
 

@@ -32,6 +32,14 @@ func (s *server) CheckCitations(w http.ResponseWriter, r *http.Request) {
 	call(s, w, r, s.Service.Citations)
 }
 
+func (s *server) CheckSupport(w http.ResponseWriter, r *http.Request) {
+	call(s, w, r, s.Service.Support)
+}
+
+func (s *server) GetReceiptKeys(w http.ResponseWriter, r *http.Request) {
+	reply(w, r).json(s.Service.Notary().Keys(r.Context()))
+}
+
 func (s *server) CheckContract(w http.ResponseWriter, r *http.Request) {
 	call(s, w, r, s.Service.CheckContract)
 }

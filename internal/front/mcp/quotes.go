@@ -29,13 +29,14 @@ type checkQuotesArgs struct {
 	Quotes     []string `json:"quotes" jsonschema:"The passages as you mean to quote them."`
 	SnapshotID string   `json:"snapshotId,omitempty" jsonschema:"The snapshot that read returned."`
 	URL        string   `json:"url,omitempty" jsonschema:"In place of snapshotId: the url that read returned, for its latest snapshot."`
+	Receipt    bool     `json:"receipt,omitempty" jsonschema:"Also return a signed receipt for each verified quote."`
 }
 
 func (t tools) checkQuotes(ctx context.Context, args checkQuotesArgs, r *reply) error {
 	if err := exactlyOne("snapshotId and url", args.SnapshotID, args.URL); err != nil {
 		return err
 	}
-	request := service.CitationsRequest{SnapshotID: args.SnapshotID, Quotes: args.Quotes}
+	request := service.CitationsRequest{SnapshotID: args.SnapshotID, Quotes: args.Quotes, Receipt: args.Receipt}
 	if args.URL != "" {
 		request.PageID = service.PageIDOf(args.URL)
 	}
@@ -46,9 +47,13 @@ func (t tools) checkQuotes(ctx context.Context, args checkQuotesArgs, r *reply) 
 		return err
 	}
 	r.fact("snapshotId", checked.SnapshotID)
+	if checked.Source.FetchedBy == page.FetchedByCaller {
+		r.fact("source", "posted or uploaded by a caller, not loaded from a site")
+	}
 	for i, result := range checked.Results {
 		name := fmt.Sprintf("quote %d", i+1)
 		r.fact(name, verdictOf(result))
+		r.fact(name+", receipt", result.Receipt)
 		for _, occurrence := range result.Occurrences[:min(len(result.Occurrences), shownOccurrences)] {
 			r.gap()
 			describeOccurrence(r, name, occurrence)

@@ -33,6 +33,7 @@ func NewServer(svc *service.Service, version string, log *zap.Logger) *mcp.Serve
 	t := tools{server, svc, log}
 	add(t, readTool, t.read)
 	add(t, checkQuotesTool, t.checkQuotes)
+	add(t, checkSupportTool, t.checkSupport)
 	add(t, analyzeTool, t.analyze)
 	add(t, searchTool, t.search)
 	add(t, readSurfaceTool, t.readSurface)

@@ -20,3 +20,13 @@ func Models(t testing.TB) *model.Models {
 	}
 	return shared()
 }
+
+// Judge returns the default entailment model.
+func Judge(t testing.TB) *model.Judge {
+	t.Helper()
+	judge, err := Models(t).Judge(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return judge
+}

@@ -60,6 +60,12 @@ func (p *Page) Check(ctx context.Context, quotes []string) ([]Result, error) {
 	return results, nil
 }
 
+// Locate describes a span of the page as it would an occurrence of a quote.
+func (p *Page) Locate(ctx context.Context, span page.Span) Occurrence {
+	c := checker{ctx, p, p.readText(ctx)}
+	return c.occurrences([]hit{{span}})[0]
+}
+
 func checkLimits(quotes []string) error {
 	if len(quotes) == 0 || len(quotes) > MaxQuotes {
 		return page.Errorf(page.CodeInvalidRequest, "quotes has %d entries; give 1 to %d", len(quotes), MaxQuotes)

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text/sentence"
 )
 
 // minSpliceWords is how much must stand on each side of an ellipsis that
@@ -17,7 +18,7 @@ var ellipsis = regexp.MustCompile(`[\[(]\s*(?:…+|\.(?: ?\.){2,})\s*[\])]|…+|
 
 // negations lists the words that reverse a clause in the web's largest
 // languages. "t" is what remains of "n't".
-var negations = setOf(`not no never none nor neither nobody nothing nowhere cannot without hardly scarcely barely t
+var negations = setOf(sentence.Negations + ` t
 	nicht nichts nie niemals niemand kein keine keinen keinem keiner keines weder ohne kaum
 	ne pas jamais aucun aucune rien sans ni non nunca jamás nadie nada ningún ninguno ninguna sin tampoco
 	não nem nenhum nenhuma sem mai nessun nessuno senza niet geen nooit zonder bez nigdy inte ikke

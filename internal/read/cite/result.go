@@ -29,6 +29,8 @@ type Result struct {
 	Omitted int `json:"omitted,omitempty"`
 	// Differences are what keeps an approximate match from being verified.
 	Differences []Difference `json:"differences,omitempty"`
+	// Receipt is left for a caller to sign.
+	Receipt string `json:"receipt,omitempty"`
 }
 
 // Occurrence is one place on the page.

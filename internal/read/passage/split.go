@@ -98,3 +98,15 @@ func chop(text string, r sentence.Range, limit int, separator string) (ranges []
 	}
 	return ranges
 }
+
+// All returns every passage of the blocks, in order.
+func All(blocks []page.Block) (passages []Passage) {
+	for i := range blocks {
+		for _, window := range windowsOf(&blocks[i], i) {
+			for _, p := range window {
+				passages = append(passages, p.Passage)
+			}
+		}
+	}
+	return passages
+}

@@ -31,6 +31,7 @@ async function call(name, args, expected) {
 try {
   const [, snapshotId] = (await call("read", { url }, quote)).match(/^snapshotId: (.+)$/m);
   await call("check_quotes", { snapshotId, quotes: [quote] }, "verified (exact)");
+  await call("check_support", { statements: ["The boat to Mull leaves at 9:30."], sources: [snapshotId] }, "statement 1: supported");
   await call("analyze", { snapshotId, index: true }, "# Oban ferries");
   await call("search", { query: "ferry Mull" }, quote);
   await call("read_surface", { snapshotId }, "Oban ferries");

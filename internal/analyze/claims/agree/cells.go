@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text/figure"
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -61,14 +62,14 @@ func parseText(text string) *Statement {
 	if len(text) > longestCell {
 		return &Statement{}
 	}
-	return parse(sentence.Tokens(text))
+	return Parse(sentence.Tokens(text))
 }
 
 // words returns the terms with each figure spelled out, and the years last.
 func (s *Statement) words() []string {
 	figures := inOrder(s.figures)
 	years := len(figures)
-	if at := slices.IndexFunc(figures, func(f figure) bool { return !f.isYear }); at >= 0 {
+	if at := slices.IndexFunc(figures, func(f figure.Figure) bool { return !f.IsYear }); at >= 0 {
 		years = at
 	}
 	words, next := slices.Clone(s.terms), years
@@ -83,11 +84,21 @@ func (s *Statement) words() []string {
 	return words
 }
 
-func (f figure) String() string { return strconv.FormatFloat(f.value, 'f', -1, 64) }
+// inOrder puts years first, as "in 2020" may stand at either end of a sentence.
+func inOrder(figures []figure.Figure) []figure.Figure {
+	years := slices.DeleteFunc(slices.Clone(figures), func(f figure.Figure) bool { return !f.IsYear })
+	return append(years, slices.DeleteFunc(slices.Clone(figures), func(f figure.Figure) bool { return f.IsYear })...)
+}
+
+// Pair relates two claims by their places in a list.
+type Pair struct {
+	Type     page.RelationType
+	From, To int
+}
 
 // Check returns the rows, as From, that support or contradict a statement.
 func (r *Rows) Check(s *Statement, id int) []Pair {
-	if len(r.byLabel) == 0 || len(s.figures) == 0 || s.negations > 0 || s.conditional {
+	if len(r.byLabel) == 0 || len(s.figures) == 0 || s.negated || s.conditional {
 		return nil
 	}
 	words := s.words()
@@ -127,11 +138,11 @@ func (r *Rows) verdict(candidate row, s *Statement, words []string) page.Relatio
 		const longestUnit = 2 // terms beside the figure
 		value, header := cell.figures[0], r.header(candidate.table, column)
 		some, all := header.sharedWith(words)
-		same := slices.ContainsFunc(s.figures, func(f figure) bool { return !f.bounds && quotes(f, value, header) })
-		quoted = quoted || same && !value.isYear
+		same := slices.ContainsFunc(s.figures, func(f figure.Figure) bool { return !f.Bounds && quotes(f, value, header) })
+		quoted = quoted || same && !value.IsYear
 		switch {
 		case len(cell.terms) > 1+longestUnit:
-		case same && (some || value.isDistinctive() || len(candidate.cells) == 2) && header.allowsYearsOf(s):
+		case same && (some || value.IsDistinctive() || len(candidate.cells) == 2) && header.allowsYearsOf(s):
 			kind = page.RelationSupports
 		case !same && all && kind == "" && s.measures(cell, header, words):
 			kind = page.RelationContradicts
@@ -155,7 +166,7 @@ func newHeader(text string) header {
 	name, _, _ := strings.Cut(text, "(")
 	h := header{parseText(name), 1, strings.ToLower(text)}
 	for _, token := range sentence.Tokens(text) {
-		h.scale = max(h.scale, magnitudes[strings.TrimSuffix(token.Lower, "s")])
+		h.scale = max(h.scale, figure.Magnitude(token.Lower))
 	}
 	return h
 }
@@ -185,25 +196,25 @@ func (h header) sharedWith(words []string) (some, all bool) {
 
 // allowsYearsOf reports whether the column is of no year, or of one that the statement could mean.
 func (h header) allowsYearsOf(s *Statement) bool {
-	isYear := func(f figure) bool { return f.isYear }
+	isYear := func(f figure.Figure) bool { return f.IsYear }
 	at := slices.IndexFunc(h.name.figures, isYear)
-	return at < 0 || !slices.ContainsFunc(s.figures, isYear) || slices.ContainsFunc(s.figures, h.name.figures[at].equals)
+	return at < 0 || !slices.ContainsFunc(s.figures, isYear) || slices.ContainsFunc(s.figures, h.name.figures[at].Equals)
 }
 
 // quotes reports whether a sentence's figure is a cell's, whose header may give the scale.
-func quotes(f, cell figure, h header) bool {
-	if f.unit != cell.unit && f.unit != "" && cell.unit != "" {
+func quotes(f, cell figure.Figure, h header) bool {
+	if f.Unit != cell.Unit && f.Unit != "" && cell.Unit != "" {
 		return false
 	}
 	scaled := cell
-	scaled.value, scaled.step = cell.value*h.scale, cell.step*h.scale
-	if f.step > 1 && cell.step < 1 && !f.names {
+	scaled.Value, scaled.Step = cell.Value*h.scale, cell.Step*h.scale
+	if f.Step > 1 && cell.Step < 1 && !f.Names {
 		// "Revenue ($m)" over 4.2 is "$4.2 million", however the header spells its scale.
-		if f.value/f.step == math.Round(cell.value/cell.step) {
+		if f.Value/f.Step == math.Round(cell.Value/cell.Step) {
 			return true
 		}
 	}
-	return f.equals(cell) || f.equals(scaled)
+	return f.Equals(cell) || f.Equals(scaled)
 }
 
 // differences turn a figure into a change, or into a share of something else.
@@ -211,8 +222,8 @@ var differences = sentence.Set(`by than more less per averag combin total increa
 
 // measures reports whether the statement gives one plain value for the very thing in a cell.
 func (s *Statement) measures(cell *Statement, h header, words []string) bool {
-	values := slices.DeleteFunc(slices.Clone(s.figures), func(f figure) bool {
-		return f.names || f.isYear && strings.Contains(h.text, f.String())
+	values := slices.DeleteFunc(slices.Clone(s.figures), func(f figure.Figure) bool {
+		return f.Names || f.IsYear && strings.Contains(h.text, f.String())
 	})
 	if len(values) != 1 || s.partial || slices.ContainsFunc(words, func(word string) bool { return differences[word] && !h.name.Mentions(word) }) {
 		return false
@@ -220,8 +231,8 @@ func (s *Statement) measures(cell *Statement, h header, words []string) bool {
 	f, value := values[0], cell.figures[0]
 	// Beyond this factor the two are in different units, not in dispute.
 	const sameUnit = 3
-	ratio := f.value / (value.value * h.scale)
+	ratio := f.Value / (value.Value * h.scale)
 	_, sameMeasure := (header{name: &Statement{terms: cell.terms[min(1, len(cell.terms)):]}}).sharedWith(words)
-	return !f.bounds && !f.rough && f.isYear == value.isYear && ratio > 1.0/sameUnit && ratio < sameUnit &&
-		(f.unit == value.unit || value.unit == "" && strings.Contains(h.text, f.unit)) && (len(cell.terms) <= 1 || sameMeasure)
+	return !f.Bounds && !f.Rough && f.IsYear == value.IsYear && ratio > 1.0/sameUnit && ratio < sameUnit &&
+		(f.Unit == value.Unit || value.Unit == "" && strings.Contains(h.text, f.Unit)) && (len(cell.terms) <= 1 || sameMeasure)
 }

@@ -438,6 +438,9 @@ type QueryTablesParams struct {
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// GetReceiptKeys The public keys of receipts, past and present
+	// (GET /.well-known/jwks.json)
+	GetReceiptKeys(w http.ResponseWriter, r *http.Request)
 	// GetContract Get this document
 	// (GET /openapi.yml)
 	GetContract(w http.ResponseWriter, r *http.Request)
@@ -540,6 +543,9 @@ type ServerInterface interface {
 	// GetSnapshot Get a stored snapshot, or a page's latest
 	// (GET /v1/snapshots/{id})
 	GetSnapshot(w http.ResponseWriter, r *http.Request, id ID)
+	// CheckSupport Judge statements, or a whole answer, by their sources
+	// (POST /v1/support)
+	CheckSupport(w http.ResponseWriter, r *http.Request)
 	// GetSurface Get a session's last accepted snapshot
 	// (GET /v1/surface)
 	GetSurface(w http.ResponseWriter, r *http.Request, params GetSurfaceParams)
@@ -556,6 +562,12 @@ type ServerInterface interface {
 
 // Unimplemented server implementation that returns http.StatusNotImplemented for each endpoint.
 type Unimplemented struct{}
+
+// GetReceiptKeys The public keys of receipts, past and present
+// (GET /.well-known/jwks.json)
+func (_ Unimplemented) GetReceiptKeys(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
 
 // GetContract Get this document
 // (GET /openapi.yml)
@@ -761,6 +773,12 @@ func (_ Unimplemented) GetSnapshot(w http.ResponseWriter, r *http.Request, id ID
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// CheckSupport Judge statements, or a whole answer, by their sources
+// (POST /v1/support)
+func (_ Unimplemented) CheckSupport(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetSurface Get a session's last accepted snapshot
 // (GET /v1/surface)
 func (_ Unimplemented) GetSurface(w http.ResponseWriter, r *http.Request, params GetSurfaceParams) {
@@ -793,6 +811,20 @@ type ServerInterfaceWrapper struct {
 }
 
 type MiddlewareFunc func(http.Handler) http.Handler
+
+// GetReceiptKeys operation middleware
+func (siw *ServerInterfaceWrapper) GetReceiptKeys(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetReceiptKeys(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
 
 // GetContract operation middleware
 func (siw *ServerInterfaceWrapper) GetContract(w http.ResponseWriter, r *http.Request) {
@@ -2272,6 +2304,20 @@ func (siw *ServerInterfaceWrapper) GetSnapshot(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// CheckSupport operation middleware
+func (siw *ServerInterfaceWrapper) CheckSupport(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CheckSupport(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetSurface operation middleware
 func (siw *ServerInterfaceWrapper) GetSurface(w http.ResponseWriter, r *http.Request) {
 
@@ -2721,6 +2767,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	}
 
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/.well-known/jwks.json", wrapper.GetReceiptKeys)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/openapi.yml", wrapper.GetContract)
 	})
 	r.Group(func(r chi.Router) {
@@ -2821,6 +2870,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/snapshots/{id}", wrapper.GetSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/support", wrapper.CheckSupport)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/surface", wrapper.GetSurface)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/analyze/logistic"
 	"semantic-browser/internal/browse/document/pdf/geom"
 	"semantic-browser/internal/browse/document/pdf/logit"
 )
@@ -50,7 +51,7 @@ func (s *sheet) findHeadings(body geom.Style, judge logit.Judge) {
 			continue
 		}
 		features := typeFeatures(b, body)
-		features["largest"] = logit.If(b.style().Size >= largest && b.style().Size > 1.1*body.Size)
+		features["largest"] = logistic.If(b.style().Size >= largest && b.style().Size > 1.1*body.Size)
 		maps.Copy(features, wordingFeatures(text))
 		maps.Copy(features, s.placeFeatures(i, body))
 		features["plain"] *= 1 - features["capitals"] // Capitals are how a typewriter stresses.
@@ -79,66 +80,66 @@ func (s *sheet) numberHeadings() {
 	}
 }
 
-func typeFeatures(b *block, body geom.Style) logit.Features {
+func typeFeatures(b *block, body geom.Style) logistic.Features {
 	words := geom.WordsOf(b.phrases())
 	style := geom.StyleOf(words)
 	scale := math.Log2(style.Size / body.Size)
 	bold := !body.Bold && geom.Share(words, func(word geom.Word) bool { return word.Bold }) > 0.8
 	plain := sameSize(style, body) && !bold && style.Family == body.Family && style.Color == body.Color
-	return logit.Features{
-		"larger":  logit.Clamp(5*scale, 0, 1),
-		"large":   logit.Clamp(scale, 0, 1),
-		"smaller": logit.Clamp(-5*scale, 0, 1),
-		"bold":    logit.If(bold),
-		"italic":  logit.If(style.Italic),
-		"family":  logit.If(style.Family != body.Family),
-		"color":   logit.If(style.Color != body.Color),
-		"plain":   logit.If(plain && !style.Italic),
-		"mixed": logit.Clamp(3*geom.Share(words, func(word geom.Word) bool {
+	return logistic.Features{
+		"larger":  logistic.Clamp(5*scale, 0, 1),
+		"large":   logistic.Clamp(scale, 0, 1),
+		"smaller": logistic.Clamp(-5*scale, 0, 1),
+		"bold":    logistic.If(bold),
+		"italic":  logistic.If(style.Italic),
+		"family":  logistic.If(style.Family != body.Family),
+		"color":   logistic.If(style.Color != body.Color),
+		"plain":   logistic.If(plain && !style.Italic),
+		"mixed": logistic.Clamp(3*geom.Share(words, func(word geom.Word) bool {
 			return word.Bold != style.Bold || word.Italic != style.Italic || word.Family != style.Family
 		}), 0, 1),
 		"lines": float64(len(b.lines)-1) / maxHeadingLines,
-		"link":  logit.If(words[0].Link != ""),
+		"link":  logistic.If(words[0].Link != ""),
 	}
 }
 
-func wordingFeatures(text string) logit.Features {
+func wordingFeatures(text string) logistic.Features {
 	chars, words := []rune(text), strings.Fields(text)
 	letters := geom.Count(chars, unicode.IsLetter)
-	return logit.Features{
-		"long":        logit.Clamp(float64(len(chars)-40)/80, 0, 1),
-		"tiny":        logit.If(letters < 4 && geom.HasCase(text)),
-		"capitals":    logit.If(letters > 3 && geom.Count(chars, unicode.IsUpper) == letters),
+	return logistic.Features{
+		"long":        logistic.Clamp(float64(len(chars)-40)/80, 0, 1),
+		"tiny":        logistic.If(letters < 4 && geom.HasCase(text)),
+		"capitals":    logistic.If(letters > 3 && geom.Count(chars, unicode.IsUpper) == letters),
 		"titleCase":   geom.Share(words, func(word string) bool { return len(word) < 4 || !geom.StartsLower(word) }),
-		"startsLower": logit.If(geom.StartsLower(text)),
-		"numbered":    logit.If(sectionNumber.MatchString(text)),
-		"fullStop":    logit.If(strings.ContainsRune(".,;。", geom.LastRune(text))),
-		"colon":       logit.If(strings.HasSuffix(text, ":")),
-		"endsInDigit": logit.If(len(words) > 2 && unicode.IsDigit(geom.LastRune(text))),
-		"signs":       logit.Clamp(2*geom.Share(chars, func(c rune) bool { return !unicode.IsLetter(c) && c != ' ' }), 0, 1),
-		"formula":     logit.If(strings.ContainsAny(text, "=@|©") || strings.Contains(text, "://")),
+		"startsLower": logistic.If(geom.StartsLower(text)),
+		"numbered":    logistic.If(sectionNumber.MatchString(text)),
+		"fullStop":    logistic.If(strings.ContainsRune(".,;。", geom.LastRune(text))),
+		"colon":       logistic.If(strings.HasSuffix(text, ":")),
+		"endsInDigit": logistic.If(len(words) > 2 && unicode.IsDigit(geom.LastRune(text))),
+		"signs":       logistic.Clamp(2*geom.Share(chars, func(c rune) bool { return !unicode.IsLetter(c) && c != ' ' }), 0, 1),
+		"formula":     logistic.If(strings.ContainsAny(text, "=@|©") || strings.Contains(text, "://")),
 	}
 }
 
 // placeFeatures describe where block i stands among the others.
-func (s *sheet) placeFeatures(i int, body geom.Style) logit.Features {
+func (s *sheet) placeFeatures(i int, body geom.Style) logistic.Features {
 	b := s.blocks[i]
 	style := b.style()
-	features := logit.Features{
-		"atTop":      logit.If(b.Bottom < 0.085*s.Height),
-		"atFoot":     logit.If(b.Top > 0.9*s.Height),
-		"last":       logit.If(i == len(s.blocks)-1),
+	features := logistic.Features{
+		"atTop":      logistic.If(b.Bottom < 0.085*s.Height),
+		"atFoot":     logistic.If(b.Top > 0.9*s.Height),
+		"last":       logistic.If(i == len(s.blocks)-1),
 		"spaceAbove": 1,
-		"turned":     logit.If(b.lines[0].First().Turn != 0),
+		"turned":     logistic.If(b.lines[0].First().Turn != 0),
 	}
 	if i > 0 {
 		before := s.blocks[i-1]
 		if before.OverlapX(b.Box) > 0 && before.Top < b.Top {
-			features["spaceAbove"] = logit.Clamp((b.Top-before.Bottom)/body.Size/1.5, 0, 1)
+			features["spaceAbove"] = logistic.Clamp((b.Top-before.Bottom)/body.Size/1.5, 0, 1)
 		}
 		if before.kind != tabular {
-			features["likeBefore"] = logit.If(before.last().Style == style)
-			features["afterCaption"] = logit.If(geom.IsCaption(before.text()) && b.Top-before.Bottom < style.Size)
+			features["likeBefore"] = logistic.If(before.last().Style == style)
+			features["afterCaption"] = logistic.If(geom.IsCaption(before.text()) && b.Top-before.Bottom < style.Size)
 		}
 	}
 	if i+1 < len(s.blocks) {
@@ -147,17 +148,17 @@ func (s *sheet) placeFeatures(i int, body geom.Style) logit.Features {
 		under := next.OverlapX(b.Box) > 0 && gap > -0.5
 		features["spaceBelow"] = 1
 		if under {
-			features["spaceBelow"] = logit.Clamp((gap-1)/3, 0, 1)
+			features["spaceBelow"] = logistic.Clamp((gap-1)/3, 0, 1)
 		}
 		if next.kind == tabular {
 			features["overTable"] = 1
 		} else {
-			features["likeNext"] = logit.If(next.style() == style)
-			features["overProse"] = logit.If(under && next.lines[0].IsWide() && next.style().Size <= style.Size)
-			features["overLarger"] = logit.If(next.style().Size > 1.1*style.Size)
+			features["likeNext"] = logistic.If(next.style() == style)
+			features["overProse"] = logistic.If(under && next.lines[0].IsWide() && next.style().Size <= style.Size)
+			features["overLarger"] = logistic.If(next.style().Size > 1.1*style.Size)
 		}
 	}
-	features["beside"] = logit.If(slices.ContainsFunc(s.blocks, func(other *block) bool {
+	features["beside"] = logistic.If(slices.ContainsFunc(s.blocks, func(other *block) bool {
 		return other != b && len(other.lines) == 1 && other.Level(b.Box) && !other.lines[0].IsWide()
 	}))
 	return features
@@ -172,7 +173,7 @@ func rankHeadings(sheets []*sheet, body geom.Style) {
 		for _, b := range slices.Concat(s.blocks, s.aside) {
 			if b.kind == heading {
 				number := strings.TrimRight(sectionNumber.FindString(b.text()), ". ")
-				key := rank{math.Round(b.style().Size), logit.If(!b.style().Bold), float64(strings.Count(number, "."))}
+				key := rank{math.Round(b.style().Size), logistic.If(!b.style().Bold), float64(strings.Count(number, "."))}
 				ranked[key] = append(ranked[key], b)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	_ "embed" // The weights are part of the program.
 	"encoding/json"
 	"sync"
+
+	"semantic-browser/internal/analyze/logistic"
 )
 
 // The kinds of Question, each with its own model.
@@ -17,13 +19,10 @@ const (
 	Heading = "heading"
 )
 
-// Features are measures by name, mostly between 0 and 1.
-type Features map[string]float64
-
 // Question is one decision.
 type Question struct {
 	Kind     string
-	Features Features
+	Features logistic.Features
 	// Text is what the question is about, by which training finds the answer in the labels.
 	Text [][]string
 }
@@ -32,10 +31,7 @@ type Question struct {
 type Judge func(Question) bool
 
 // Models are the weights of the features for each kind of question.
-type Models map[string]Features
-
-// Bias names the weight that needs no feature.
-const Bias = "bias"
+type Models map[string]logistic.Features
 
 //go:embed weights.json
 var weights []byte
@@ -51,23 +47,3 @@ var Trained = sync.OnceValue(func() Models {
 
 // Judge says yes where that is likelier than no.
 func (m Models) Judge(question Question) bool { return m[question.Kind].Score(question.Features) > 0 }
-
-// Score returns the log-odds that the weights w give to features.
-func (w Features) Score(features Features) float64 {
-	score := w[Bias]
-	for name, value := range features {
-		score += w[name] * value
-	}
-	return score
-}
-
-// If returns a feature that is true or false.
-func If(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// Clamp returns value, held between low and high.
-func Clamp(value, low, high float64) float64 { return max(low, min(high, value)) }

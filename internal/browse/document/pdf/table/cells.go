@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/analyze/logistic"
 	"semantic-browser/internal/browse/document/pdf/geom"
 	"semantic-browser/internal/browse/document/pdf/logit"
 )
@@ -54,10 +55,10 @@ func (r *region) stacker() *stacker {
 			if bottoms[c] = p.Bottom; p.columns.size() == 1 {
 				s.widths[c] = max(s.widths[c], p.Width())
 			}
-			l.figures += logit.If(c > 0 && geom.IsFigure(p.Text)) / float64(len(r.dividers))
+			l.figures += logistic.If(c > 0 && geom.IsFigure(p.Text)) / float64(len(r.dividers))
 			if j > 0 {
 				neighbours++
-				s.byRows += logit.If(p.DrawnAfter(l.pieces[j-1].Phrase) == 1)
+				s.byRows += logistic.If(p.DrawnAfter(l.pieces[j-1].Phrase) == 1)
 			}
 		}
 		s.lines = append(s.lines, l)
@@ -128,7 +129,7 @@ func (s *stacker) question(cell *Cell, p piece, i int, lowest []*Cell) logit.Que
 }
 
 // pairFeatures describe a piece and the cell above it.
-func (s *stacker) pairFeatures(cell *Cell, p piece) logit.Features {
+func (s *stacker) pairFeatures(cell *Cell, p piece) logistic.Features {
 	last := cell.Lines[len(cell.Lines)-1]
 	gap, next := (p.Top-last.Bottom)/p.Size, p.DrawnAfter(last) == 1
 	indent := (p.Left - last.Left) / p.Size
@@ -136,55 +137,55 @@ func (s *stacker) pairFeatures(cell *Cell, p piece) logit.Features {
 	overtaken := slices.ContainsFunc(s.lines[cell.lines.last].pieces, func(other piece) bool {
 		return other.Left > last.Right && other.DrawnAfter(p.Phrase) > 0
 	})
-	return logit.Features{
-		"gap":           logit.Clamp(gap, 0, 1.5),
-		"gapOverUsual":  logit.Clamp(3*(gap-s.usualGap), -1, 1),
-		"gapOverLeast":  logit.Clamp(3*(gap-s.leastGap), 0, 1),
-		"figures":       logit.If(geom.IsFigure(p.Text) && geom.IsFigure(last.Text)),
-		"figure":        logit.If(geom.IsFigure(p.Text)),
-		"signsOnly":     logit.If(!geom.HasLetters(p.Text) || !geom.HasLetters(last.Text)),
-		"same":          logit.If(p.Text == last.Text),
-		"startsLower":   logit.If(geom.StartsLower(p.Text) && !geom.StartsLower(cell.Lines[0].Text)),
-		"bothLower":     logit.If(geom.StartsLower(p.Text) && geom.StartsLower(cell.Lines[0].Text)),
-		"startsUpper":   logit.If(unicode.IsUpper(geom.FirstRune(p.Text))),
-		"bracket":       logit.If(geom.FirstRune(p.Text) == '(' && geom.FirstRune(last.Text) != '('),
-		"bullet":        logit.If(geom.IsBullet(p.First().Text)),
-		"openEnd":       logit.If(geom.EndsOpen(last.Text)),
-		"colon":         logit.If(strings.HasSuffix(last.Text, ":")),
-		"wouldFit":      logit.If(last.Width()+p.First().Width()+p.Size/2 < s.widths[p.columns.first]),
-		"words":         logit.Clamp(float64(len(last.Words)-1)/4, 0, 1),
-		"restyled":      logit.If(p.Bold != last.Bold || p.Italic != last.Italic || !geom.Near(p.Size, last.Size, 0.5)),
-		"indented":      logit.If(flushLeft && indent > 0.3),
-		"outdented":     logit.If(flushLeft && indent < -0.3),
-		"otherColumns":  logit.If(p.columns != cell.columns),
-		"drawnNext":     logit.If(next),
-		"drawnInRow":    logit.If(next && overtaken) * logit.Clamp(4*s.byRows, 0, 1),
-		"drawnByColumn": logit.If(next && s.byRows < 0.1),
+	return logistic.Features{
+		"gap":           logistic.Clamp(gap, 0, 1.5),
+		"gapOverUsual":  logistic.Clamp(3*(gap-s.usualGap), -1, 1),
+		"gapOverLeast":  logistic.Clamp(3*(gap-s.leastGap), 0, 1),
+		"figures":       logistic.If(geom.IsFigure(p.Text) && geom.IsFigure(last.Text)),
+		"figure":        logistic.If(geom.IsFigure(p.Text)),
+		"signsOnly":     logistic.If(!geom.HasLetters(p.Text) || !geom.HasLetters(last.Text)),
+		"same":          logistic.If(p.Text == last.Text),
+		"startsLower":   logistic.If(geom.StartsLower(p.Text) && !geom.StartsLower(cell.Lines[0].Text)),
+		"bothLower":     logistic.If(geom.StartsLower(p.Text) && geom.StartsLower(cell.Lines[0].Text)),
+		"startsUpper":   logistic.If(unicode.IsUpper(geom.FirstRune(p.Text))),
+		"bracket":       logistic.If(geom.FirstRune(p.Text) == '(' && geom.FirstRune(last.Text) != '('),
+		"bullet":        logistic.If(geom.IsBullet(p.First().Text)),
+		"openEnd":       logistic.If(geom.EndsOpen(last.Text)),
+		"colon":         logistic.If(strings.HasSuffix(last.Text, ":")),
+		"wouldFit":      logistic.If(last.Width()+p.First().Width()+p.Size/2 < s.widths[p.columns.first]),
+		"words":         logistic.Clamp(float64(len(last.Words)-1)/4, 0, 1),
+		"restyled":      logistic.If(p.Bold != last.Bold || p.Italic != last.Italic || !geom.Near(p.Size, last.Size, 0.5)),
+		"indented":      logistic.If(flushLeft && indent > 0.3),
+		"outdented":     logistic.If(flushLeft && indent < -0.3),
+		"otherColumns":  logistic.If(p.columns != cell.columns),
+		"drawnNext":     logistic.If(next),
+		"drawnInRow":    logistic.If(next && overtaken) * logistic.Clamp(4*s.byRows, 0, 1),
+		"drawnByColumn": logistic.If(next && s.byRows < 0.1),
 	}
 }
 
 // addLineFeatures describes the rest of the two lines, and the rules around them.
-func (s *stacker) addLineFeatures(features logit.Features, cell *Cell, p piece, i int, lowest []*Cell) {
+func (s *stacker) addLineFeatures(features logistic.Features, cell *Cell, p piece, i int, lowest []*Cell) {
 	l, upper := s.lines[i], s.lines[cell.lines.last]
 	band := s.lines[l.band.first : l.band.last+1]
 	records := geom.Count(band, func(l line) bool { return l.figures >= 0.5 })
 	stub := l.pieces[0]
 	features["filled"] = float64(len(l.pieces)) / float64(len(s.widths))
-	features["fewer"] = logit.If(len(l.pieces) < len(upper.pieces))
-	features["noStub"] = logit.If(stub.columns.first > 0)
-	features["newStub"] = logit.If(p.columns.first > 0 && stub.columns.first == 0 && !geom.StartsLower(stub.Text))
+	features["fewer"] = logistic.If(len(l.pieces) < len(upper.pieces))
+	features["noStub"] = logistic.If(stub.columns.first > 0)
+	features["newStub"] = logistic.If(p.columns.first > 0 && stub.columns.first == 0 && !geom.StartsLower(stub.Text))
 	features["lineLower"] = geom.Share(l.pieces, func(p piece) bool { return geom.StartsLower(p.Text) })
 	features["lineFigures"] = l.figures
-	features["twoRecords"] = logit.If(min(l.figures, s.figuresIn(cell.lines)) >= 0.3)
+	features["twoRecords"] = logistic.If(min(l.figures, s.figuresIn(cell.lines)) >= 0.3)
 	features["neighboursNext"] = geom.Share(l.pieces, func(p piece) bool {
 		over := lowest[p.columns.first]
 		return over != nil && over.lines.last < i && p.DrawnAfter(over.Lines[len(over.Lines)-1]) == 1
 	})
-	features["header"] = logit.If(i < s.body)
-	features["firstOfBody"] = logit.If(i >= s.body && cell.lines.last < s.body)
+	features["header"] = logistic.If(i < s.body)
+	features["firstOfBody"] = logistic.If(i >= s.body && cell.lines.last < s.body)
 	features["ruleBeside"] = l.rule
-	features["ruledRows"] = logit.If(s.bands > 2 && records < 2 && 2*len(band) <= len(s.lines))
-	features["boxed"] = logit.If(s.bands > 1 && records < 2) * geom.Share(s.dividers, func(d divider) bool { return d.ruled })
+	features["ruledRows"] = logistic.If(s.bands > 2 && records < 2 && 2*len(band) <= len(s.lines))
+	features["boxed"] = logistic.If(s.bands > 1 && records < 2) * geom.Share(s.dividers, func(d divider) bool { return d.ruled })
 }
 
 func (s *stacker) figuresIn(lines extent) float64 {

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"unicode"
 
+	"semantic-browser/internal/analyze/logistic"
 	"semantic-browser/internal/browse/document/pdf/geom"
-	"semantic-browser/internal/browse/document/pdf/logit"
 )
 
 // features describe a grid to the model that tells tables from charts, lists, formulas and columns of text.
-func (f *finder) features(t *Table, r *region, kind frameKind) logit.Features {
+func (f *finder) features(t *Table, r *region, kind frameKind) logistic.Features {
 	var cells []*Cell
 	aligned, filled := 0, 0
 	for c := range t.Slots[0] {
@@ -29,15 +29,15 @@ func (f *finder) features(t *Table, r *region, kind frameKind) logit.Features {
 	share := func(test func(string) bool) float64 {
 		return geom.Share(cells, func(cell *Cell) bool { return test(cell.Text()) })
 	}
-	features := logit.Features{
-		"framed":       logit.If(kind != unframed),
-		"lattice":      logit.If(kind == lattice),
+	features := logistic.Features{
+		"framed":       logistic.If(kind != unframed),
+		"lattice":      logistic.If(kind == lattice),
 		"ruledColumns": geom.Share(r.dividers, func(d divider) bool { return d.ruled }),
-		"idleRules":    logit.Clamp(float64(r.idleRules)/columns, 0, 1),
-		"fullRows":     logit.Clamp(math.Log2(1+float64(full))/3, 0, 1),
+		"idleRules":    logistic.Clamp(float64(r.idleRules)/columns, 0, 1),
+		"fullRows":     logistic.Clamp(math.Log2(1+float64(full))/3, 0, 1),
 		"fullShare":    float64(full) / rows,
-		"twoRows":      logit.If(rows == 2 && kind == unframed),
-		"twoColumns":   logit.If(columns == 2 && kind == unframed && !t.namesFigures()),
+		"twoRows":      logistic.If(rows == 2 && kind == unframed),
+		"twoColumns":   logistic.If(columns == 2 && kind == unframed && !t.namesFigures()),
 		"filled":       float64(filled) / (rows * columns),
 		"aligned":      float64(aligned) / float64(len(cells)),
 		"merged":       geom.Share(cells, func(cell *Cell) bool { return cell.columns.size() > 1 }),
@@ -45,23 +45,23 @@ func (f *finder) features(t *Table, r *region, kind frameKind) logit.Features {
 		"startsLower":  share(geom.StartsLower),
 		"formulas":     share(func(text string) bool { return strings.ContainsFunc(text, isMathematical) }),
 		"markers":      geom.Share(cellsOf(t.column(0)), func(cell *Cell) bool { return geom.IsMarker(cell.Lines[0].First().Text) }),
-		"prose":        geom.Share(phrases, geom.Phrase.IsWide) * logit.If(kind != lattice),
+		"prose":        geom.Share(phrases, geom.Phrase.IsWide) * logistic.If(kind != lattice),
 		"mixedSizes":   geom.Share(phrases, func(p geom.Phrase) bool { return !geom.Near(p.Size, size, 0.15*size) }),
-		"header":       logit.If(t.hasDistinctHeader()),
-		"headerFull":   logit.If(!slices.Contains(t.Slots[max(0, t.HeaderRows-1)][1:], nil)),
-		"contents":     logit.If(t.isContents()),
-		"axis":         logit.If(t.hasAxis()),
+		"header":       logistic.If(t.hasDistinctHeader()),
+		"headerFull":   logistic.If(!slices.Contains(t.Slots[max(0, t.HeaderRows-1)][1:], nil)),
+		"contents":     logistic.If(t.isContents()),
+		"axis":         logistic.If(t.hasAxis()),
 		"drawnInOrder": t.drawnInOrder(),
 	}
 	f.addSurroundings(features, t.Box, size)
 	return features
 }
 
-func (f *finder) addSurroundings(features logit.Features, box geom.Box, size float64) {
+func (f *finder) addSurroundings(features logistic.Features, box geom.Box, size float64) {
 	for _, r := range f.rows {
 		if text := geom.TextOf(r.phrases); r.Touches(box.Grow(0, 4*size), 0) && geom.IsCaption(text) {
-			features["tableCaption"] = max(features["tableCaption"], logit.If(geom.IsTableCaption(text)))
-			features["figureCaption"] = max(features["figureCaption"], logit.If(geom.IsFigureCaption(text)))
+			features["tableCaption"] = max(features["tableCaption"], logistic.If(geom.IsTableCaption(text)))
+			features["figureCaption"] = max(features["figureCaption"], logistic.If(geom.IsFigureCaption(text)))
 		}
 	}
 	shapes, area := 0.0, 0.0
@@ -71,13 +71,13 @@ func (f *finder) addSurroundings(features logit.Features, box geom.Box, size flo
 			shapes, area = shapes+1, area+figure.Intersect(box).Area()
 		}
 	}
-	features["shapes"] = logit.Clamp(math.Log2(1+shapes)/4, 0, 1)
-	features["pictured"] = logit.Clamp(2*area/max(1, box.Area()), 0, 1)
+	features["shapes"] = logistic.Clamp(math.Log2(1+shapes)/4, 0, 1)
+	features["pictured"] = logistic.Clamp(2*area/max(1, box.Area()), 0, 1)
 	inked := 0.0
 	for _, phrase := range f.within(box) {
 		inked += phrase.Area()
 	}
-	features["sparse"] = 1 - logit.Clamp(6*inked/max(1, box.Area()), 0, 1)
+	features["sparse"] = 1 - logistic.Clamp(6*inked/max(1, box.Area()), 0, 1)
 }
 
 func isMathematical(char rune) bool {
@@ -151,7 +151,7 @@ func (t *Table) drawnInOrder() float64 {
 		cells := cellsOf(slots)
 		for i := 1; i < len(cells); i++ {
 			pairs++
-			inOrder += logit.If(slices.ContainsFunc(cells[i-1].Lines, func(line geom.Phrase) bool {
+			inOrder += logistic.If(slices.ContainsFunc(cells[i-1].Lines, func(line geom.Phrase) bool {
 				return cells[i].Lines[0].DrawnAfter(line) == 1
 			}))
 		}

@@ -1,4 +1,5 @@
-package agree
+// Package figure reads the numbers of English text, with what the words around them say.
+package figure
 
 import (
 	"math"
@@ -9,18 +10,18 @@ import (
 	"semantic-browser/internal/text/sentence"
 )
 
-// figure is a number with what the words around it say of it.
-type figure struct {
-	value float64
-	// step is the last place that was written: 100,000 for "1.2 million".
-	step float64
-	// unit is "%", a currency sign, or "".
-	unit   string
-	isYear bool
-	// names is set when the number picks a thing out, as in "Python 3", and measures nothing.
-	names bool
-	// bounds is set for "more than 5", and rough for "about 5".
-	bounds, rough bool
+// Figure is a number with what the words around it say of it.
+type Figure struct {
+	Value float64
+	// Step is the last place that was written: 100,000 for "1.2 million".
+	Step float64
+	// Unit is "%", a currency sign, or "".
+	Unit   string
+	IsYear bool
+	// Names is set when the number picks a thing out, as in "Python 3", and measures nothing.
+	Names bool
+	// Bounds is set for "more than 5", and Rough for "about 5".
+	Bounds, Rough bool
 }
 
 var (
@@ -40,8 +41,8 @@ var (
 	yearLeads = sentence.Set(`in since until during of from to by before after for , ( and between - –`)
 )
 
-// figureAt reads the number that starts at a token, and returns how many tokens it takes, or 0.
-func figureAt(tokens []sentence.Token, i int) (figure, int) {
+// At reads the number that starts at a token, and returns how many tokens it takes, or 0.
+func At(tokens []sentence.Token, i int) (Figure, int) {
 	word := func(at int) string {
 		if at < 0 || at >= len(tokens) {
 			return ""
@@ -50,37 +51,37 @@ func figureAt(tokens []sentence.Token, i int) (figure, int) {
 	}
 	digits := strings.TrimRight(word(i), "bkmn")
 	value, isSmall := smallNumbers[word(i)]
-	f := figure{value: value, step: 1}
+	f := Figure{Value: value, Step: 1}
 	if !isSmall && !f.parse(digits) {
 		return f, 0
 	}
 	lead, length := i-1, 1
 	if currencies[word(lead)] {
-		f.unit, lead = word(lead), lead-1
+		f.Unit, lead = word(lead), lead-1
 	}
 	if isMinus(tokens, lead) {
-		f.value, lead = -f.value, lead-1
+		f.Value, lead = -f.Value, lead-1
 	}
 	scale := magnitudes[word(i+1)]
 	if suffix := word(i)[len(digits):]; suffix != "" && !isSmall {
-		if scale = max(magnitudes[suffix], moneyMagnitudes[suffix]); scale == 0 || f.unit == "" && suffix != "bn" {
+		if scale = max(magnitudes[suffix], moneyMagnitudes[suffix]); scale == 0 || f.Unit == "" && suffix != "bn" {
 			return f, 0
 		}
 	} else if scale > 0 {
 		length++
 	}
-	f.value, f.step = f.value*max(1, scale), f.step*max(1, scale)
+	f.Value, f.Step = f.Value*max(1, scale), f.Step*max(1, scale)
 	switch {
 	case word(i+length) == "%", word(i+length) == "percent":
-		f.unit, length = "%", length+1
+		f.Unit, length = "%", length+1
 	case word(i+length) == "per" && word(i+length+1) == "cent":
-		f.unit, length = "%", length+2
+		f.Unit, length = "%", length+2
 	}
 	named := lead >= 0 && tokens[lead].IsCapitalized() && !text.StopWords("en")[word(lead)] && !roughWords[word(lead)]
-	f.isYear = f.unit == "" && length == 1 && len(word(i)) == 4 && f.step == 1 && f.value >= 1000 && f.value < 2100 &&
+	f.IsYear = f.Unit == "" && length == 1 && len(word(i)) == 4 && f.Step == 1 && f.Value >= 1000 && f.Value < 2100 &&
 		(lead < 0 || named || yearLeads[word(lead)] || word(lead) == "the" || word(lead) == "its")
-	f.names = f.unit == "" && !f.isYear && (named || labelWords[word(lead)])
-	f.bounds, f.rough = boundWords[word(lead)], roughWords[word(lead)]
+	f.Names = f.Unit == "" && !f.IsYear && (named || labelWords[word(lead)])
+	f.Bounds, f.Rough = boundWords[word(lead)], roughWords[word(lead)]
 	return f, length
 }
 
@@ -90,7 +91,7 @@ func isMinus(tokens []sentence.Token, i int) bool {
 }
 
 // parse reads "1,234.5". It refuses "1,5" and "1.2.3", which are no English numbers.
-func (f *figure) parse(digits string) bool {
+func (f *Figure) parse(digits string) bool {
 	if digits == "" || strings.Trim(digits, "0123456789,.") != "" {
 		return false
 	}
@@ -101,22 +102,27 @@ func (f *figure) parse(digits string) bool {
 		}
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
-	f.value, f.step = value, math.Pow10(-len(fraction))
+	f.Value, f.Step = value, math.Pow10(-len(fraction))
 	return err == nil
 }
 
-// equals reports whether one figure is the other, perhaps rounded.
-func (f figure) equals(other figure) bool {
+// Equals reports whether one figure is the other, perhaps rounded.
+func (f Figure) Equals(other Figure) bool {
 	const roughMargin = 0.1
-	gap := math.Abs(f.value - other.value)
-	if (f.rough || other.rough) && gap <= roughMargin*math.Abs(f.value) && !f.isYear {
+	gap := math.Abs(f.Value - other.Value)
+	if (f.Rough || other.Rough) && gap <= roughMargin*math.Abs(f.Value) && !f.IsYear {
 		return true
 	}
-	return gap <= max(f.step, other.step)/2
+	return gap <= max(f.Step, other.Step)/2
 }
 
-// isDistinctive reports whether a figure has too many digits to recur by chance.
-func (f figure) isDistinctive() bool {
-	digits := strconv.FormatFloat(math.Round(math.Abs(f.value)/f.step), 'f', 0, 64)
-	return !f.isYear && len(strings.Trim(digits, "0")) >= 3
+// IsDistinctive reports whether a figure has too many digits to recur by chance.
+func (f Figure) IsDistinctive() bool {
+	digits := strconv.FormatFloat(math.Round(math.Abs(f.Value)/f.Step), 'f', 0, 64)
+	return !f.IsYear && len(strings.Trim(digits, "0")) >= 3
 }
+
+// Magnitude returns 1e6 for "million" or "millions", and 0 for a word that is no such.
+func Magnitude(word string) float64 { return magnitudes[strings.TrimSuffix(word, "s")] }
+
+func (f Figure) String() string { return strconv.FormatFloat(f.Value, 'f', -1, 64) }
