@@ -6,6 +6,8 @@ import "slices"
 type Weights struct {
 	// Meaning is the share of meaning in a score. Words have the rest.
 	Meaning float64
+	// Multilingual stands in for it with a model of many languages, which is weaker in each. It was chosen on XQuAD.
+	Multilingual float64
 	// Rerank is what a hit gains for each unit of a reranker's log-odds.
 	Rerank float64
 	// Block is the share of a block's own words beside its passage's.
@@ -17,7 +19,7 @@ type Weights struct {
 }
 
 // Fitted are the weights that `make eval-search` chooses by cross-validation.
-var Fitted = Weights{Meaning: 0.6, Rerank: 0.05, Block: 0.2, Subject: 1.5, Range: 0.25, Strict: 0.2}
+var Fitted = Weights{Meaning: 0.6, Multilingual: 0.4, Rerank: 0.05, Block: 0.2, Subject: 1.5, Range: 0.25, Strict: 0.2}
 
 // RerankDepth is how many hits a reranker reads.
 const RerankDepth = 10

@@ -34,6 +34,10 @@ func (s *search) nearest(ctx context.Context) (*meaning, error) {
 	if probe == nil {
 		return nil, ctx.Err()
 	}
+	if probe.Multilingual {
+		weights := *s.weights
+		weights.Meaning, s.weights = weights.Multilingual, &weights
+	}
 	request := *s.request
 	request.Slug, request.Limit = index.Collection{Kind: index.Vectors}.Slug(), rank.Depth
 	request.Tags = append(slices.Clip(request.Tags), spaceTag(probe.Model, s.request.Slug))
