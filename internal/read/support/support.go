@@ -80,9 +80,10 @@ func (c Checker) Check(ctx context.Context, text string, sources []*Source) (Fin
 	finding := Finding{Missing: m.Missing}
 	finding.Verdict, finding.Confidence = Trained().Decide(m)
 	decisive := m.units[:min(len(m.units), 1)]
-	if finding.Verdict == Supported {
-		decisive, err = c.fewest(ctx, m, func(part Measures) bool { return Trained().supports(part) })
-	} else if finding.Verdict == Contradicted {
+	switch finding.Verdict {
+	case Supported:
+		decisive, err = c.fewest(ctx, m, Trained().supports)
+	case Contradicted:
 		decisive, err = c.fewest(ctx, m, func(part Measures) bool { return part.Features[contradiction] > 0 })
 	}
 	for _, u := range inPageOrder(decisive) {
