@@ -18,6 +18,7 @@ import (
 	"semantic-browser/internal/index/embedded"
 	"semantic-browser/internal/index/indextest"
 	"semantic-browser/internal/limit"
+	"semantic-browser/internal/model/modeltest"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
@@ -58,7 +59,8 @@ func openService(t *testing.T, config store.Config) (*service.Service, *faultyIn
 	faulty := &faultyIndex{Index: local}
 	cpu := limit.NewCPU(nil)
 	s := service.New(service.Config{
-		Loader: browse.NewLoader(browse.Config{CPU: cpu}), Analyzer: analyze.New(cpu), CPU: cpu, Memory: limit.NewMemory(1 << 30),
+		Loader: browse.NewLoader(browse.Config{CPU: cpu}), Analyzer: analyze.New(cpu).WithJudge(service.JudgeOf(modeltest.Models(t))),
+		CPU: cpu, Memory: limit.NewMemory(1 << 30),
 		Store: kept, Index: faulty, Logger: zap.NewNop(),
 	})
 	t.Cleanup(func() {

@@ -76,10 +76,9 @@ func (s *Service) reanalyze(ctx context.Context, key string) (Outcome, error) {
 	if err != nil {
 		return 0, err
 	}
-	if isCurrent, lacksModel := s.analyzer.IsCurrent(ctx, old.Provenance); isCurrent {
+	isCurrent, lacksModel := s.analyzer.IsCurrent(ctx, old.Provenance)
+	if isCurrent {
 		return Current, nil
-	} else if lacksModel {
-		return NoModel, nil
 	}
 	envelope, provenance := old.Envelope, old.Provenance
 	_, snapshot, err := s.find(ctx, envelope.SnapshotID)
@@ -90,6 +89,8 @@ func (s *Service) reanalyze(ctx context.Context, key string) (Outcome, error) {
 		return NoSnapshot, nil
 	case !analyze.IsOwn(provenance):
 		return Foreign, nil
+	case lacksModel:
+		return NoModel, nil
 	}
 	analysis, err := s.analyze(ctx, snapshot, provenance.Mode)
 	if err != nil {

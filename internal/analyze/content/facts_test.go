@@ -2,10 +2,16 @@ package content_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"semantic-browser/internal/analyze/content"
+	"semantic-browser/internal/analyze/content/feature"
+	"semantic-browser/internal/page"
 )
 
 // repeat fills a format once for each of the values, which it takes as %[1]s, with their number as %[2]d.
@@ -101,4 +107,15 @@ func TestKeepsIngredients(t *testing.T) {
 			assertMain(t, styled(`<div class=side><h1>Mussel soup</h1><div class=servings>Serves 4</div>`+list+`</div><div class=text>`+prose(9)+`</div>`))
 		})
 	}
+}
+
+func TestKeepsASectionsOpening(t *testing.T) {
+	const opening = "Moorings start at twelve pounds a night, with water and power on every pontoon"
+	doc := classify(t, styled(`<article><h1>The marina</h1>`+prose(8)+`<h2>Fees</h2><p>`+opening+`</p>`+prose(8)+`</article>`))
+	described, err := feature.Describe(t.Context(), doc)
+	require.NoError(t, err)
+	at := slices.IndexFunc(doc.Blocks, func(block page.Block) bool { return block.Text == opening })
+	estimates := content.Estimates{Main: slices.Repeat([]float32{0.95}, len(doc.Blocks))}
+	estimates.Main[at] = 0.05
+	assert.True(t, content.Decide(doc, described, estimates)[at])
 }
