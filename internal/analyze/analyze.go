@@ -53,9 +53,6 @@ func (a *Analyzer) WithJudge(load func(context.Context) (Judge, error)) *Analyze
 	return a
 }
 
-// DiagnosticModelMissing marks a deep analysis that no entailment model had a part in.
-const DiagnosticModelMissing = "model_missing"
-
 // judgeFor returns nil for a mode that needs none.
 func (a *Analyzer) judgeFor(ctx context.Context, mode page.Mode) (Judge, error) {
 	switch {
@@ -132,7 +129,7 @@ func (a *Analyzer) Finish(ctx context.Context, structure Structure, mode page.Mo
 	analysis := *structure.Analysis
 	analysis.Envelope.Diagnostics = slices.Clone(analysis.Envelope.Diagnostics)
 	if missing != nil {
-		analysis.Envelope.Diagnostics.Add(DiagnosticModelMissing, "claims were compared only with tables: the entailment model %s", missing)
+		analysis.Envelope.Diagnostics.Add(page.DiagnosticModelMissing, "claims were compared only with tables: the entailment model %s", missing)
 	}
 	analysis.Provenance = a.provenance(mode, judge)
 	structure.Analysis, structure.judge = &analysis, judge

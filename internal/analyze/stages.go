@@ -3,8 +3,6 @@ package analyze
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 
 	"semantic-browser/internal/analyze/claims"
@@ -38,9 +36,8 @@ var meaningStages = []stage{
 }
 
 func envelopeOf(snapshot *page.Snapshot, doc *segment.Document) page.Envelope {
-	digest := sha256.Sum256([]byte(snapshot.Rendered.HTML))
 	envelope := page.Envelope{
-		ID:            hex.EncodeToString(digest[:]),
+		ID:            page.TextHash(snapshot.Rendered.HTML),
 		PageID:        snapshot.PageID,
 		SnapshotID:    snapshot.ID,
 		Source:        page.Source{URI: snapshot.URL(), FetchedAt: snapshot.Page.FetchedAt},
@@ -69,7 +66,7 @@ func classify(ctx context.Context, s Structure) (page.Diagnostics, error) {
 	}
 	analysis.Semantics.Outline = []page.OutlineEntry{}
 	for _, block := range analysis.Blocks {
-		if block.Kind == page.KindHeading && isOwn(block) {
+		if block.Kind == page.KindHeading && block.IsShown() {
 			analysis.Semantics.Outline = append(analysis.Semantics.Outline, page.OutlineEntry{Block: block.ID, Level: block.Level})
 		}
 	}
@@ -91,14 +88,14 @@ func describe(ctx context.Context, s Structure) (page.Diagnostics, error) {
 
 func summarize(ctx context.Context, s Structure) (_ page.Diagnostics, err error) {
 	envelope := s.Analysis.Envelope
-	s.Analysis.Summaries, err = summary.Extract(ctx, envelope.Title, envelope.Language, blocksThat(isOwn, s.Document))
+	s.Analysis.Summaries, err = summary.Extract(ctx, envelope.Title, envelope.Language, blocksThat((*page.Block).IsShown, s.Document))
 	return nil, err
 }
 
 func findEntities(ctx context.Context, s Structure) (diagnostics page.Diagnostics, err error) {
 	envelope := s.Analysis.Envelope
 	s.Analysis.Semantics.Entities, diagnostics, err = entities.Extract(ctx, entities.Input{
-		Blocks: blocksThat(isMain, s.Document), Title: envelope.Title, Language: envelope.Language, JSONLD: s.Document.JSONLD,
+		Blocks: blocksThat((*page.Block).IsMain, s.Document), Title: envelope.Title, Language: envelope.Language, JSONLD: s.Document.JSONLD,
 	})
 	return diagnostics, err
 }
@@ -113,11 +110,6 @@ func findClaims(ctx context.Context, s Structure) (page.Diagnostics, error) {
 	return found.Diagnostics, err
 }
 
-func isMain(block page.Block) bool { return block.IsMain() }
-
-// isOwn also takes an article's headline, which may lie outside its main region.
-func isOwn(block page.Block) bool { return block.IsMain() || block.Role == page.RoleTitle }
-
-func blocksThat(are func(page.Block) bool, doc *segment.Document) []page.Block {
-	return slices.DeleteFunc(slices.Clone(doc.Blocks), func(block page.Block) bool { return !are(block) })
+func blocksThat(are func(*page.Block) bool, doc *segment.Document) []page.Block {
+	return slices.DeleteFunc(slices.Clone(doc.Blocks), func(block page.Block) bool { return !are(&block) })
 }

@@ -109,7 +109,7 @@ func (l *Loader) capture(ctx context.Context, visit page.Visit, render page.Rend
 	}
 	snapshot, err := capture(ctx, visit)
 	if err == nil {
-		snapshot.Page.Credentials = new(visit.IsPrivate())
+		snapshot.Page.Credentials = new(visit.HasCredentials())
 	}
 	return snapshot, err
 }

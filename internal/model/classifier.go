@@ -10,9 +10,6 @@ import (
 // Classifier judges a pair of texts, such as a premise and a hypothesis. It is safe for concurrent use.
 type Classifier struct{ network }
 
-// LoadClassifier loads a model by its name on the hub, from dir, or by its folder.
-func LoadClassifier(dir, name string) (*Classifier, error) { return locate(dir, name).loadClassifier() }
-
 func (s source) loadClassifier() (*Classifier, error) {
 	n, err := s.load()
 	if err != nil {

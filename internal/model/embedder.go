@@ -51,7 +51,7 @@ func (e *embedder) Floor() float32  { return e.floor }
 // Knows also trusts a name such as bge-small-zh, since a model of one other language fails the probes.
 func (e *embedder) Knows(language string) bool {
 	named := strings.FieldsFunc(strings.ToLower(e.name), func(r rune) bool { return r == '-' || r == '_' })
-	return e.multilingual || slices.Contains(append(named, "en", "und", ""), text.BaseLanguage(language))
+	return e.multilingual || text.CountsAsEnglish(language) || slices.Contains(named, text.BaseLanguage(language))
 }
 
 func (e *embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {

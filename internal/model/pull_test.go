@@ -55,14 +55,14 @@ func TestAnInterruptedPullGoesOn(t *testing.T) {
 	progress := func(d, t int64) { done, total = d, t }
 
 	require.ErrorContains(t, hub.Pull(t.Context(), dir, DefaultReranker, progress), "502")
-	_, err := LoadClassifier(dir, DefaultReranker)
+	_, err := locate(dir, DefaultReranker).loadClassifier()
 	require.ErrorIs(t, err, ErrMissing)
 
 	down.Store(false)
 	require.NoError(t, hub.Pull(t.Context(), dir, DefaultReranker, progress))
 	assert.Equal(t, "bytes="+strconv.Itoa(sent)+"-", resumedAt.Load())
 	assert.Equal(t, total, done)
-	_, err = LoadClassifier(dir, DefaultReranker)
+	_, err = locate(dir, DefaultReranker).loadClassifier()
 	assert.NoError(t, err)
 }
 

@@ -50,7 +50,7 @@ func holdToReference(t *testing.T, name string) {
 	}
 
 	if want.Logits != nil {
-		classifier, err := LoadClassifier(modelsDir(), name)
+		classifier, err := locate(modelsDir(), name).loadClassifier()
 		require.NoError(t, err)
 		for i, pair := range r.Pairs {
 			logits, err := classifier.Classify(t.Context(), pair[0], pair[1])

@@ -182,3 +182,17 @@ type Table struct {
 	// CellSpans has the shape of Rows, and each span slices to its cell's text.
 	CellSpans [][]Span `json:"cellSpans,omitempty"`
 }
+
+// RowSpan covers the given cells of a row, but for those that are merged from above and have their text there.
+func (t *Table) RowSpan(row int, columns []int) (span Span) {
+	for _, column := range columns {
+		switch cell := t.CellSpans[row][column]; {
+		case row > 0 && column < len(t.CellSpans[row-1]) && t.CellSpans[row-1][column] == cell:
+		case span.Len() == 0:
+			span = cell
+		default:
+			span = Span{min(span.Start(), cell.Start()), max(span.End(), cell.End())}
+		}
+	}
+	return span
+}

@@ -17,6 +17,7 @@ const (
 	DiagnosticLoginWall      = "login_wall"
 	DiagnosticFramesSkipped  = "frames_skipped"
 	DiagnosticNotRendered    = "not_rendered"
+	DiagnosticModelMissing   = "model_missing"
 )
 
 // Add appends a diagnostic, unless the very same one is there.

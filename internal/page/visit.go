@@ -31,12 +31,12 @@ type Visit struct {
 }
 
 // HasCredentials reports whether the visit may see what an anonymous one cannot.
-func (v Visit) HasCredentials() bool { return len(v.Headers) > 0 || len(v.Cookies) > 0 }
-
-// IsPrivate is HasCredentials, or a user name in the URL: the visit may see what others do not.
-func (v Visit) IsPrivate() bool {
+func (v Visit) HasCredentials() bool {
+	if len(v.Headers) > 0 || len(v.Cookies) > 0 {
+		return true
+	}
 	address, err := ParseURL(v.URL)
-	return v.HasCredentials() || err == nil && address.User != nil
+	return err == nil && address.User != nil
 }
 
 // AllCookies returns Cookies, and after them those of a Cookie header.

@@ -49,20 +49,21 @@ func (s *Service) Analyze(ctx context.Context, request AnalyzeRequest) (*page.An
 	}
 	if capture.AnalysisKey != "" {
 		kept, err := s.store.Analysis(ctx, capture.AnalysisKey)
-		isPoorer := err == nil && kept.Provenance.Mode == page.ModeDeep && analysis.Envelope.Diagnostics.Has(analyze.DiagnosticModelMissing)
-		if isPoorer || err == nil && isAsGood(kept.Provenance, analysis.Provenance) {
+		if err == nil && isAsGood(kept, analysis) {
 			return analysis, nil
 		}
 	}
 	return analysis, s.store.SetAnalysis(ctx, analysis)
 }
 
-// isAsGood reports whether a kept analysis is the same as a fresh one, or deeper.
-func isAsGood(kept, fresh page.Provenance) bool {
-	return kept == fresh || !fresh.Mode.Includes(kept.Mode)
+// isAsGood reports whether a kept analysis is the same as a fresh one, or deeper, or as deep where that lacked a model.
+func isAsGood(kept, fresh *page.Analysis) bool {
+	if fresh.Envelope.Diagnostics.Has(page.DiagnosticModelMissing) && kept.Provenance.Mode == page.ModeDeep {
+		return true
+	}
+	return kept.Provenance == fresh.Provenance || !fresh.Provenance.Mode.Includes(kept.Provenance.Mode)
 }
 
-// analyze analyses a snapshot that has not been parsed.
 func (s *Service) analyze(ctx context.Context, snapshot *page.Snapshot, mode page.Mode) (*page.Analysis, error) {
 	structure, err := s.structure(ctx, snapshot)
 	if err != nil {

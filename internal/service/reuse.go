@@ -10,7 +10,7 @@ import (
 // reuseKey is equal for visits that may stand in for one another. It is empty
 // for a visit that may see what is private.
 func reuseKey(visit page.Visit, render page.Render) string {
-	if _, err := page.ParseURL(visit.URL); err != nil || visit.IsPrivate() {
+	if _, err := page.ParseURL(visit.URL); err != nil || visit.HasCredentials() {
 		return ""
 	}
 	visit.URL = page.NormalizeURL(visit.URL)

@@ -51,6 +51,12 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
+// CountsAsEnglish is true of an English tag, and of one that names no language.
+func CountsAsEnglish(tag string) bool {
+	base := BaseLanguage(tag)
+	return base == "en" || base == "und" || base == ""
+}
+
 // BaseLanguage returns "en" for "en-GB" or "EN_us".
 func BaseLanguage(tag string) string {
 	if end := strings.IndexAny(tag, "-_"); end >= 0 {

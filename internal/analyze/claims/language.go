@@ -12,12 +12,11 @@ const languageUnsupported = "claims_language_unsupported"
 
 // checkLanguage reports whether the models can read the page, and says so if they cannot.
 func (f *finder) checkLanguage() bool {
-	language := text.BaseLanguage(f.Language)
-	if language == "en" || language == "" || language == "und" {
+	if text.CountsAsEnglish(f.Language) {
 		return true
 	}
 	f.diagnostics.Add(languageUnsupported,
-		"claims in prose are found in English only, and this page is in %q; table rows were still read", language)
+		"claims in prose are found in English only, and this page is in %q; table rows were still read", text.BaseLanguage(f.Language))
 	return false
 }
 

@@ -22,11 +22,11 @@ func (f *finder) readTable(ctx context.Context, at int) []*found {
 	table := block.Table
 	heads := page.Digest(slices.Concat(block.Path, []string{table.Caption}, table.Columns)...)
 	for row, cells := range until.Done(ctx, table.Rows[:min(len(table.Rows), len(table.CellSpans))]) {
-		evidence := cellsOf(block, row)
+		evidence, columns := cellsOf(block, row)
 		if len(evidence) < 2 || len(evidence) == 2 && bareRank.MatchString(cells[0]) || slices.Equal(cells, table.Columns) {
 			continue
 		}
-		span := rowSpan(table, row, evidence)
+		span := table.RowSpan(row, columns)
 		text := f.texts.slice(block, span)
 		if text == "" {
 			continue
@@ -40,33 +40,18 @@ func (f *finder) readTable(ctx context.Context, at int) []*found {
 	return rows
 }
 
-// cellsOf returns a row's filled cells, a merged one once.
-func cellsOf(block *page.Block, row int) []page.Evidence {
-	var evidence []page.Evidence
+// cellsOf returns a row's filled cells, a merged one once, and their columns.
+func cellsOf(block *page.Block, row int) (evidence []page.Evidence, columns []int) {
 	cells, spans := block.Table.Rows[row], block.Table.CellSpans[row]
 	for column, span := range spans[:min(len(spans), len(cells))] {
 		merged := column > 0 && span == spans[column-1]
 		if !merged && span.Len() > 0 && strings.ContainsFunc(cells[column], isMeaningful) {
 			evidence = append(evidence, page.Evidence{Block: block.ID, Span: span, TableCell: &[2]int{row, column}})
+			columns = append(columns, column)
 		}
 	}
-	return evidence
+	return evidence, columns
 }
 
 // isMeaningful admits the ticks and crosses of a comparison, but not a dash that fills a gap.
 func isMeaningful(char rune) bool { return unicode.In(char, unicode.L, unicode.N, unicode.So) }
-
-// rowSpan covers the row's own cells. One that is merged from above may have its text there.
-func rowSpan(table *page.Table, row int, cells []page.Evidence) page.Span {
-	var span page.Span
-	for _, cell := range cells {
-		switch column := cell.TableCell[1]; {
-		case row > 0 && column < len(table.CellSpans[row-1]) && table.CellSpans[row-1][column] == cell.Span:
-		case span.Len() == 0:
-			span = cell.Span
-		default:
-			span = page.Span{min(span.Start(), cell.Span.Start()), max(span.End(), cell.Span.End())}
-		}
-	}
-	return span
-}

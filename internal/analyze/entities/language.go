@@ -30,8 +30,7 @@ var englishFunctionWords = setOf("the and of to is that with for are this you fr
 // passages that it cannot. Templates often declare English whatever the text.
 func checkLanguage(ctx context.Context, tag string, passages []*passage, diagnostics *page.Diagnostics) bool {
 	const outcome = "so only the entities that the page's JSON-LD states are given"
-	primary := text.BaseLanguage(tag)
-	if primary != "en" && primary != "und" && primary != "" {
+	if !text.CountsAsEnglish(tag) {
 		diagnostics.Add(DiagnosticLanguage, "the entity model reads English, not %q, %s", tag, outcome)
 		return false
 	}

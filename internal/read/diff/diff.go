@@ -73,7 +73,7 @@ func (r Readings) sides(common *version) func(i int) side {
 // InContent reports whether the page's title, items or own content changed, and not just its boilerplate.
 func (c *Changes) InContent() bool {
 	hasOwn := func(blocks ...page.Block) bool {
-		return slices.ContainsFunc(blocks, func(block page.Block) bool { return isOwn(&block) })
+		return slices.ContainsFunc(blocks, func(block page.Block) bool { return block.IsShown() })
 	}
 	return len(c.Fields) > 0 || hasOwn(c.Added...) || hasOwn(c.Removed...) ||
 		slices.ContainsFunc(c.Changed, func(change Change) bool { return hasOwn(change.From, change.To) })
@@ -86,7 +86,7 @@ func Fingerprint(analysis *page.Analysis) string {
 	v := newVersion(analysis)
 	var parts []string
 	for i := range v.blocks {
-		if isOwn(&v.blocks[i]) {
+		if v.blocks[i].IsShown() {
 			parts = append(parts, string(v.placed[i][:]))
 		}
 	}

@@ -48,7 +48,7 @@ func (p *pairing) same(i, j int) bool { return p.from.content[i] == p.to.content
 // isNewDate reports whether two blocks of boilerplate differ in their dates alone.
 func (p *pairing) isNewDate(i, j int) bool {
 	before, after := &p.from.blocks[i], &p.to.blocks[j]
-	if isOwn(before) || isOwn(after) || before.Text == after.Text {
+	if before.IsShown() || after.IsShown() || before.Text == after.Text {
 		return false
 	}
 	return date.Strip(before.Text, p.from.language) == date.Strip(after.Text, p.to.language)
@@ -112,12 +112,12 @@ func (p *pairing) unpairDisplaced() bool {
 
 // isDisplaced is false where an owner came or went: that is the change, and the blocks below it are none.
 func (p *pairing) isDisplaced(i, j int) bool {
-	if !isOwn(&p.from.blocks[i]) || !isOwn(&p.to.blocks[j]) {
+	if !p.from.blocks[i].IsShown() || !p.to.blocks[j].IsShown() {
 		return false
 	}
 	before, after := p.from.owner[i], p.to.owner[j]
 	remains := func(owner int, partners []int, other *version) bool {
-		return owner == noOwner || (partners[owner] != unpaired && isOwn(&other.blocks[partners[owner]]))
+		return owner == noOwner || (partners[owner] != unpaired && other.blocks[partners[owner]].IsShown())
 	}
 	if !remains(before, p.toOf, p.to) || !remains(after, p.fromOf, p.from) {
 		return false

@@ -30,8 +30,6 @@ type version struct {
 	owner []int
 }
 
-func isOwn(block *page.Block) bool { return block.IsMain() || block.Role == page.RoleTitle }
-
 func newVersion(analysis *page.Analysis) *version {
 	count := len(analysis.Blocks)
 	v := &version{
@@ -40,14 +38,14 @@ func newVersion(analysis *page.Analysis) *version {
 	}
 	repeats := make(map[digest]int, count)
 	for i := range v.blocks {
-		if v.content[i] = v.side(i).digest(); isOwn(&v.blocks[i]) {
+		if v.content[i] = v.side(i).digest(); v.blocks[i].IsShown() {
 			repeats[v.content[i]]++
 		}
 	}
 	headings, subject, namesakes := []int{noOwner}, noOwner, map[digest]int{}
 	for i := range v.blocks {
 		switch block := &v.blocks[i]; {
-		case !isOwn(block):
+		case !block.IsShown():
 			v.place(i, noOwner)
 		case block.Kind == page.KindHeading && !isPriceLike(block):
 			for len(headings) > 1 && v.blocks[headings[len(headings)-1]].Level >= block.Level {

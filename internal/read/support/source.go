@@ -91,13 +91,14 @@ func (t blockText) in(span page.Span) string {
 	return strings.Join(strings.Fields(string(t.within(span))), " ")
 }
 
-// row reads "Plan: Basic; Price: $5". Its span covers its own cells, and none that is merged from above.
+// row reads "Plan: Basic; Price: $5".
 func (t blockText) row(index int) (span page.Span, said string) {
 	table := t.block.Table
 	if index >= len(table.CellSpans) {
 		return t.block.Span, strings.Join(table.Rows[index], "; ")
 	}
 	var cells []string
+	var columns []int
 	spans := table.CellSpans[index]
 	for column, at := range spans {
 		cell := text.Clip(t.in(at), maxPremiseBytes)
@@ -107,16 +108,9 @@ func (t blockText) row(index int) (span page.Span, said string) {
 		if column < len(table.Columns) && table.Columns[column] != "" {
 			cell = text.Clip(table.Columns[column], maxLabelBytes) + ": " + cell
 		}
-		cells = append(cells, cell)
-		switch {
-		case index > 0 && table.CellSpans[index-1][column] == at:
-		case span.Len() == 0:
-			span = at
-		default:
-			span = page.Span{min(span.Start(), at.Start()), max(span.End(), at.End())}
-		}
+		cells, columns = append(cells, cell), append(columns, column)
 	}
-	if span.Len() == 0 {
+	if span = table.RowSpan(index, columns); span.Len() == 0 {
 		return span, ""
 	}
 	said = text.Clip(strings.Join(cells, "; "), maxPremiseBytes)
