@@ -3,6 +3,7 @@ package page
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 )
 
@@ -77,4 +78,14 @@ func Public(err error) *Error {
 		return coded
 	}
 	return Errorf(CodeInternal, "the server failed unexpectedly; its log has the cause").Because(err)
+}
+
+// Recovering turns a panic into an error. In a goroutine that net/http did not start, it would end the process.
+func Recovering(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return call()
 }

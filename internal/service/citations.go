@@ -44,7 +44,7 @@ func (s *Service) Citations(ctx context.Context, request CitationsRequest) (Cita
 		return CitationsReply{}, err
 	}
 	snapshot := read.snapshot
-	reply := CitationsReply{SnapshotID: snapshot.ID, PageID: snapshot.PageID, URL: snapshot.URL(), Source: snapshot.Origin()}
+	reply := CitationsReply{SnapshotID: snapshot.ID, PageID: snapshot.PageID, URL: snapshot.URL(), Source: read.origin()}
 	if reply.Results, err = s.checkQuotes(ctx, read, request.Quotes); err != nil || !request.Receipt {
 		return reply, err
 	}
@@ -57,8 +57,13 @@ func (s *Service) checkQuotes(ctx context.Context, read *reading, quotes []strin
 		return nil, err
 	}
 	defer release()
-	defer s.readingCache.put(readingKey{snapshotID: read.snapshot.ID}, read) // It has grown.
+	defer s.keepGrown(read)
 	return read.quotable.Check(ctx, quotes)
+}
+
+// keepGrown has the cache count what a check has added to a reading.
+func (s *Service) keepGrown(read *reading) {
+	s.readingCache.put(readingKey{snapshotID: read.snapshot.ID}, read)
 }
 
 func (s *Service) addReceipts(ctx context.Context, reply CitationsReply, quotes []string) error {

@@ -29,13 +29,15 @@ type reading struct {
 	analysis *page.Analysis
 	// quotable grows with the first checks of quotes.
 	quotable *cite.Page
+	// origin hashes the text, and so does it once.
+	origin func() page.Origin
 }
 
 func readingOf(structure analyze.Structure) *reading {
 	snapshot := *structure.Snapshot
 	snapshot.Rendered.HTML, snapshot.Screenshot, snapshot.Network = "", nil, page.Network{}
 	return &reading{
-		snapshot: &snapshot, analysis: structure.Analysis,
+		snapshot: &snapshot, analysis: structure.Analysis, origin: sync.OnceValue(snapshot.Origin),
 		quotable: cite.NewPage(cite.Document{URL: snapshot.URL(), Text: snapshot.Rendered.Text, Blocks: structure.Analysis.Blocks}),
 	}
 }

@@ -54,14 +54,8 @@ type source struct {
 // sourcesOf returns those of a request or, if it names none, its answer's links.
 func sourcesOf(request SupportRequest, statements []answer.Statement) ([]SourceRef, error) {
 	refs := request.Sources
-	for _, statement := range statements {
-		for _, link := range statement.Links {
-			_, err := page.ParseURL(link)
-			isNew := !slices.ContainsFunc(refs, func(ref SourceRef) bool { return page.IDOf(ref.URL) == page.IDOf(link) })
-			if len(request.Sources) == 0 && err == nil && isNew && len(refs) <= maxSources {
-				refs = append(refs, SourceRef{URL: link})
-			}
-		}
+	if len(refs) == 0 {
+		refs = linkedBy(statements)
 	}
 	if len(refs) == 0 || len(refs) > maxSources {
 		return nil, invalid("give 1 to %d sources, or an answer that links to them", maxSources)
@@ -74,6 +68,23 @@ func sourcesOf(request SupportRequest, statements []answer.Statement) ([]SourceR
 	return refs, nil
 }
 
+// linkedBy returns each page that the statements link, and stops when there are too many.
+func linkedBy(statements []answer.Statement) (refs []SourceRef) {
+	seen := map[string]bool{}
+	for _, statement := range statements {
+		for _, link := range statement.Links {
+			if _, err := page.ParseURL(link); err != nil || seen[page.IDOf(link)] {
+				continue
+			}
+			seen[page.IDOf(link)] = true
+			if refs = append(refs, SourceRef{URL: link}); len(refs) > maxSources {
+				return refs
+			}
+		}
+	}
+	return refs
+}
+
 // load reads the sources. One that fails is named, and fails no other.
 func (c *supportCheck) load(ctx context.Context, refs []SourceRef, request SupportRequest) error {
 	loading, cancel := context.WithTimeout(ctx, sourceTime)
@@ -83,7 +94,10 @@ func (c *supportCheck) load(ctx context.Context, refs []SourceRef, request Suppo
 	group.SetLimit(sourcesAtOnce)
 	for i, ref := range refs {
 		group.Go(func() error {
-			readings[i], faults[i] = c.readSource(loading, ref, request)
+			faults[i] = page.Recovering(func() (err error) {
+				readings[i], err = c.readSource(loading, ref, request)
+				return err
+			})
 			return nil
 		})
 	}
@@ -104,7 +118,7 @@ func (c *supportCheck) load(ctx context.Context, refs []SourceRef, request Suppo
 			continue
 		}
 		snapshot := readings[i].snapshot
-		s.reading, s.Source, size = readings[i], snapshot.Origin(), size+len(snapshot.Rendered.Text)
+		s.reading, s.Source, size = readings[i], readings[i].origin(), size+len(snapshot.Rendered.Text)
 		s.SnapshotID, s.PageID, s.URL = snapshot.ID, snapshot.PageID, cmp.Or(s.URL, snapshot.URL())
 	}
 	return c.prepare(ctx, size)
@@ -156,10 +170,10 @@ func (c *supportCheck) prepare(ctx context.Context, size int) error {
 			continue
 		}
 		envelope := s.analysis.Envelope
-		if language := text.BaseLanguage(envelope.Language); slices.Contains([]string{"en", "und", ""}, language) {
+		if text.CountsAsEnglish(envelope.Language) {
 			s.evidence = support.NewSource(envelope.Title, s.analysis.Blocks)
 		} else {
-			c.diagnostics.Add(reasonLanguage, "sources[%d] is in the language %q, and the model knows only English", i, language)
+			c.diagnostics.Add(reasonLanguage, "sources[%d] is in the language %q, and the model knows only English", i, text.BaseLanguage(envelope.Language))
 		}
 	}
 	return nil

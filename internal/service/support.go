@@ -102,8 +102,11 @@ func (s *Service) Support(ctx context.Context, request SupportRequest) (SupportR
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, statement := range statements {
 		sources := check.citedBy(statement)
-		group.Go(func() (err error) {
-			reply.Results[i], err = check.judge(timed, statement, sources)
+		group.Go(func() error {
+			err := page.Recovering(func() (err error) {
+				reply.Results[i], err = check.judge(timed, statement, sources)
+				return err
+			})
 			if errors.Is(err, context.DeadlineExceeded) {
 				reply.Results[i].Reason, err = reasonTime, nil
 			}
@@ -115,6 +118,9 @@ func (s *Service) Support(ctx context.Context, request SupportRequest) (SupportR
 	}
 	for _, source := range check.sources {
 		reply.Sources = append(reply.Sources, source.SourceState)
+		if source.reading != nil {
+			s.keepGrown(source.reading)
+		}
 	}
 	reply.Diagnostics = check.explain(reply.Results)
 	return reply, nil
@@ -164,7 +170,7 @@ func (c *supportCheck) loadModels(ctx context.Context) {
 
 // The reasons for the verdict Unchecked, which are also the codes of their diagnostics.
 const (
-	reasonModel    = "model_missing"
+	reasonModel    = page.DiagnosticModelMissing
 	reasonLanguage = "language_unsupported"
 	reasonSource   = "source_failed"
 	reasonLength   = "statement_too_long"

@@ -1,7 +1,9 @@
 package e2e_test
 
 import (
+	"context"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +12,8 @@ import (
 	"semantic-browser/client"
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
 )
 
 func verdicts(reply client.SupportReply) (all []string) {
@@ -83,4 +87,18 @@ func TestAPronounTakesItsSubjectFromTheAnswer(t *testing.T) {
 	reply := ok[client.SupportReply](start(t), "POST /v1/support", object{"answer": answer, "sources": []object{{"url": shop}}, "render": "never"})
 	assert.Equal(t, []string{"supported", "contradicted", "supported"}, verdicts(reply))
 	assert.Equal(t, "Alpine Tent is out of stock.", *reply.Results[1].JudgedAs)
+}
+
+func TestACheckStopsWithItsCaller(t *testing.T) {
+	t.Parallel()
+	ctx, hangUp := context.WithCancel(t.Context())
+	site := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		hangUp()
+		<-r.Context().Done()
+	}))
+	defer site.Close()
+	_, err := apptest.Start(t).Service.Support(ctx, service.SupportRequest{
+		Statements: []string{"The ferry sails."}, Sources: []service.SourceRef{{URL: site.URL}}, Render: page.RenderNever,
+	})
+	assert.ErrorIs(t, err, context.Canceled)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
-	"runtime/debug"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -83,7 +82,8 @@ func add[Args any](t tools, tool mcp.Tool, call func(context.Context, Args, *rep
 		ctx, done := t.service.Track(ctx)
 		defer done()
 		var r reply
-		err := recovering(func() error { return call(ctx, args, &r) })
+		// The SDK runs tools outside net/http's goroutines.
+		err := page.Recovering(func() error { return call(ctx, args, &r) })
 		if err == nil {
 			return r.result(), nil, nil
 		}
@@ -93,16 +93,6 @@ func add[Args any](t tools, tool mcp.Tool, call func(context.Context, Args, *rep
 		}
 		return nil, nil, fmt.Errorf("%s: %s", failure.Code, clip(failure.Message, maxFieldChars))
 	})
-}
-
-// recovering keeps a panic from ending the process: the SDK runs tools outside net/http's goroutines.
-func recovering(call func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return call()
 }
 
 // readsTheWeb describes a tool that changes nothing but our own store.

@@ -104,10 +104,10 @@ func (s *splitter) isReference(block ast.Node, l *line) bool {
 }
 
 func (s *splitter) statementsOf(l *line) (statements []Statement) {
-	ranges, subjects := l.sentences(), l.context
+	plain, ranges, subjects := string(l.text), l.sentences(), l.context
 	kept := make([]int, len(ranges)) // how many statements there are up to each range
 	for i, r := range ranges {
-		said := tidy(r.In(string(l.text)))
+		said := tidy(r.In(plain))
 		if label := labelled.FindStringSubmatch(said); i == 0 && label != nil && !l.isRow && !pronoun.MatchString(label[2]) {
 			said = label[2]
 		}

@@ -26,7 +26,9 @@ type Passage struct {
 
 // Ranking is the passages that bear on a question, best first.
 type Ranking struct {
-	Passages    []Passage
+	Passages []Passage
+	// Nearest is the best of the page, if it has text and none of it bears on the question.
+	Nearest     *Passage
 	Diagnostics page.Diagnostics
 }
 
@@ -52,6 +54,10 @@ func Rank(ctx context.Context, blocks []page.Block, question string, embedder Em
 	ranking := Ranking{Diagnostics: r.diagnostics}
 	for _, p := range r.best(func(p *piece) bool { return r.windows[p.window].answers }) {
 		ranking.Passages = append(ranking.Passages, p.Passage)
+	}
+	if len(ranking.Passages) == 0 {
+		nearest := slices.MaxFunc(r.pieces, func(a, b piece) int { return cmp.Compare(r.scoreOf(&a), r.scoreOf(&b)) })
+		ranking.Nearest = &nearest.Passage
 	}
 	return ranking, nil
 }
@@ -105,8 +111,8 @@ func (r *ranker) best(wanted func(*piece) bool) (order []*piece) {
 			order = append(order, &r.pieces[i])
 		}
 	}
-	slices.SortStableFunc(order, func(a, b *piece) int {
-		return cmp.Compare(r.windows[b.window].score+b.score, r.windows[a.window].score+a.score)
-	})
+	slices.SortStableFunc(order, func(a, b *piece) int { return cmp.Compare(r.scoreOf(b), r.scoreOf(a)) })
 	return order
 }
+
+func (r *ranker) scoreOf(p *piece) float64 { return r.windows[p.window].score + p.score }

@@ -37,10 +37,11 @@ func hasNameBeyond(text, other string) bool {
 const subjectShare = 0.4
 
 // sharesSubject asks for the statement's first name too: that Paris was founded in 250 says nothing of Rome.
-func (s *statement) sharesSubject(premise string) bool {
-	evidence := detailsOf(premise, true)
-	if len(s.names) > 0 && !slices.ContainsFunc(s.names[0], evidence.hasWord) {
+func (s *statement) sharesSubject(p *premise) bool {
+	if len(s.names) > 0 && !slices.ContainsFunc(s.names[0], p.hasWord) {
 		return false
 	}
-	return s.terms.shareIn(termsOf(premise)) >= subjectShare
+	return s.terms.shareIn(p.terms) >= subjectShare
 }
+
+func (s *statement) missingIn(p *premise) []string { return slices.Compact(s.missingFrom(&p.details)) }

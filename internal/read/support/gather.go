@@ -27,16 +27,22 @@ const (
 
 // gather picks evidence from all the sources, best first. Each pick is the passage that ranks
 // best and adds most of the words that are still missing, since a statement often rests on several.
-func gather(ctx context.Context, s *statement, sources []*Source, embedder passage.Embedder) (picked []*unit, _ error) {
+// If none bears on the statement, nearest is the passage to show for that, or nil.
+func gather(ctx context.Context, s *statement, sources []*Source, embedder passage.Embedder) (picked []*unit, nearest *unit, _ error) {
 	priors := map[*unit]float64{}
 	var units []*unit
 	for _, source := range sources {
 		ranking, err := passage.Rank(ctx, source.blocks, s.text, embedder)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for rank, p := range ranking.Passages {
 			priors[source.byPassage[p]] = rankWeight / float64(1+rank)
+		}
+		if len(ranking.Passages) > 0 {
+			nearest = cmp.Or(nearest, source.byPassage[ranking.Passages[0]])
+		} else if ranking.Nearest != nil {
+			nearest = cmp.Or(nearest, source.byPassage[*ranking.Nearest])
 		}
 		units = append(units, source.about(s)...)
 	}
@@ -68,7 +74,7 @@ func gather(ctx context.Context, s *statement, sources []*Source, embedder passa
 			}
 		}
 	}
-	return picked, ctx.Err()
+	return picked, nearest, ctx.Err()
 }
 
 type weightedTerm struct {

@@ -23,8 +23,8 @@ type Measures struct {
 	units     []*unit
 }
 
-// MaySupport is false where a comparison of details forbids the verdict Supported, whatever the model says.
-func (m Measures) MaySupport() bool { return m.Features != nil && len(m.Missing) == 0 && !m.Altered }
+// isForbidden is true where a comparison of details rules out the verdict Supported, whatever the model says.
+func (m Measures) isForbidden() bool { return len(m.Missing) > 0 || m.Altered }
 
 const contradiction = "contradiction"
 
@@ -32,32 +32,46 @@ const contradiction = "contradiction"
 func (c Checker) Measure(ctx context.Context, text string, sources []*Source) (Measures, error) {
 	text = spelledOut(text)
 	s := &statement{text: text, terms: termsOf(text), details: detailsOf(text, opensWithName(text))}
-	units, err := gather(ctx, s, sources, c.Embedder)
-	if err != nil || len(units) == 0 {
+	units, nearest, err := gather(ctx, s, sources, c.Embedder)
+	switch {
+	case err != nil, len(units) == 0 && nearest == nil:
 		return Measures{}, err
+	case len(units) == 0:
+		return Measures{units: []*unit{nearest}}, nil
 	}
 	if strings.EqualFold(strings.Join(strings.Fields(text), " "), units[0].text) {
-		return s.measures(units[:1], 1, 0), nil // The page's own sentence needs no model.
+		return s.measures(readPremise(units[:1]), 1, 0), nil // The page's own sentence needs no model.
 	}
-	return c.measure(ctx, s, units)
+	return c.measure(ctx, s, readPremise(units))
 }
 
-func (c Checker) measure(ctx context.Context, s *statement, units []*unit) (Measures, error) {
-	entails, contradicts, err := c.Judge.Infer(ctx, premiseOf(units), s.text)
-	return s.measures(units, entails, contradicts), err
+// premise is some units as the model reads them, with their terms and details.
+type premise struct {
+	units []*unit
+	text  string
+	terms termSet
+	details
 }
 
-func (s *statement) measures(units []*unit, entails, contradicts float64) Measures {
-	premise := premiseOf(units)
-	held := termsOf(premise)
-	m := Measures{statement: s, units: units, Missing: s.missingIn(units), Altered: s.alters(units[0]), SameSubject: s.sharesSubject(premise)}
+func readPremise(units []*unit) *premise {
+	text := premiseOf(units)
+	return &premise{units, text, termsOf(text), detailsOf(text, true)}
+}
+
+func (c Checker) measure(ctx context.Context, s *statement, p *premise) (Measures, error) {
+	entails, contradicts, err := c.Judge.Infer(ctx, p.text, s.text)
+	return s.measures(p, entails, contradicts), err
+}
+
+func (s *statement) measures(p *premise, entails, contradicts float64) Measures {
+	m := Measures{statement: s, units: p.units, Missing: s.missingIn(p), Altered: s.alters(p.units[0]), SameSubject: s.sharesSubject(p)}
 	m.Features = logistic.Features{
 		"entailment": logOdds(entails), contradiction: logOdds(contradicts),
-		"words held":         s.terms.shareIn(held),
-		"words held by best": s.terms.shareIn(termsOf(premiseOf(units[:1]))),
-		"words missing":      math.Log1p(float64(len(s.terms) - s.terms.shared(held))),
+		"words held":         s.terms.shareIn(p.terms),
+		"words held by best": s.terms.shareIn(termsOf(premiseOf(p.units[:1]))),
+		"words missing":      math.Log1p(float64(len(s.terms) - s.terms.shared(p.terms))),
 		"details":            math.Log1p(float64(len(s.figures) + len(s.codes) + len(s.names))),
-		"forbidden":          logistic.If(len(m.Missing) > 0 || m.Altered),
+		"forbidden":          logistic.If(m.isForbidden()),
 	}
 	return m
 }

@@ -8,7 +8,6 @@ import (
 	_ "embed" // The weights are part of the program.
 	"encoding/json"
 	"math"
-	"slices"
 	"sync"
 
 	"semantic-browser/internal/analyze/logistic"
@@ -98,13 +97,13 @@ const maxTrials = 3
 // fewest returns the shortest run of the best units that decides as all of them did.
 func (c Checker) fewest(ctx context.Context, all Measures, decides func(Measures) bool) ([]*unit, error) {
 	for count, trials := 1, 0; count < len(all.units) && trials < maxTrials; count++ {
-		part := all.units[:count]
+		part := readPremise(all.units[:count])
 		if len(all.statement.missingIn(part)) > len(all.Missing) {
 			continue
 		}
 		trials++
 		if m, err := c.measure(ctx, all.statement, part); err != nil || decides(m) {
-			return part, err
+			return part.units, err
 		}
 	}
 	return all.units, nil
@@ -125,7 +124,7 @@ var Trained = sync.OnceValue(func() (w Weights) {
 })
 
 func (w Weights) supports(m Measures) bool {
-	return m.MaySupport() && w.Supported.Score(m.Features) > 0
+	return !m.isForbidden() && w.Supported.Score(m.Features) > 0
 }
 
 // leastContradiction is above a half, since calling a true statement false is the worst error.
@@ -149,9 +148,4 @@ func (w Weights) Decide(m Measures) (Verdict, float64) {
 	}
 	// Where a missing detail overrules the model, the verdict is no worse than a toss.
 	return Unsupported, rounded(max(1-supported, 0.5))
-}
-
-func (s *statement) missingIn(units []*unit) []string {
-	evidence := detailsOf(premiseOf(units), true)
-	return slices.Compact(s.missingFrom(&evidence))
 }

@@ -63,6 +63,12 @@ func TestOneThingsFactsAreNotAnothers(t *testing.T) {
 	}
 }
 
+func TestAnUnrelatedStatementStillShowsAPassage(t *testing.T) {
+	finding, evidence := check(t, credulous{}, "Quasars emit gamma rays.")
+	assert.Equal(t, support.Unsupported, finding.Verdict)
+	assert.Len(t, evidence, 1)
+}
+
 // credulous believes everything, so that only the comparison of details can refuse.
 type credulous struct{}
 
