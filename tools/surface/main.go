@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"log"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 func main() {
@@ -17,6 +19,8 @@ func main() {
 	log.SetFlags(0)
 
 	pages, err := filepath.Glob(filepath.Join(*data, "pages", "*.jsonl.gz"))
+	// These hold labels for the pages of another file, and no HTML.
+	pages = slices.DeleteFunc(pages, func(path string) bool { return strings.HasSuffix(path, "-metadata.jsonl.gz") })
 	switch {
 	case err != nil || len(pages) == 0:
 		err = fmt.Errorf("%s holds no pages/*.jsonl.gz: give the shared data with -data", *data)
