@@ -1055,6 +1055,8 @@ components:
         id: { type: string }
         text: { type: string }
         span: { $ref: "#/components/schemas/Span" }
+        context: { type: string, description: "The name that the claim's pronoun stands for, or else the title and headings over it; for a table's row, also its columns." }
+        score: { type: number, minimum: 0, maximum: 1, description: "Higher for a claim that is likelier to be checkable, and clear with its context." }
         stance: { type: string, enum: [AUTHOR_ASSERTED, REPORTED, UNCERTAIN] }
         speaker: { type: string }
         hedge: { type: string, enum: [LOW, MEDIUM, HIGH] }
@@ -1078,6 +1080,7 @@ components:
         tl;dr: { type: string }
         abstract: { type: string }
         keyPoints: { $ref: "#/components/schemas/Strings" }
+        description: { type: string, description: "What the page declares of itself. It need not be shown, and has no span." }
         spans:
           type: object
           properties:

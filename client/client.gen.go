@@ -823,9 +823,14 @@ type CitationsRequest struct {
 
 // Claim defines model for Claim.
 type Claim struct {
+	// Context The name that the claim's pronoun stands for, or else the title and headings over it; for a table's row, also its columns.
+	Context  *string     `json:"context,omitempty"`
 	Evidence []Evidence  `json:"evidence"`
 	Hedge    *ClaimHedge `json:"hedge,omitempty"`
 	ID       string      `json:"id"`
+
+	// Score Higher for a claim that is likelier to be checkable, and clear with its context.
+	Score *float32 `json:"score,omitempty"`
 
 	// Span `[start, end)` in code points.
 	Span    *Span        `json:"span,omitempty"`
@@ -2052,10 +2057,13 @@ type Strings = []string
 
 // Summaries Sentences taken verbatim from the page.
 type Summaries struct {
-	Abstract  *string          `json:"abstract,omitempty"`
-	KeyPoints *Strings         `json:"keyPoints,omitempty"`
-	Spans     *Summaries_Spans `json:"spans,omitempty"`
-	TlDr      *string          `json:"tl;dr,omitempty"`
+	Abstract *string `json:"abstract,omitempty"`
+
+	// Description What the page declares of itself. It need not be shown, and has no span.
+	Description *string          `json:"description,omitempty"`
+	KeyPoints   *Strings         `json:"keyPoints,omitempty"`
+	Spans       *Summaries_Spans `json:"spans,omitempty"`
+	TlDr        *string          `json:"tl;dr,omitempty"`
 }
 
 // Summaries_Spans defines model for Summaries.Spans.

@@ -1,4 +1,4 @@
-.PHONY: train-claims eval-claims eval-summary
+.PHONY: train-claims train-summary eval-claims eval-summary
 
 # Training reads the word embeddings of this model (Apache 2.0).
 CLAIMS_VECTORS_MODEL := sentence-transformers/all-MiniLM-L6-v2
@@ -9,13 +9,17 @@ $(CLAIMS_VECTORS)/model.safetensors:
 	$(CACHE)/claims/venv/bin/pip install --quiet huggingface_hub
 	$(CACHE)/claims/venv/bin/hf download $(CLAIMS_VECTORS_MODEL) vocab.txt model.safetensors --local-dir $(CLAIMS_VECTORS)
 
-# The verbs come first, as the second step is compiled with them.
+# Each step is compiled with the models of those before. The last two read the entities.
 train-claims: $(CLAIMS_VECTORS)/model.safetensors
-	go run ./tools/claims verbs $(DATA)/text internal/analyze/claims/judge/models
-	go run ./tools/claims train $(DATA)/text $(CLAIMS_VECTORS) internal/analyze/claims/judge/models
+	set -e; for step in verbs statements sentences antecedents pages; do \
+		go run ./tools/claims $$step $(DATA) $(CLAIMS_VECTORS) internal/analyze/claims/judge/models; \
+	done
+
+train-summary: $(CLAIMS_VECTORS)/model.safetensors
+	go run ./tools/summary train $(DATA)/pages $(CLAIMS_VECTORS) internal/analyze/summary/models
 
 eval-claims:
-	go run ./tools/claims eval $(DATA)/text
+	go run ./tools/claims eval $(DATA)
 
 eval-summary:
-	go run ./tools/summary $(DATA)/text/summaries
+	go run ./tools/summary eval $(DATA)/text/summaries

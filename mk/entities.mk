@@ -1,4 +1,4 @@
-.PHONY: train-entities eval-entities entities-program
+.PHONY: train-entities train-reviser eval-entities entities-program
 
 # conda-forge is the one registry that has spaCy's English model. mamba and conda work too.
 CONDA ?= micromamba
@@ -22,6 +22,10 @@ train-entities: $(ENTITIES_ENV)/bin/python entities-program
 	$(ENTITIES_PYTHON) tools/entities/teach.py $(ENTITIES_WORK) 2
 	$(ENTITIES_PYTHON) tools/entities/lexicon.py $(ENTITIES_WORK)
 	$(ENTITIES_PYTHON) tools/entities/distil.py $(ENTITIES_WORK) internal/analyze/entities/tagger/model.bin
+
+# The reviser reads the tagger's states, so a new tagger needs a new reviser.
+train-reviser: $(ENTITIES_ENV)/bin/python entities-program
+	$(ENTITIES_PYTHON) tools/entities/revise.py $(DATA) $(ENTITIES_WORK) internal/analyze/entities/tagger/reviser.bin
 
 eval-entities: $(ENTITIES_ENV)/bin/python entities-program
 	$(ENTITIES_PYTHON) tools/entities/evaluate.py $(DATA)/text $(SCORERS) $(ENTITIES_WORK)

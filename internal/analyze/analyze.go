@@ -8,8 +8,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"semantic-browser/internal/analyze/claims"
+	"semantic-browser/internal/analyze/metadata"
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
@@ -73,6 +75,8 @@ type Structure struct {
 	Analysis *page.Analysis
 
 	judge Judge
+	// foreign finds the blocks that are not in English, once.
+	foreign func() map[string]bool
 }
 
 // Analyze analyses a snapshot. Doc is its document, which is classified in place, or nil to have it parsed.
@@ -112,6 +116,9 @@ func (a *Analyzer) structureOf(ctx context.Context, snapshot *page.Snapshot, par
 		return Structure{}, err
 	}
 	structure := Structure{Snapshot: snapshot, Document: doc, Analysis: &page.Analysis{Envelope: envelopeOf(snapshot, doc)}}
+	structure.foreign = sync.OnceValue(func() map[string]bool {
+		return metadata.ForeignBlocks(structure.Analysis.Envelope.Language, doc.Blocks)
+	})
 	if snapshot.Rendered.Text == "" {
 		structure.Analysis.Text = doc.Text
 	}

@@ -87,27 +87,43 @@ func describe(ctx context.Context, s Structure) (page.Diagnostics, error) {
 }
 
 func summarize(ctx context.Context, s Structure) (_ page.Diagnostics, err error) {
-	envelope := s.Analysis.Envelope
-	s.Analysis.Summaries, err = summary.Extract(ctx, envelope.Title, envelope.Language, blocksThat((*page.Block).IsShown, s.Document))
+	s.Analysis.Summaries, err = summary.Extract(ctx, s.SummaryInput())
 	return nil, err
 }
 
 func findEntities(ctx context.Context, s Structure) (diagnostics page.Diagnostics, err error) {
-	envelope := s.Analysis.Envelope
-	s.Analysis.Semantics.Entities, diagnostics, err = entities.Extract(ctx, entities.Input{
-		Blocks: blocksThat((*page.Block).IsMain, s.Document), Title: envelope.Title, Language: envelope.Language, JSONLD: s.Document.JSONLD,
-	})
+	s.Analysis.Semantics.Entities, diagnostics, err = entities.Extract(ctx, s.EntityInput())
 	return diagnostics, err
 }
 
 func findClaims(ctx context.Context, s Structure) (page.Diagnostics, error) {
-	semantics := &s.Analysis.Semantics
-	found, err := claims.Extract(ctx, claims.Input{
-		Blocks: s.Document.Blocks, Entities: semantics.Entities, URL: s.Snapshot.URL(), Language: s.Analysis.Envelope.Language,
-		Judge: s.judge,
-	})
-	semantics.Claims, semantics.Relations = found.Claims, found.Relations
+	found, err := claims.Extract(ctx, s.ClaimInput())
+	s.Analysis.Semantics.Claims, s.Analysis.Semantics.Relations = found.Claims, found.Relations
 	return found.Diagnostics, err
+}
+
+// SummaryInput is what that stage reads. Its trainer reads the same, as do those of the next two.
+func (s Structure) SummaryInput() summary.Input {
+	return summary.Input{
+		Blocks: blocksThat((*page.Block).IsShown, s.Document), Items: s.Analysis.Semantics.Items,
+		Title: s.Analysis.Envelope.Title, Description: metadata.Description(s.Document), Language: s.Analysis.Envelope.Language,
+	}
+}
+
+// EntityInput is what the stage of entities reads.
+func (s Structure) EntityInput() entities.Input {
+	return entities.Input{
+		Blocks: blocksThat((*page.Block).IsMain, s.Document), JSONLD: s.Document.JSONLD,
+		Title: s.Analysis.Envelope.Title, Language: s.Analysis.Envelope.Language, Foreign: s.foreign(),
+	}
+}
+
+// ClaimInput is what the stage of claims reads, once the entities are found.
+func (s Structure) ClaimInput() claims.Input {
+	return claims.Input{
+		Blocks: s.Document.Blocks, Entities: s.Analysis.Semantics.Entities, URL: s.Snapshot.URL(), Judge: s.judge,
+		Title: s.Analysis.Envelope.Title, Site: s.Document.Meta["og:site_name"], Language: s.Analysis.Envelope.Language, Foreign: s.foreign(),
+	}
 }
 
 func blocksThat(are func(*page.Block) bool, doc *segment.Document) []page.Block {

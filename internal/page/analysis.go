@@ -82,6 +82,8 @@ type Summaries struct {
 	TLDR      string       `json:"tl;dr,omitempty"`
 	Abstract  string       `json:"abstract,omitempty"`
 	KeyPoints []string     `json:"keyPoints,omitempty"`
+	// Description is what the page declares of itself. It need not be shown, and has no span.
+	Description string `json:"description,omitempty"`
 	Spans     SummarySpans `json:"spans,omitzero"`
 }
 

@@ -18,8 +18,9 @@ import (
 func analyse(text string) []page.Claim {
 	doc := segment.ParseText(text)
 	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
-	found, _, _ := claims.Find(claims.Input{Blocks: doc.Blocks, Language: metadata.Read(doc, "").Language})
-	return found
+	language := metadata.Read(doc, "").Language
+	found, _ := claims.Extract(context.Background(), claims.Input{Blocks: doc.Blocks, Language: language, Foreign: metadata.ForeignBlocks(language, doc.Blocks)})
+	return found.Claims
 }
 
 // yields reports whether a page that holds only the text has a claim that matches.
@@ -29,7 +30,7 @@ func yields(matches func(page.Claim) bool) func(text string) bool {
 	}
 }
 
-func verdictOf(text string) judge.Verdict { return judge.Trained().Read(judge.Parse(text)) }
+func verdictOf(text string) judge.Verdict { return judge.Read(judge.Parse(text)) }
 
 var measures = []struct {
 	name, file string

@@ -8,6 +8,7 @@ import (
 
 	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/text/sentence"
+	"semantic-browser/tools/fit"
 )
 
 // The web examples were written and labelled by a language model, for what no
@@ -17,6 +18,10 @@ var (
 	webClaims string
 	//go:embed web-reported.tsv
 	webReports string
+	//go:embed web-statements.tsv
+	webStatements string
+	//go:embed web-speakers.tsv
+	webSpeakers string
 )
 
 // webWeight lets the few web examples count beside thousands of others.
@@ -24,7 +29,7 @@ const webWeight = 6
 
 func claimItem(text, set string, positive bool, weight float64) item {
 	s := judge.Parse(text)
-	return item{s, []example{{s.CheckableFeatures(), positive, weight}}, positive, set}
+	return item{s, []fit.Case{{Features: s.CheckableFeatures(), Positive: positive, Weight: weight}}, positive, set}
 }
 
 func (f folder) debateItems() ([]item, error) {
@@ -74,7 +79,7 @@ func (f folder) writtenItems() ([]item, error) {
 		for i, r := range records {
 			if text := strings.TrimRight(r.Text, "[]0123456789 "); source.takes(i, r) && sentence.Ends(text) && !sentence.Asks(text) {
 				// Captions and scraps end in a full stop too.
-				if it := claimItem(text, source.set, source.positive, weightOf(r)); it.sentence.IsStatement() {
+				if it := claimItem(text, source.set, source.positive, weightOf(r)); it.sentence.Statement() > 0 {
 					items = append(items, it)
 				}
 			}
@@ -105,7 +110,7 @@ func (f folder) hedgeItems() ([]item, error) {
 		items[n] = item{sentence: s, positive: r.isPositive(), set: "szeged-wiki"}
 		for i, token := range s.Tokens {
 			if features := s.CueFeatures(i); features != nil {
-				items[n].examples = append(items[n].examples, example{features, r.isCue(token), 1})
+				items[n].examples = append(items[n].examples, fit.Case{Features: features, Positive: r.isCue(token), Weight: 1})
 			}
 		}
 	}
@@ -127,8 +132,8 @@ func (f folder) reportedItems() ([]item, error) {
 func reportedItem(text, set string, positive bool) item {
 	it := item{sentence: judge.Parse(text), positive: positive, set: set}
 	// Only a statement can be a claim, so a question or a photo credit is a miss and teaches nothing.
-	if it.sentence.IsStatement() {
-		it.examples = []example{{it.sentence.ReportedFeatures(), positive, 1}}
+	if it.sentence.Statement() > 0 {
+		it.examples = []fit.Case{{Features: it.sentence.ReportedFeatures(), Positive: positive, Weight: 1}}
 	}
 	return it
 }

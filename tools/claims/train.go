@@ -2,33 +2,31 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"semantic-browser/internal/analyze/claims/judge"
-	"semantic-browser/internal/analyze/claims/linear"
+	"semantic-browser/internal/analyze/linear"
+	"semantic-browser/tools/fit"
 )
 
 // The settings were chosen by cross-validation on the train files.
 var (
-	claimFitting = fitting{
-		fewestUses: 3, decay: 5,
+	claimFitting = fit.Sparse{
+		FewestUses: 3, Decay: 5,
 		// A few general traits deserve more trust than the many rare pairs and triples.
-		trust: map[string]float64{"t": 3, "first": 0.6, "tt": 0.4, "ww": 0.4, "cc": 0.4, "ccc": 0.3},
+		Trust: map[string]float64{"t": 3, "first": 0.6, "tt": 0.4, "ww": 0.4, "cc": 0.4, "ccc": 0.3},
 	}
-	hedgeFitting    = fitting{fewestUses: 3, decay: 4}
-	reportedFitting = fitting{fewestUses: 2, decay: 16}
+	hedgeFitting    = fit.Sparse{FewestUses: 3, Decay: 4}
+	reportedFitting = fit.Sparse{FewestUses: 2, Decay: 16}
 )
 
 // wikipediaRecall is the share of an encyclopedia's statements that must come out as claims, each on its own.
 const wikipediaRecall = 90
 
 type trainer struct {
-	data            folder
-	vectors, models string
+	data                   folder
+	pages, vectors, models string
 }
 
 // train fits each model on the train files, and prints its cross-validated scores.
@@ -43,19 +41,19 @@ func (t trainer) train() error {
 	return t.trainClaims(reported)
 }
 
-func (t trainer) trainAlone(name string, f fitting, read func() ([]item, error)) (linear.Model, error) {
+func (t trainer) trainAlone(name string, f fit.Sparse, read func() ([]item, error)) (linear.Model, error) {
 	items, err := read()
 	if err != nil {
 		return nil, err
 	}
-	scores := f.crossValidate(items)
+	scores := crossValidate(f, items)
 	at := func(threshold float32) tallies {
 		return tallyOf(items, func(i int) bool { return scores[i] > threshold })
 	}
 	threshold := bestThreshold(func(threshold float32) float64 { return at(threshold).pooled().f1() })
 	defer at(threshold).print()
-	model := f.fit(examplesOf(items, noFold))
-	return model, t.save(name, model, threshold)
+	model := f.Fit(examplesOf(items))
+	return model, fit.Save(t.models, name, model, threshold)
 }
 
 // trainClaims tunes the two claim models for the decision that they make together.
@@ -69,20 +67,20 @@ func (t trainer) trainClaims(reported linear.Model) error {
 		return err
 	}
 	debateFitting := claimFitting
-	if debateFitting.vectors, err = readVectors(t.vectors); err != nil {
+	if debateFitting.Vectors, err = fit.ReadVectors(t.vectors); err != nil {
 		return err
 	}
 	// To the expository model every sentence of a debate is talk, which it leaves to the other.
 	all := slices.Concat(debates, written)
 	for i, it := range debates {
-		all[i].examples = []example{{it.examples[0].features, false, 1}}
+		all[i].examples = []fit.Case{{Features: it.examples[0].Features, Positive: false, Weight: 1}}
 	}
-	checkworthy := debateFitting.fit(examplesOf(debates, noFold))
-	worthy := debateFitting.crossValidate(debates)
+	checkworthy := debateFitting.Fit(examplesOf(debates))
+	worthy := crossValidate(debateFitting, debates)
 	for _, it := range written {
-		worthy = append(worthy, checkworthy.Score(it.examples[0].features))
+		worthy = append(worthy, checkworthy.Score(it.examples[0].Features))
 	}
-	expository := claimFitting.crossValidate(all)
+	expository := crossValidate(claimFitting, all)
 	at := jointDecision(all, worthy, expository)
 	expositoryFrom := float32(3)
 	for expositoryFrom > -3 && at(0, expositoryFrom)["wikipedia"].recall() < wikipediaRecall {
@@ -98,29 +96,21 @@ func (t trainer) trainClaims(reported linear.Model) error {
 	}
 	defer jointDecision(all, worthy, expository)(worthyFrom, expositoryFrom).print()
 	return errors.Join(
-		t.save("checkworthy", checkworthy, worthyFrom),
-		t.save("expository", claimFitting.fit(examplesOf(all, noFold)), expositoryFrom))
+		fit.Save(t.models, "checkworthy", checkworthy, worthyFrom),
+		fit.Save(t.models, "expository", claimFitting.Fit(examplesOf(all)), expositoryFrom))
 }
 
 // jointDecision scores a pair of thresholds as the judge would decide, from cross-validated scores.
 func jointDecision(items []item, worthy, expository []float32) func(worthyFrom, expositoryFrom float32) tallies {
 	for i, it := range items {
 		switch s := it.sentence; {
-		case !s.IsStatement():
+		case s.Statement() < 0:
 			worthy[i], expository[i] = -math.MaxFloat32, -math.MaxFloat32
 		case s.Quotes():
 			worthy[i] = math.MaxFloat32
-		case s.Opines():
-			expository[i] = -math.MaxFloat32
 		}
 	}
 	return func(worthyFrom, expositoryFrom float32) tallies {
 		return tallyOf(items, func(i int) bool { return worthy[i] > worthyFrom || expository[i] > expositoryFrom })
 	}
-}
-
-func (t trainer) save(name string, model linear.Model, threshold float32) error {
-	model[linear.Bias] -= threshold
-	fmt.Printf("%s: %d weights, threshold %.1f\n", name, len(model), threshold)
-	return os.WriteFile(filepath.Join(t.models, name+".tsv"), []byte(model.String()), 0o644)
 }

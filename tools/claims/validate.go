@@ -7,18 +7,14 @@ import (
 	"slices"
 
 	"semantic-browser/internal/analyze/claims/judge"
-)
-
-const (
-	folds  = 5
-	noFold = -1
+	"semantic-browser/tools/fit"
 )
 
 // item is one labelled sentence.
 type item struct {
 	sentence *judge.Sentence
 	// examples are what a model scores: the sentence, or each of its possible cues.
-	examples []example
+	examples []fit.Case
 	positive bool
 	// set names where the sentence is from.
 	set string
@@ -27,32 +23,28 @@ type item struct {
 // foldOf keeps runs of sentences together, as neighbours share their subject.
 func foldOf(i int) int {
 	const run = 25
-	return i / run % folds
+	return i / run % fit.Folds
 }
 
-// examplesOf returns the examples outside one fold.
-func examplesOf(items []item, heldOut int) []example {
-	var examples []example
-	for i, it := range items {
-		if foldOf(i) != heldOut {
-			examples = append(examples, it.examples...)
-		}
+func examplesOf(items []item) (examples []fit.Case) {
+	for _, it := range items {
+		examples = append(examples, it.examples...)
 	}
 	return examples
 }
 
 // crossValidate gives each item the highest score of its examples, by a model that never saw it.
-func (f fitting) crossValidate(items []item) []float32 {
+func crossValidate(f fit.Sparse, items []item) []float32 {
+	var folds []int
+	for i, it := range items {
+		folds = append(folds, slices.Repeat([]int{foldOf(i)}, len(it.examples))...)
+	}
+	models := f.CrossValidate(examplesOf(items), func(i int) int { return folds[i] })
 	scores := make([]float32, len(items))
-	for fold := range folds {
-		model := f.fit(examplesOf(items, fold))
-		for i, it := range items {
-			if foldOf(i) == fold {
-				scores[i] = -math.MaxFloat32
-				for _, e := range it.examples {
-					scores[i] = max(scores[i], model.Score(e.features))
-				}
-			}
+	for i, it := range items {
+		scores[i] = -math.MaxFloat32
+		for _, e := range it.examples {
+			scores[i] = max(scores[i], models[foldOf(i)].Score(e.Features))
 		}
 	}
 	return scores

@@ -2,13 +2,12 @@ package main
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"strings"
 
-	"semantic-browser/internal/analyze/claims/linear"
+	"semantic-browser/internal/analyze/linear"
 	"semantic-browser/internal/text"
 	"semantic-browser/internal/text/sentence"
+	"semantic-browser/tools/fit"
 )
 
 // verbSources give running text of many kinds. Their labels are not used.
@@ -49,7 +48,7 @@ func listVerbs(data folder, models string) error {
 			verbs[word] = float32(math.Log((asVerb + 0.5) / (used.afterArticle + 0.5)))
 		}
 	}
-	return os.WriteFile(filepath.Join(models, "verbs.tsv"), []byte(verbs.String()), 0o644)
+	return fit.Save(models, "verbs", verbs, 0)
 }
 
 func countUsage(words map[string]usage, tokens []sentence.Token) {

@@ -6,6 +6,9 @@
 //	entities features   "word" → {"folded", "key", "shape", "pieces"}
 //	entities tag        "text" → the number of names that the tagger marks
 //	entities find       "text" → [{"start", "end", "type"}, …], as the service reports them
+//	entities profiles   "text" → its names, as the reviser gets them
+//
+// `entities lessons PAGES` writes the same for the labelled names of real pages.
 package main
 
 import (
@@ -16,6 +19,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"semantic-browser/internal/analyze/entities"
@@ -29,14 +33,18 @@ var commands = map[string]func(text string) any{
 	"features": features,
 	"tag":      func(text string) any { return len(tagger.Tag(context.Background(), text, token.Split(text))) },
 	"find":     find,
+	"profiles": profiles,
 }
 
 func main() {
-	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: entities tokens|features|tag|find < lines.jsonl")
-		os.Exit(2)
+	err := errors.New("usage: entities tokens|features|tag|find|profiles < lines.jsonl, or entities lessons PAGES")
+	switch args := os.Args[1:]; {
+	case len(args) == 1 && commands[args[0]] != nil:
+		err = answer(os.Stdin, os.Stdout, commands[args[0]])
+	case len(args) == 2 && args[0] == "lessons":
+		err = writeLessons(args[1], os.Stdout)
 	}
-	if err := answer(os.Stdin, os.Stdout, commands[os.Args[1]]); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "entities:", err)
 		os.Exit(1)
 	}
@@ -73,10 +81,18 @@ func features(word string) any {
 	return map[string]any{"folded": folded, "key": token.Key(folded), "shape": token.Shape(word), "pieces": token.Pieces(folded)}
 }
 
-// find reads the text as an English page of one paragraph.
+// paragraphs is an English page with a paragraph for each part of a text that ¶ marks off.
+func paragraphs(text string) entities.Input {
+	in, start := entities.Input{Language: "en"}, 0
+	for part := range strings.SplitSeq(text, "¶") {
+		end := start + utf8.RuneCountInString(part)
+		in.Blocks, start = append(in.Blocks, page.Block{Kind: page.KindParagraph, Text: part, Span: page.Span{start, end}}), end+1
+	}
+	return in
+}
+
 func find(text string) any {
-	block := page.Block{Kind: page.KindParagraph, Text: text, Span: page.Span{0, utf8.RuneCountInString(text)}}
-	found, _ := entities.Find(entities.Input{Blocks: []page.Block{block}, Language: "en"})
+	found, _ := entities.Find(paragraphs(text))
 	mentions := []map[string]any{}
 	for _, entity := range found {
 		for _, m := range entity.Mentions {

@@ -1,10 +1,12 @@
-// Command summary scores the summaries by ROUGE-1, beside the lead sentences.
+// Command summary scores the summaries by ROUGE-1, beside the lead sentences, and trains their models.
 //
-//	summary DATA
+//	summary eval SUMMARIES
+//	summary train PAGES VECTORS MODELS
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,15 +42,24 @@ var systems = []struct {
 }
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: summary DATA")
-		os.Exit(2)
+	err := errors.New("usage: summary eval SUMMARIES | summary train PAGES VECTORS MODELS")
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == "eval":
+		err = evaluate(args[1])
+	case len(args) == 4 && args[0] == "train":
+		err = train(args[1], args[2], args[3])
 	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "summary:", err)
+		os.Exit(1)
+	}
+}
+
+func evaluate(dir string) error {
 	for _, set := range []string{"gum", "scitldr"} {
-		documents, err := corpus.Read[document](filepath.Join(os.Args[1], set+"-dev.jsonl.gz"))
+		documents, err := corpus.Read[document](filepath.Join(dir, set+"-dev.jsonl.gz"))
 		if err != nil {
-			fmt.Fprintln(os.Stderr, "summary:", err)
-			os.Exit(1)
+			return err
 		}
 		for _, system := range systems {
 			var sum float64
@@ -58,6 +69,7 @@ func main() {
 			fmt.Printf("%-8s %-20s ROUGE-1 %.1f\n", set, system.name, 100*sum/float64(len(documents)))
 		}
 	}
+	return nil
 }
 
 // summaries reads the document as the service reads plain text. Unlike lead, it is not told the headings.
@@ -65,7 +77,9 @@ func (d document) summaries(title string) page.Summaries {
 	doc := segment.ParseText(d.Text)
 	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 	language := metadata.Read(doc, "").Language
-	return summary.Of(title, language, slices.DeleteFunc(doc.Blocks, func(block page.Block) bool { return !block.IsMain() }))
+	blocks := slices.DeleteFunc(doc.Blocks, func(block page.Block) bool { return !block.IsMain() })
+	summaries, _ := summary.Extract(context.Background(), summary.Input{Blocks: blocks, Title: title, Language: language})
+	return summaries
 }
 
 func (d document) lead(count int) string {

@@ -12,29 +12,36 @@ import (
 	"semantic-browser/internal/analyze/prose"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 	"semantic-browser/internal/text/sentence"
 )
 
 // Model names the trained models in an analysis's provenance.
-const Model = "claims-linear-4"
+const Model = "claims-linear-5"
 
 // Input is one page.
 type Input struct {
 	// Blocks holds the boilerplate too, where footnotes may lie. Only main blocks yield claims.
 	Blocks   []page.Block
 	Entities []page.Entity
+	// Title and Site, the name of the site, say what a claim is about. Either may be empty.
+	Title, Site string
 	// URL is the page's address, which tells its own footnotes from other pages.
 	URL string
 	// Language is a BCP 47 tag, or empty.
 	Language string
+	// Foreign holds the ids of the blocks that are not in English.
+	Foreign map[string]bool
 	// Judge may be nil. Only figures and tables are then compared.
 	Judge Judge
 }
 
-// found is a claim with what its relations are worked out from.
-type found struct {
+// Draft is a statement or a row that may be a claim, with what its relations are worked out from.
+type Draft struct {
 	page.Claim
-	standing judge.Standing
+	verdict judge.Verdict
+	// Antecedents are the names that were weighed for its context.
+	Antecedents []Antecedent
 	// key is equal for claims that are the same.
 	key string
 	// block is the place in Input.Blocks of the first evidence.
@@ -51,12 +58,6 @@ type reach struct {
 	span  page.Span
 }
 
-// Find is Extract without a context.
-func Find(in Input) ([]page.Claim, []page.Relation, page.Diagnostics) {
-	result, _ := Extract(context.Background(), in)
-	return result.Claims, result.Relations, result.Diagnostics
-}
-
 // Result is what a page claims, in page order. Neither Claims nor Relations is nil.
 type Result struct {
 	Claims      []page.Claim
@@ -66,11 +67,9 @@ type Result struct {
 
 // Extract finds a page's claims and their relations. An error is the context's or the judge's.
 func Extract(ctx context.Context, in Input) (Result, error) {
-	f := finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*found{}, texts: texts{}}
-	drafts := f.read(ctx)
-	bar := barOf(drafts)
-	for _, draft := range until.Done(ctx, drafts) {
-		if draft.standing >= bar {
+	f := newFinder(in)
+	for draft, features := range f.drafts(ctx) {
+		if f.rate(draft, features) {
 			f.add(draft)
 		}
 	}
@@ -88,23 +87,40 @@ func Extract(ctx context.Context, in Input) (Result, error) {
 
 type finder struct {
 	Input
-	mentions    []mention
-	claims      []*found
-	byKey       map[string]*found
+	mentions []mention
+	// drafted counts the statements and rows, and meanOdds is how checkable they are.
+	drafted  int
+	meanOdds float64
+	// subject is the last name that opened a statement.
+	subject     mention
+	claims      []*Draft
+	byKey       map[string]*Draft
 	texts       texts
 	diagnostics page.Diagnostics
 }
 
+func newFinder(in Input) *finder {
+	return &finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*Draft{}, texts: texts{}}
+}
+
+const languageUnsupported = "claims_language_unsupported"
+
 // read returns the statements and table rows of the main blocks.
-func (f *finder) read(ctx context.Context) []*found {
-	var drafts []*found
-	readable := f.checkLanguage()
+func (f *finder) read(ctx context.Context) []*Draft {
+	var drafts []*Draft
+	readable := text.CountsAsEnglish(f.Language)
+	if !readable {
+		f.diagnostics.Add(languageUnsupported,
+			"claims in prose are found in English only, and this page is in %q; table rows were still read", text.BaseLanguage(f.Language))
+	} else if len(f.Foreign) > 0 {
+		f.diagnostics.Add(languageUnsupported, "claims in prose are found in English only, so paragraphs in other languages were skipped")
+	}
 	for i := range until.Done(ctx, f.Blocks) {
 		switch block := &f.Blocks[i]; {
 		case !block.IsMain():
 		case block.Kind == page.KindTable && block.Table != nil:
 			drafts = append(drafts, f.readTable(ctx, i)...)
-		case readable && holdsProse(block):
+		case readable && !f.Foreign[block.ID] && holdsProse(block):
 			drafts = append(drafts, f.readProse(ctx, i)...)
 		}
 	}
@@ -123,51 +139,32 @@ func holdsProse(block *page.Block) bool {
 const longestSentence = 64 << 10
 
 // readProse returns a block's statements, claims or not.
-func (f *finder) readProse(ctx context.Context, at int) []*found {
-	var statements []*found
+func (f *finder) readProse(ctx context.Context, at int) []*Draft {
+	var statements []*Draft
 	block := &f.Blocks[at]
 	quotes := quotationAt(f.Blocks, at)
 	sentences := prose.At(f.Blocks, at)
 	doubleSpeechMarks(ctx, sentences)
 	for _, s := range until.Done(ctx, sentences) {
 		parsed := judge.Parse(s.Plain[:min(len(s.Plain), longestSentence)])
-		verdict := quotes.attribute(parsed, judge.Trained().Read(parsed))
-		if f.skipsForeign(parsed.Tokens) || verdict.Standing == judge.NoStatement || s.Interrupted || isCovered(block, s.Span) {
+		verdict := quotes.attribute(parsed, judge.Read(parsed))
+		if verdict.Statement == judge.Never || s.Interrupted || isCovered(block, s.Span) {
 			continue
 		}
-		statements = append(statements, &found{
+		statements = append(statements, &Draft{
 			Claim: page.Claim{
 				Text: s.Text, Span: s.Span, Stance: verdict.Stance, Speaker: verdict.Speaker, Hedge: verdict.Hedge,
 				Evidence: []page.Evidence{{Block: block.ID, Span: s.Span}},
 			},
-			standing: verdict.Standing, key: s.Text + "\x00" + string(verdict.Stance) + verdict.Speaker,
+			verdict: verdict, key: s.Text + "\x00" + string(verdict.Stance) + verdict.Speaker,
 			block: at, reaches: []reach{{block, s.Reach}}, prose: parsed,
 		})
 	}
 	return statements
 }
 
-// barOf returns the standing that makes a claim on this page. "Tuples are
-// immutable" is one in a manual, while "Leaders are decisive" in a speech is not.
-func barOf(drafts []*found) judge.Standing {
-	statements, expository := 0, 0
-	for _, draft := range drafts {
-		if draft.prose != nil {
-			statements++
-		}
-		if draft.standing == judge.Expository {
-			expository++
-		}
-	}
-	// Few of a debate's statements are expository, and most of an encyclopedia's.
-	if 3*expository >= statements {
-		return judge.Plain
-	}
-	return judge.Checkable
-}
-
 // add keeps a claim. One that the page repeats word for word gains evidence instead.
-func (f *finder) add(claim *found) {
+func (f *finder) add(claim *Draft) {
 	if first, repeated := f.byKey[claim.key]; repeated {
 		first.Evidence = append(first.Evidence, claim.Evidence...)
 		first.reaches = append(first.reaches, claim.reaches...)

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/analyze/claims"
+	"semantic-browser/internal/analyze/metadata"
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/page"
 )
@@ -35,8 +36,11 @@ func findWith(t testing.TB, judge claims.Judge, html, language string, entities 
 	t.Helper()
 	doc, err := segment.Parse(t.Context(), html, address)
 	require.NoError(t, err)
-	r := result{doc: doc}
-	r.claims, r.relations, r.diagnostics = claims.Find(claims.Input{Blocks: doc.Blocks, Entities: entities, URL: address, Language: language, Judge: judge})
+	found, err := claims.Extract(t.Context(), claims.Input{
+		Blocks: doc.Blocks, Entities: entities, URL: address, Language: language, Foreign: metadata.ForeignBlocks(language, doc.Blocks), Judge: judge,
+	})
+	require.NoError(t, err)
+	r := result{doc, found.Claims, found.Relations, found.Diagnostics}
 	r.requireSound(t, entities)
 	return r
 }
@@ -109,8 +113,9 @@ func TestFind(t *testing.T) {
 			<table><tr><td>1.<td>First story<tr><td>2.<td>Second story</table><p>The footer was added in 2001.</p>`, address)
 		require.NoError(t, err)
 		doc.Blocks[len(doc.Blocks)-1].Region = page.RegionBoilerplate
-		found, _, _ := claims.Find(claims.Input{Blocks: doc.Blocks, Language: "en-GB"})
-		assert.Equal(t, []string{"Zoë Straße opened in 1932."}, result{claims: found}.texts())
+		found, err := claims.Extract(t.Context(), claims.Input{Blocks: doc.Blocks, Language: "en-GB"})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"Zoë Straße opened in 1932."}, result{claims: found.Claims}.texts())
 	})
 
 	t.Run("GivesAQuotationToWhoeverSignsIt", func(t *testing.T) {
@@ -154,8 +159,8 @@ func TestFind(t *testing.T) {
 	})
 
 	t.Run("TakesPlainStatementsOnAnExpositoryPage", func(t *testing.T) {
-		r := find(t, "<p>The language was released in 1991 by a Dutch research institute. The company is profitable. I love it.</p>", "en")
-		assert.Equal(t, []string{"The language was released in 1991 by a Dutch research institute.", "The company is profitable."}, r.texts())
+		r := find(t, "<p>The language was released in 1991 by a Dutch research institute. Tuples are immutable. I love it.</p>", "en")
+		assert.Equal(t, []string{"The language was released in 1991 by a Dutch research institute.", "Tuples are immutable."}, r.texts())
 	})
 
 	t.Run("FollowsASpeakerThroughAQuotation", func(t *testing.T) {
@@ -216,7 +221,7 @@ func BenchmarkFind(b *testing.B) {
 		b.Run(strconv.Itoa(sentences), func(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
-				claims.Find(claims.Input{Blocks: blocks, Language: "en"})
+				_, _ = claims.Extract(b.Context(), claims.Input{Blocks: blocks, Language: "en"})
 			}
 		})
 	}

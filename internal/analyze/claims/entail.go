@@ -37,7 +37,7 @@ const (
 
 // sentenceClaim is a claim in prose, with what says whether another is about the same thing.
 type sentenceClaim struct {
-	*found
+	*Draft
 	// words are what is claimed, without a speaker, and letters the same without case, spaces or punctuation.
 	words, letters string
 	terms          map[string]bool
@@ -125,8 +125,8 @@ func repeats(long, short *sentenceClaim) bool {
 // pointers stand for something that another sentence names.
 var pointers = sentence.Set(`it its he his she her they their this these those i my we our you your it's here there`)
 
-func (f *finder) readClaim(claim *found) *sentenceClaim {
-	c := &sentenceClaim{found: claim, terms: map[string]bool{}}
+func (f *finder) readClaim(claim *Draft) *sentenceClaim {
+	c := &sentenceClaim{Draft: claim, terms: map[string]bool{}}
 	tokens := claim.prose.Content()
 	for len(tokens) > 0 && !tokens[len(tokens)-1].IsWord() {
 		tokens = tokens[:len(tokens)-1]

@@ -25,7 +25,7 @@ var (
 const nearbyBlocks = 4
 
 type mention struct {
-	entity string
+	entity *page.Entity
 	span   page.Span
 }
 
@@ -34,7 +34,7 @@ func (f *finder) refer(ctx context.Context, out *relations, s *site) {
 	exhibits := f.exhibits()
 	for _, claim := range until.Done(ctx, f.claims) {
 		for _, named := range mentionsIn(f.mentions, claim.Span) {
-			out.add(page.RelationRefersTo, claim.ID, named.entity)
+			out.add(page.RelationRefersTo, claim.ID, named.entity.ID)
 		}
 		if claim.prose == nil {
 			continue
@@ -65,9 +65,9 @@ func mentionsIn(mentions []mention, span page.Span) []mention {
 
 func mentionsOf(entities []page.Entity) []mention {
 	var mentions []mention
-	for _, entity := range entities {
-		for _, place := range entity.Mentions {
-			mentions = append(mentions, mention{entity.ID, place.Span})
+	for i := range entities {
+		for _, place := range entities[i].Mentions {
+			mentions = append(mentions, mention{&entities[i], place.Span})
 		}
 	}
 	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(a.span.Start(), b.span.Start()) })

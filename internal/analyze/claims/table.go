@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"semantic-browser/internal/analyze/claims/judge"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
@@ -16,8 +15,8 @@ import (
 var bareRank = regexp.MustCompile(`^\d{1,3}[.)]$`)
 
 // readTable makes a claim of each row that says something of something: it has two cells that differ.
-func (f *finder) readTable(ctx context.Context, at int) []*found {
-	var rows []*found
+func (f *finder) readTable(ctx context.Context, at int) []*Draft {
+	var rows []*Draft
 	block := &f.Blocks[at]
 	table := block.Table
 	heads := page.Digest(slices.Concat(block.Path, []string{table.Caption}, table.Columns)...)
@@ -31,9 +30,9 @@ func (f *finder) readTable(ctx context.Context, at int) []*found {
 		if text == "" {
 			continue
 		}
-		rows = append(rows, &found{
-			Claim:    page.Claim{Text: text, Span: span, Stance: page.StanceAsserted, Hedge: page.HedgeLow, Evidence: evidence},
-			standing: judge.Checkable, key: text + "\x00" + heads,
+		rows = append(rows, &Draft{
+			Claim: page.Claim{Text: text, Span: span, Context: f.rowContext(block, columns), Stance: page.StanceAsserted, Hedge: page.HedgeLow, Evidence: evidence},
+			key:   text + "\x00" + heads,
 			block: at, reaches: []reach{{block, span}}, row: row,
 		})
 	}

@@ -3,6 +3,7 @@ package entities
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/entities/token"
@@ -146,16 +147,25 @@ func (g *gazetteer) mentionAt(p *passage, first int, tagged []mention, h habits)
 		}
 	}
 	m := mention{tagger.Name{First: first, End: end, Type: name.kind}, p, name.stated}
-	return m, !m.isFragment() && !m.isDate() && !m.isCommonWord()
+	return m, !m.isFragment()
 }
 
-// isFragment reports whether one word is only part of a path or a longer name.
+// isFragment reports whether one word is only part of a path or a longer name, or no surname at all.
 func (m *mention) isFragment() bool {
 	p := m.passage
 	if m.End-m.First > 1 {
 		return false
 	}
 	inPath := token.Glued(p.tokens, m.First) && slices.Contains([]string{"\\", ".", "@", "#"}, p.wordAt(m.First-1))
-	inLongerName := !p.titled && startsUpper(p.wordAt(m.End)) && m.Type == page.EntityPerson
-	return inPath || inLongerName
+	return inPath || m.Type == page.EntityPerson && !p.titled && (startsUpper(p.wordAt(m.End)) || allOrdinary(m.words()) && !m.acts())
+}
+
+// personVerbs are what people do and months do not, besides verbs in -ed.
+var personVerbs = setOf("said says told wrote spoke thinks won lost kept took made gave met left led became")
+
+// acts tells "May said" and "Mrs May" from "in May" and "Brown rice".
+func (m *mention) acts() bool {
+	before, after := m.passage.wordAt(m.First-1), m.passage.wordAt(m.End)
+	hasTitle := strings.HasPrefix(before, "Mr") || before == "." && strings.HasPrefix(m.passage.wordAt(m.First-2), "Mr")
+	return hasTitle || (before == "and" || !minorWords[strings.ToLower(before)]) && (personVerbs[after] || strings.HasSuffix(after, "ed"))
 }

@@ -14,7 +14,7 @@ import (
 // maxNameTokens is past any real name, and bounds the work for each word.
 const maxNameTokens = 24
 
-// How sure the tagger must be, in log odds, where the spelling gives no support.
+// How sure the tagger is, in log odds.
 const (
 	likely  = 2 * tagger.ScoreUnit
 	certain = 4 * tagger.ScoreUnit
@@ -51,15 +51,17 @@ func (m *mention) strayStop() int {
 	return 0
 }
 
+func (m *mention) isTagged() bool { return m.Scores != typeScores{} }
+
 func (m *mention) confidence() int { return slices.Max(m.Scores[:]) }
 
 func (m *mention) score(kind page.EntityType) int {
 	return m.Scores[slices.Index(tagger.Types[:], kind)]
 }
 
-// tag sets the passage's mentions to the tagger's names that can be trusted.
+// tag sets the passage's mentions to the tagger's names, cut to what the page shows.
 func (p *passage) tag(ctx context.Context, h habits) {
-	names, taken := p.names(ctx), 0
+	names, taken := tagger.Tag(ctx, p.block.Text, p.tokens), 0
 	for i, name := range until.Done(ctx, names) {
 		if name.End-name.First > maxNameTokens {
 			continue
@@ -70,7 +72,7 @@ func (p *passage) tag(ctx context.Context, h habits) {
 		}
 		m.fillLink(taken, free)
 		for _, part := range m.split() {
-			if part.trim(); part.isWellFormed() && !part.isIdentifier(h) && part.isConvincing(h) {
+			if part.trim(); part.isWellFormed() && !part.isIdentifier(h) {
 				p.mentions = append(p.mentions, part)
 			}
 		}
@@ -157,30 +159,4 @@ func (m *mention) isIdentifier(h habits) bool {
 		return w.code || strings.ContainsAny(w.text, "_@/") || strings.HasPrefix(w.text, "www.") ||
 			h.code[w.text] && (isLower(w.text) || tagger.UsageOf(w.folded) == tagger.Unknown)
 	})
-}
-
-// isConvincing asks more of the tagger the less the spelling looks like a name.
-func (m *mention) isConvincing(h habits) bool {
-	p, words := m.passage, m.words()
-	ordinary := allOrdinary(words)
-	switch {
-	case m.definedAcronym() != "" && startsUpper(words[len(words)-1].text):
-		return true
-	case len(words) == 1 && h.isJargon(words[0]), m.isDate():
-		return false
-	case !hasUpper(m.text()) && m.Type == page.EntityProduct: // as often a command
-		return !ordinary && len(words[0].text) > 2 && m.confidence() >= likely
-	case !hasUpper(m.text()):
-		return slices.ContainsFunc(words, isUsuallyCapitalised) || !ordinary && m.confidence() >= certain
-	case p.titled && ordinary:
-		isPersonOrPlace := m.Type == page.EntityPerson || m.Type == page.EntityLocation
-		return isPersonOrPlace && m.confidence() >= certain && !h.alsoSmall(words)
-	case p.titled:
-		return m.confidence() >= likely
-	case ordinary && len(words) == 1 && h.alsoSmall(words):
-		return !p.capitalIsForced(m.First) && m.confidence() >= certain
-	case ordinary, isLower(words[len(words)-1].text), len(words) == 1 && isUpper(words[0].text) && !isUsuallyCapitalised(words[0]):
-		return m.confidence() >= likely
-	}
-	return true
 }

@@ -17,7 +17,7 @@ func keyOf(name string) string {
 	}
 	var parts []string
 	for _, t := range token.Split(name) {
-		part := token.Fold(inFull(t.In(name)))
+		part := token.Fold(token.InFull(t.In(name)))
 		if usual, ok := usualWords[part]; ok {
 			part = usual
 		}

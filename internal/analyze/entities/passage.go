@@ -10,6 +10,7 @@ import (
 	"semantic-browser/internal/analyze/entities/token"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // wrappedLineBytes is the least length of a line that was broken only to fit,
@@ -23,7 +24,6 @@ type passage struct {
 	words  []word        // one for each token
 	// titled is set when capitals say nothing, since no word is without one.
 	titled   bool
-	foreign  bool
 	mentions []mention
 }
 
@@ -58,9 +58,25 @@ func wholeBlock(ctx context.Context, block *page.Block) *passage {
 		if span := (page.Span{start, points}); footnotes.at(span) == 0 {
 			p.tokens = append(p.tokens, t)
 			p.words = append(p.words, word{text, token.Fold(text), span, code.at(span) > 0, links.at(span)})
+			if stop := len(p.words) - 2; p.isInnerStop(stop) {
+				p.words[stop-1].text, p.words[stop-1].span[1], p.tokens[stop-1].End = p.words[stop-1].text+".", p.words[stop].span.End(), p.tokens[stop].End
+				p.words, p.tokens = slices.Delete(p.words, stop, stop+1), append(p.tokens[:stop], t)
+			}
 		}
 	}
 	return p
+}
+
+// isInnerStop reports whether a token is an abbreviation's stop, and the sentence goes on.
+func (p *passage) isInnerStop(i int) bool {
+	short, next := p.wordAt(i-1), p.wordAt(i+1)
+	if p.wordAt(i) != "." || token.InFull(short) == short {
+		return false
+	}
+	// A state ends a name, and so does "Police Dept. Officers came".
+	isPlural := strings.HasSuffix(next, "s") && !strings.HasSuffix(next, "ss") && allOrdinary(p.words[i+1:i+2])
+	return !startsUpper(next) || token.InFull(next) != next ||
+		token.ShortStates[short] == "" && !text.StopWords("en")[p.words[i+1].folded] && (!isPlural || !startsUpper(p.wordAt(i-2)))
 }
 
 // appendPassages cuts a block at its cells and short lines.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
@@ -13,6 +12,7 @@ import (
 // cluster gathers the mentions of one entity.
 type cluster struct {
 	key      string
+	inTitle  bool
 	stated   *statement
 	mentions []*reference
 }
@@ -26,7 +26,7 @@ type reference struct {
 }
 
 // resolve decides which mentions name the same entity.
-func resolve(ctx context.Context, mentions []mention, title string) []page.Entity {
+func resolve(ctx context.Context, mentions []mention, titleKey string) []*cluster {
 	references, keys := make([]reference, len(mentions)), map[string]string{}
 	keyFor := func(name string) string {
 		if keys[name] == "" {
@@ -44,13 +44,8 @@ func resolve(ctx context.Context, mentions []mention, title string) []page.Entit
 	}
 	expandAcronyms(ctx, references)
 	expandProducts(ctx, references)
-	expandPeople(ctx, references, " "+keyOf(title[:min(len(title), maxNameBytes)])+" ")
-
-	entities := []page.Entity{}
-	for _, c := range until.Done(ctx, clustersOf(ctx, references)) {
-		entities = append(entities, c.entity())
-	}
-	return entities
+	expandPeople(ctx, references, titleKey)
+	return clustersOf(ctx, references)
 }
 
 func clustersOf(ctx context.Context, references []reference) []*cluster {
@@ -128,13 +123,10 @@ func expandPeople(ctx context.Context, references []reference, titleKey string) 
 	inTitle := func(key string) bool { return strings.Contains(titleKey, " "+key+" ") }
 	meant := map[string]string{}
 	note := func(r *reference) {
-		if r.kind() != page.EntityPerson {
+		if r.kind() != page.EntityPerson || r.stated == nil && r.confidence() < likely {
 			return
 		}
 		for _, short := range shortForms(r.key) {
-			if !r.isSureOf(short) {
-				continue
-			}
 			if current, ok := meant[short]; !ok || current != r.key && !inTitle(current) {
 				meant[short] = r.key
 			}
@@ -184,14 +176,6 @@ func shortForms(key string) []string {
 	return forms
 }
 
-// isSureOf keeps a slip such as "Alison Certificate" from claiming every "Alison".
-func (r *reference) isSureOf(short string) bool {
-	if words := r.words(); allOrdinary(words[len(words)-1:]) {
-		return r.stated != nil || r.confidence() >= certain || r.confidence() >= likely && strings.HasSuffix(r.key, " "+short)
-	}
-	return r.stated != nil || r.confidence() > 0
-}
-
 func (r *reference) kind() page.EntityType {
 	if r.stated != nil {
 		return r.stated.kind
@@ -201,14 +185,14 @@ func (r *reference) kind() page.EntityType {
 
 // mayBePerson leaves "in Washington" a place on a page about George Washington.
 func (r *reference) mayBePerson() bool {
-	if r.kind() == page.EntityPerson || r.stated != nil || r.confidence() == 0 {
+	if r.kind() == page.EntityPerson || r.stated != nil || !r.isTagged() {
 		return r.kind() == page.EntityPerson
 	}
 	return r.confidence()-r.score(page.EntityPerson) < likely
 }
 
-func (c *cluster) entity() page.Entity {
-	kind := c.kind()
+// Entity gives the name a type.
+func (c *cluster) Entity(kind page.EntityType) page.Entity {
 	entity := page.Entity{ID: idOf(c.key, kind), Name: c.name(), Type: kind, Mentions: make([]page.Mention, len(c.mentions))}
 	seen := map[string]bool{entity.Name: true}
 	for i, r := range c.mentions {
@@ -220,27 +204,15 @@ func (c *cluster) entity() page.Entity {
 	return entity
 }
 
-// kind is what the JSON-LD states, or else the vote of the mentions, in which
-// the surer ones count for more.
-func (c *cluster) kind() page.EntityType {
-	if c.stated != nil {
-		return c.stated.kind
-	}
-	var votes [len(tagger.Types)]int
-	for _, r := range c.mentions {
-		votes[slices.Index(tagger.Types[:], r.Type)] += 1 + max(r.score(r.Type), 0)
-	}
-	if kind := tagger.Types[slices.Index(votes[:], slices.Max(votes[:]))]; kind != page.EntityPerson {
-		return kind
-	}
-	return c.personOrBrand()
-}
-
-// name is the first spelling of the full name, for choice from running text.
 func (c *cluster) name() string {
 	if c.stated != nil && keyOf(c.stated.name) == c.key {
 		return c.stated.name
 	}
+	return c.fullest().name
+}
+
+// fullest is the first mention of the full name, for choice from running text.
+func (c *cluster) fullest() *reference {
 	merit := func(r *reference) int {
 		total := 0
 		for _, good := range []bool{r.own == c.key, hasUpper(r.name), !isUpper(r.name), !r.passage.titled} {
@@ -250,7 +222,7 @@ func (c *cluster) name() string {
 		}
 		return total
 	}
-	return slices.MaxFunc(c.mentions, func(a, b *reference) int { return merit(a) - merit(b) }).name
+	return slices.MaxFunc(c.mentions, func(a, b *reference) int { return merit(a) - merit(b) })
 }
 
 // appendUnmentioned adds the stated entities that are not among those found.

@@ -77,7 +77,9 @@ func (f *finder) shownPosts() (posts []page.Item) {
 		isAsked := f.IsIn(post.Element, view.Question) || f.Is(f.ElementAt(post.Text.Span), view.Question)
 		switch {
 		case f.IsIn(post.Element, view.Answer) && !f.IsIn(post.Element, view.Comment):
-			kind = answer
+			if kind = answer; len(posts) > 0 && posts[0].Type == question && f.IsIn(post.Element, view.Accepted) {
+				fields(posts[0].Fields).set("acceptedAnswer", post.Text)
+			}
 		case i == 0 && f.IsThread && isAsked:
 			kind = question
 			item.set("name", f.heading())

@@ -60,7 +60,7 @@ func sample(blocks []page.Block, minBytes int) string {
 	var prose strings.Builder
 	for i := 0; i < len(blocks) && prose.Len() < sampleBytes; i++ {
 		block := &blocks[i]
-		if block.IsMain() && block.Kind != page.KindCode && block.Role != page.RoleFormula && len(block.Text) >= minBytes {
+		if holdsProse(block) && len(block.Text) >= minBytes {
 			prose.WriteString(strings.ToValidUTF8(block.Text[:min(len(block.Text), sampleBytes/3)], ""))
 			prose.WriteByte(' ')
 		}
@@ -91,8 +91,27 @@ var rare = whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{
 
 // MayBeEnglish is also true of a text that is too short to tell.
 func MayBeEnglish(words string) bool {
+	if hasGrammarOf("en", words) {
+		return true
+	}
 	guess := detect(words)
-	return guess == "" || guess == "en" || hasGrammarOf("en", words)
+	return guess == "" || guess == "en"
+}
+
+// ForeignBlocks returns the ids of an English page's main blocks that are in another language.
+func ForeignBlocks(language string, blocks []page.Block) map[string]bool {
+	foreign := map[string]bool{}
+	for i := 0; i < len(blocks) && text.CountsAsEnglish(language); i++ {
+		if block := &blocks[i]; holdsProse(block) && block.Kind != page.KindTable && len(block.Text) >= minSentenceBytes &&
+			!MayBeEnglish(text.Clip(block.Text, sampleBytes)) {
+			foreign[block.ID] = true
+		}
+	}
+	return foreign
+}
+
+func holdsProse(block *page.Block) bool {
+	return block.IsMain() && block.Kind != page.KindCode && block.Role != page.RoleFormula
 }
 
 // detect returns the ISO 639 code of a text's language, or "" when in doubt.

@@ -12,6 +12,7 @@ import (
 	"semantic-browser/internal/analyze/thread"
 	"semantic-browser/internal/analyze/view"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // Metadata describes a page. What is unknown is empty, except that Language is then "und".
@@ -85,6 +86,14 @@ func Read(doc *segment.Document, address string) Metadata {
 		m.Diagnostics.Add("page_continues", "the text goes on at %s; read that page for the rest", page.PublicURL(m.Next))
 	}
 	return m
+}
+
+// Description returns what a page declares itself to be about, or "".
+func Description(doc *segment.Document) string {
+	const maxBytes = 1000 // Some pages put their whole text there.
+	return firstOf(func(declared string) string {
+		return strings.Join(strings.Fields(html.UnescapeString(text.Clip(declared, maxBytes))), " ")
+	}, doc.Meta["description"], doc.Meta["og:description"], doc.Meta["twitter:description"])
 }
 
 // Overrule says that the page shows another value for a field than its markup declares.

@@ -15,11 +15,13 @@ func (g *Graph) readScript(script string, ids identified) {
 	}
 	// A script may hold several objects, with or without a list around them.
 	if start := strings.IndexByte(script, '{'); start >= 0 {
+		objects := script[start:max(start+1, strings.LastIndexByte(script, '}')+1)]
+		g.Malformed = g.Malformed || !gjson.Valid("["+squeeze(objects)+"]")
 		gjson.Parse("[" + script[start:] + "]").ForEach(func(_, object gjson.Result) bool {
 			if object.IsObject() {
 				g.addRoot(g.readObject(object, ids, 0))
 			}
-			return g.nodes <= maxNodes
+			return !g.Truncated || len(g.All) < maxNodes
 		})
 	}
 }

@@ -23,8 +23,10 @@ type Graph struct {
 	Roots []*Node
 	// Truncated is set if the markup had too many nodes, or nested them too deeply.
 	Truncated bool
-
-	nodes int
+	// Malformed is set if a script is not JSON. It is read all the same.
+	Malformed bool
+	// All are the nodes at any depth, in the order of the markup.
+	All []*Node
 }
 
 // Node is a thing. Its methods accept nil, which has no types and no properties.
@@ -76,11 +78,12 @@ func Read(scripts []string, root *html.Node) *Graph {
 }
 
 func (g *Graph) newNode(depth int) *Node {
-	if g.nodes++; g.nodes > maxNodes || depth > maxDepth {
+	if len(g.All) == maxNodes || depth > maxDepth {
 		g.Truncated = true
 		return nil
 	}
-	return &Node{}
+	g.All = append(g.All, &Node{})
+	return g.All[len(g.All)-1]
 }
 
 // Of returns the roots whose type ends with one of the suffixes.

@@ -1,8 +1,10 @@
 package summary
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,6 +12,7 @@ import (
 	"semantic-browser/internal/analyze/prose"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 	"semantic-browser/internal/text/sentence"
 )
 
@@ -22,7 +25,7 @@ const (
 	longestScrap = 1200
 )
 
-// grade says how fit a sentence is. A summary draws on the best grade that the page has.
+// grade says how fit a sentence is. An abstract draws on the best grade that the page has.
 type grade int
 
 const (
@@ -39,47 +42,51 @@ type candidate struct {
 	order, section int
 	opensBlock     bool
 	words          int
+	grade          grade
+	linked         float64
 	terms          vector
 	cues           cues
 	signals
 }
 
-func candidatesOf(ctx context.Context, main []page.Block, title string, words *vocabulary) []*candidate {
+func byGrade(a, b *candidate) int { return cmp.Compare(a.grade, b.grade) }
+
+// candidatesOf returns the sentences and fragments of paragraphs, or failing those the best that there is.
+func candidatesOf(ctx context.Context, in Input) []*candidate {
 	var pool []*candidate
-	bestGrade, order, section := gradeScrap, 0, 0
-	for i := range until.Done(ctx, main) {
-		block := &main[i]
+	words, least, order, section := newVocabulary(in.Language), gradeScrap, 0, 0
+	for i := range until.Done(ctx, in.Blocks) {
+		block := &in.Blocks[i]
 		if block.Kind == page.KindHeading {
-			section++
+			if section++; i == 0 {
+				in.Title = cmp.Or(in.Title, block.Text)
+			}
 		}
-		if ceilingOf(block) < bestGrade {
+		if ceilingOf(block) < least {
 			continue
 		}
-		links := linkCursor{block.Links}
-		for n, found := range until.Done(ctx, prose.At(main, i)) {
+		for n, found := range until.Done(ctx, prose.At(in.Blocks, i)) {
 			order++
 			c := &candidate{Sentence: clip(found), block: block, order: order, section: section, opensBlock: n == 0}
 			tokens := sentence.Tokens(c.Plain)
-			c.words, c.cues = countWords(tokens), cuesOf(tokens)
-			fit := c.grade(title, links.share(c.Span))
-			if c.words == 0 || fit < bestGrade {
+			c.words, c.cues, c.linked = countWords(tokens), cuesOf(tokens), linkedShare(block.Links, c.Span)
+			if c.grade = c.gradeOf(in.Title); c.words == 0 || c.grade < least {
 				continue
 			}
-			if fit > bestGrade {
-				bestGrade, pool = fit, nil
+			if fit := min(c.grade, gradeFragment); fit > least {
+				least, pool = fit, nil
 			}
-			c.terms = words.terms(tokens)
+			c.terms = words.termsOf(c.Plain)
 			pool = append(pool, c)
 		}
 	}
+	rate(pool, words.termsOf(text.Clip(in.Title, longestScrap)), words.termsOf(in.Description), words.size())
 	return pool
 }
 
 // ceilingOf returns the best grade that a block's sentences can have.
 func ceilingOf(block *page.Block) grade {
 	switch {
-	case block.Kind == page.KindHeading && block.Level == 1:
-		return gradeFragment // A listing's headline says more than any of its entries.
 	case block.Kind == page.KindHeading:
 		return gradeHeading
 	case block.Kind != page.KindParagraph,
@@ -91,7 +98,7 @@ func ceilingOf(block *page.Block) grade {
 	return gradeWhole
 }
 
-func (c *candidate) grade(title string, linked float64) grade {
+func (c *candidate) gradeOf(title string) grade {
 	ceiling := ceilingOf(c.block)
 	if c.words < fewestWords {
 		return min(ceiling, gradeHeading)
@@ -99,7 +106,7 @@ func (c *candidate) grade(title string, linked float64) grade {
 	opening, _ := utf8.DecodeRuneInString(c.Text)
 	closed := sentence.Ends(c.Plain) && !strings.HasSuffix(c.Text, "...") && !strings.HasSuffix(c.Text, "…") ||
 		unicode.Is(unicode.Thai, opening) // Thai has no full stop.
-	if !closed || c.Interrupted || c.words > mostWords || sentence.Asks(c.Plain) || linked > mostlyLinks || c.cues.furniture ||
+	if !closed || c.Interrupted || c.words > mostWords || sentence.Asks(c.Plain) || c.linked > mostlyLinks || c.cues.furniture ||
 		c.cues.cutOff || c.Text == title || strings.ContainsRune(",;:)", opening) || isPatchwork(c.Text) {
 		return min(ceiling, gradeFragment)
 	}
@@ -146,20 +153,11 @@ func clip(found prose.Sentence) prose.Sentence {
 // mostlyLinks is the linked share from which a sentence is a teaser for another page.
 const mostlyLinks = 0.8
 
-// linkCursor walks a block's links along with its sentences.
-type linkCursor struct{ links []page.Link }
-
-// share returns the part of a span that is linked. Spans must come in order.
-func (l *linkCursor) share(span page.Span) float64 {
-	for len(l.links) > 0 && l.links[0].Span.End() <= span.Start() {
-		l.links = l.links[1:]
-	}
+// linkedShare returns the part of a span that a block's links cover.
+func linkedShare(links []page.Link, span page.Span) float64 {
 	linked := 0
-	for _, link := range l.links {
-		if link.Span.Start() >= span.End() {
-			break
-		}
-		linked += max(0, min(link.Span.End(), span.End())-max(link.Span.Start(), span.Start()))
+	for i := sort.Search(len(links), func(i int) bool { return links[i].Span.End() > span.Start() }); i < len(links) && links[i].Span.Overlaps(span); i++ {
+		linked += min(links[i].Span.End(), span.End()) - max(links[i].Span.Start(), span.Start())
 	}
 	return float64(linked) / float64(max(1, span.Len()))
 }

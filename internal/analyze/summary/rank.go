@@ -12,13 +12,15 @@ const overlapCost = 1.0
 
 // signals each lie between 0 and 1.
 type signals struct {
-	early   float64 // 1 for the first sentence
-	central float64 // likeness to the rest of the page
-	titled  float64 // likeness to the title
+	early    float64 // 1 for the first sentence
+	central  float64 // likeness to the rest of the page
+	titled   float64 // likeness to the title
+	covers   float64 // the share of the title's terms
+	declared float64 // likeness to the declared description
 }
 
 // rate weighs every sentence's terms and sets its signals.
-func rate(pool []*candidate, title vector, terms int) {
+func rate(pool []*candidate, title, description vector, terms int) {
 	counts := make([]float64, terms)
 	for _, c := range pool {
 		for _, t := range c.terms {
@@ -32,14 +34,20 @@ func rate(pool []*candidate, title vector, terms int) {
 		topic[id] = math.Log(max(1, count)) * rarity[id]
 	}
 	title.weigh(rarity)
+	description.weigh(rarity)
 
 	var mostCentral, mostTitled float64
-	for i, c := range pool {
+	wholes := 0
+	for _, c := range pool {
 		c.terms.weigh(rarity)
 		for _, t := range c.terms {
 			c.central += t.weight * topic[t.id]
+			c.covers += when(slices.ContainsFunc(title, func(other term) bool { return other.id == t.id }), 1/float64(len(title)))
 		}
-		c.early, c.titled = 1/math.Sqrt(float64(1+i)), c.terms.dot(title)
+		c.early, c.titled, c.declared = 1/math.Sqrt(float64(1+wholes)), c.terms.dot(title), c.terms.dot(description)
+		if c.grade == gradeWhole {
+			wholes++
+		}
 		mostCentral, mostTitled = max(mostCentral, c.central), max(mostTitled, c.titled)
 	}
 	const faint = 0.3 // keeps a chance match from counting in full
@@ -49,7 +57,7 @@ func rate(pool []*candidate, title vector, terms int) {
 	}
 }
 
-// gistScore ranks a sentence as the page's one-line summary.
+// gistScore is a first guess at the page's one-line summary, in any language.
 func (c *candidate) gistScore() float64 {
 	return 1.2*c.early + 0.6*c.central + 0.8*c.titled - c.awkwardness() - when(c.cues.leansBack, 0.5) +
 		math.Sqrt(c.early)*(when(c.cues.announces, 1.2)+when(c.cues.defines, 0.3))

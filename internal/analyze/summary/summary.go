@@ -1,8 +1,8 @@
 // Package summary picks the sentences that best stand for a page.
 //
-// It needs no trained model, so it works in any language: a sentence ranks by
-// its place, by the words it shares with the title and the rest of the page, and
-// by whether it can be read alone.
+// It works in any language: a sentence ranks by its place, by the words it shares with the
+// title and the rest of the page, and by whether it can be read alone. Two linear models,
+// which tools/summary trains, choose the tl;dr and keep notices out.
 package summary
 
 import (
@@ -16,7 +16,7 @@ import (
 )
 
 // Model names the ranking in an analysis's provenance.
-const Model = "summary-extractive-1"
+const Model = "summary-extractive-2"
 
 const (
 	// An abstract grows until it has abstractWords, about what people write for
@@ -30,30 +30,33 @@ const (
 	repeat = 0.6
 )
 
-// Of is Extract without a context.
-func Of(title, language string, main []page.Block) page.Summaries {
-	summaries, _ := Extract(context.Background(), title, language, main)
-	return summaries
+// Input is one page.
+type Input struct {
+	// Blocks are those that a reader is shown.
+	Blocks []page.Block
+	Items  []page.Item
+	// Description is what the page declares. Language is a BCP 47 tag. Each may be empty.
+	Title, Description, Language string
 }
 
-// Extract summarises a page's main blocks. Language is a BCP 47 tag, or empty. Only
-// a page without a letter or digit gets no summary. The only error is the context's.
-func Extract(ctx context.Context, title, language string, main []page.Block) (page.Summaries, error) {
-	words := newVocabulary(language)
-	pool := candidatesOf(ctx, main, title, words)
-	if len(pool) == 0 || ctx.Err() != nil {
-		return page.Summaries{}, ctx.Err()
+// Extract summarises a page. Only one without a letter or digit gets no summary. The only error is the context's.
+func Extract(ctx context.Context, in Input) (page.Summaries, error) {
+	all := candidatesOf(ctx, in)
+	if len(all) == 0 || ctx.Err() != nil {
+		return page.Summaries{Description: in.Description}, ctx.Err()
 	}
-	rate(pool, words.termsOf(titleOr(title, main)), words.size())
-
-	gist := slices.MaxFunc(pool, func(a, b *candidate) int { return cmp.Compare(a.gistScore(), b.gistScore()) })
-	abstract := abstractOf(ctx, pool, gist)
+	gist, fittest := gistOf(all, in), slices.MaxFunc(all, byGrade).grade
+	pool := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.grade < fittest })
+	abstract := essentials(gist, all, in)
+	if openingPost(in.Items)["acceptedAnswer"].Span.Len() == 0 { // Other answers would pass for part of it.
+		abstract = abstractOf(ctx, pool, abstract)
+	}
 	points := pointsOf(ctx, pool, abstract)
 	if len(points) == 0 {
 		points = slices.DeleteFunc(slices.Clone(abstract), func(c *candidate) bool { return c == gist })
 	}
 
-	summaries := page.Summaries{TLDR: gist.Text, Spans: page.SummarySpans{TLDR: gist.Span}}
+	summaries := page.Summaries{TLDR: gist.Text, Description: in.Description, Spans: page.SummarySpans{TLDR: gist.Span}}
 	var sentences []string
 	sentences, summaries.Spans.Abstract = inPageOrder(abstract)
 	summaries.Abstract = strings.Join(sentences, " ")
@@ -61,15 +64,11 @@ func Extract(ctx context.Context, title, language string, main []page.Block) (pa
 	return summaries, ctx.Err()
 }
 
-func titleOr(title string, main []page.Block) string {
-	if title == "" && main[0].Kind == page.KindHeading {
-		return main[0].Text
+func abstractOf(ctx context.Context, pool, chosen []*candidate) []*candidate {
+	words := 0
+	for _, c := range chosen {
+		words += c.words
 	}
-	return title
-}
-
-func abstractOf(ctx context.Context, pool []*candidate, gist *candidate) []*candidate {
-	chosen, words := []*candidate{gist}, gist.words
 	for words < abstractWords && len(chosen) < abstractSentences {
 		next := best(ctx, pool, chosen, func(c *candidate) (float64, bool) {
 			return c.abstractScore(chosen), words+c.words <= abstractMaxWords
@@ -105,7 +104,7 @@ func best(ctx context.Context, pool, chosen []*candidate, score func(*candidate)
 			continue
 		}
 		overlap := c.overlap(chosen)
-		if value -= overlapCost * overlap; overlap < repeat && (winner == nil || value > highest) {
+		if value -= overlapCost * overlap; overlap < repeat && (winner == nil || value > highest) && !c.isNotice() {
 			winner, highest = c, value
 		}
 	}
@@ -113,7 +112,7 @@ func best(ctx context.Context, pool, chosen []*candidate, score func(*candidate)
 }
 
 func inPageOrder(chosen []*candidate) (texts []string, spans []page.Span) {
-	for _, c := range slices.SortedFunc(slices.Values(chosen), func(a, b *candidate) int { return cmp.Compare(a.order, b.order) }) {
+	for _, c := range slices.SortedFunc(slices.Values(chosen), func(a, b *candidate) int { return cmp.Compare(a.Span.Start(), b.Span.Start()) }) {
 		texts, spans = append(texts, c.Text), append(spans, c.Span)
 	}
 	return texts, spans

@@ -18,7 +18,9 @@ func summarise(t *testing.T, title, language, html string) page.Summaries {
 	t.Helper()
 	doc, err := segment.Parse(t.Context(), html, "https://example.com/")
 	require.NoError(t, err)
-	got, text := summary.Of(title, language, doc.Blocks), []rune(doc.Text)
+	got, err := summary.Extract(t.Context(), summary.Input{Blocks: doc.Blocks, Title: title, Language: language})
+	require.NoError(t, err)
+	text := []rune(doc.Text)
 	slice := func(spans []page.Span) (texts []string) {
 		for _, span := range spans {
 			texts = append(texts, span.In(text))
@@ -44,7 +46,7 @@ const article = `<h1>Harbour bridge reopens</h1>
 <p>Subscribe to our newsletter for more news about the harbour bridge repairs.
 <pre>The harbour bridge deck repairs are logged in this file.</pre>`
 
-func TestOf(t *testing.T) {
+func TestExtract(t *testing.T) {
 	t.Run("PicksWholeStatementsOnce", func(t *testing.T) {
 		got := summarise(t, "Harbour bridge reopens", "en", article)
 		assert.Equal(t, "The harbour bridge reopened on Monday after two years of repairs to its steel deck.", got.TLDR)
@@ -99,7 +101,7 @@ func TestOf(t *testing.T) {
 	})
 }
 
-func FuzzOf(f *testing.F) {
+func FuzzExtract(f *testing.F) {
 	f.Add(article)
 	f.Fuzz(func(t *testing.T, html string) {
 		if _, err := segment.Parse(t.Context(), html, "https://example.com/"); err == nil {
@@ -112,6 +114,6 @@ func TestExtractGivesNoPartialResultAsWhole(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	blocks := []page.Block{{Kind: page.KindParagraph, Text: "Oslo grew by 3% in 2020."}}
-	_, err := summary.Extract(ctx, "", "en", blocks)
+	_, err := summary.Extract(ctx, summary.Input{Blocks: blocks})
 	assert.ErrorIs(t, err, context.Canceled)
 }

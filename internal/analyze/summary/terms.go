@@ -4,14 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"semantic-browser/internal/text"
-	"semantic-browser/internal/text/sentence"
 )
-
-// stemLetters is where a word is cut so that its inflections meet, in any language.
-const stemLetters = 6
 
 // vocabulary numbers the terms of one page.
 type vocabulary struct {
@@ -25,41 +20,20 @@ func newVocabulary(language string) *vocabulary {
 
 func (v *vocabulary) size() int { return len(v.ids) }
 
-func (v *vocabulary) termsOf(text string) vector { return v.terms(sentence.Tokens(text)) }
-
-// terms returns the distinct content words. Where a script sets no spaces, pairs of characters stand in.
-func (v *vocabulary) terms(tokens []sentence.Token) vector {
-	terms := make(vector, 0, len(tokens))
-	for i, token := range tokens {
-		key := stem(token.Lower)
-		switch {
-		case !token.IsWord() || v.stopWords[token.Lower]:
-			continue
-		case token.IsUnspaced():
-			if i+1 == len(tokens) || !tokens[i+1].IsUnspaced() {
-				continue
+// termsOf returns the distinct content words.
+func (v *vocabulary) termsOf(words string) (terms vector) {
+	for token := range text.Tokens(words) {
+		if token.InSequence() && !v.stopWords[token.Form] {
+			id, known := v.ids[token.Term]
+			if !known {
+				id = len(v.ids)
+				v.ids[token.Term] = id
 			}
-			key = token.Text + tokens[i+1].Text
+			terms = append(terms, term{id: id})
 		}
-		id, known := v.ids[key]
-		if !known {
-			id = len(v.ids)
-			v.ids[key] = id
-		}
-		terms = append(terms, term{id: id})
 	}
 	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(a.id, b.id) })
 	return slices.Compact(terms)
-}
-
-func stem(word string) string {
-	word, letters := strings.TrimSuffix(word, "'s"), 0
-	for offset := range word {
-		if letters++; letters > stemLetters {
-			return word[:offset]
-		}
-	}
-	return strings.TrimSuffix(word, "s")
 }
 
 type term struct {

@@ -1,8 +1,10 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -53,7 +55,7 @@ func (t tools) analyze(ctx context.Context, args analyzeArgs, r *reply) error {
 	r.text(clip(string(export.SummaryMarkdown(analysis)), maxSummaryChars))
 	if claims := analysis.Semantics.Claims; len(claims) > 0 {
 		r.fact("claims", fmt.Sprintf("%d of %d shown", min(len(claims), shownClaims), len(claims)))
-		r.text(listClaims(claims[:min(len(claims), shownClaims)]))
+		r.text(listClaims(bestClaims(claims)))
 	}
 	return nil
 }
@@ -78,6 +80,14 @@ func (t tools) analysisOf(ctx context.Context, args analyzeArgs) (*page.Analysis
 	return analysis, &indexed, err
 }
 
+// bestClaims returns those that score highest, in page order.
+func bestClaims(claims []page.Claim) []page.Claim {
+	best := slices.SortedStableFunc(slices.Values(claims), func(a, b page.Claim) int { return cmp.Compare(b.Score, a.Score) })
+	best = best[:min(len(best), shownClaims)]
+	slices.SortStableFunc(best, func(a, b page.Claim) int { return cmp.Compare(a.Span.Start(), b.Span.Start()) })
+	return best
+}
+
 func listClaims(claims []page.Claim) string {
 	var out strings.Builder
 	out.WriteString("## Claims\n\n")
@@ -85,6 +95,9 @@ func listClaims(claims []page.Claim) string {
 		stance := string(claim.Stance)
 		if claim.Speaker != "" {
 			stance += ", by " + claim.Speaker
+		}
+		if claim.Context != "" {
+			stance += "; about " + claim.Context
 		}
 		fmt.Fprintf(&out, "- %s\n", markdown.Escape(claim.Text+" ("+stance+")"))
 	}

@@ -28,6 +28,7 @@ func SummaryMarkdown(analysis *page.Analysis) []byte {
 	fmt.Fprintf(&out, "# %s\n", markdown.Escape(cmp.Or(envelope.Title, envelope.Source.URI, "Untitled page")))
 	section("", sourceOf(envelope))
 	section("## TL;DR\n\n", markdown.Escape(summaries.TLDR))
+	section("## Declared description\n\n", markdown.Escape(summaries.Description))
 	section("## Abstract\n\n", markdown.Escape(summaries.Abstract))
 	section("## Key points\n\n", bullets(summaries.KeyPoints))
 	section("## Outline\n\n", outlineOf(analysis.Blocks))

@@ -96,9 +96,3 @@ func (s *Sentence) isImpersonal() bool {
 		return speakerWords[class] || groupWords[class] || listenerWords[class] || dutyWords[class] || class == classOpinion
 	})
 }
-
-// Opines reports whether the sentence praises, blames or advises, and gives no figure, date or past event to check.
-func (s *Sentence) Opines() bool {
-	return slices.ContainsFunc(s.classes, func(class string) bool { return class == classOpinion || class == "should" || class == "ought" }) &&
-		!slices.ContainsFunc(s.classes, func(class string) bool { return class == classNumber || class == classYear || class == classPast })
-}

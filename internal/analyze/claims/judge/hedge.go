@@ -100,10 +100,10 @@ type cues struct {
 	strong      bool
 }
 
-func (j *Judge) cuesOf(s *Sentence) cues {
+func cuesOf(s *Sentence) cues {
 	var found cues
 	for i := range min(len(s.Tokens), mostTokens) {
-		if features := s.CueFeatures(i); features == nil || j.hedge.Score(features) <= 0 {
+		if features := s.CueFeatures(i); features == nil || hedges().Score(features) <= 0 {
 			continue
 		}
 		if conditionCues[s.word(i)] {

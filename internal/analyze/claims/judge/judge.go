@@ -1,64 +1,33 @@
 // Package judge reads one English sentence: whether it states something
 // checkable, how much it hedges, and whose word it is.
 //
-// Four linear models decide. The trainer in tools/claims uses the same
+// Linear models decide. The trainer in tools/claims uses the same
 // feature functions, so a change to one needs `make train-claims`.
 package judge
 
 import (
-	_ "embed"
-	"sync"
+	"embed"
+	"slices"
 
-	"semantic-browser/internal/analyze/claims/linear"
+	"semantic-browser/internal/analyze/linear"
 	"semantic-browser/internal/page"
 )
 
-var (
-	//go:embed models/checkworthy.tsv
-	checkworthyWeights string
-	//go:embed models/expository.tsv
-	expositoryWeights string
-	//go:embed models/hedge.tsv
-	hedgeWeights string
-	//go:embed models/reported.tsv
-	reportedWeights string
-)
+//go:embed models
+var models embed.FS
 
-// Judge holds the models.
-type Judge struct {
+// Model returns one of the trained models, by the name of its file.
+func Model(name string) func() linear.Model { return linear.Embedded(models, name) }
+
+var (
 	// checkworthy finds the facts in argument and talk, and expository knows
 	// the plain statements of a reference work. Either makes a claim.
-	checkworthy, expository linear.Model
-	hedge, reported         linear.Model
-}
-
-// Trained returns the judge whose models are built into the binary.
-var Trained = sync.OnceValue(func() *Judge {
-	return &Judge{mustParse(checkworthyWeights), mustParse(expositoryWeights), mustParse(hedgeWeights), mustParse(reportedWeights)}
-})
-
-func mustParse(weights string) linear.Model {
-	model, err := linear.Parse(weights)
-	if err != nil {
-		panic(err)
-	}
-	return model
-}
-
-// Standing says how surely a sentence is a claim.
-type Standing int
-
-// The standings, each above the one before.
-const (
-	NoStatement Standing = iota // a question, an instruction or a label
-	Talk                        // a statement with nothing to check
-	Plain                       // a claim if the page around it is expository
-	Checkable                   // a claim anywhere
-	Expository                  // a claim anywhere, and written as in a reference work
+	checkworthy, expository = Model("checkworthy"), Model("expository")
+	statements, hedges      = Model("statement"), Model("hedge")
+	reports, speakers       = Model("reported"), Model("speaker")
+	// verbs lists base forms. A weight is above zero for one that is a verb more often than a noun.
+	verbs = Model("verbs")
 )
-
-// plainMargin is how far below the expository model's threshold a plain sentence may score.
-const plainMargin = 2
 
 // A sentence that passes on somebody's word may score this far below each claim model's threshold,
 // as one can check that it was said. Wider margins let in the small talk of debates.
@@ -69,40 +38,31 @@ const (
 
 // Verdict is what a sentence's own words show.
 type Verdict struct {
-	Standing Standing
-	Stance   page.Stance
-	Hedge    page.Hedge
-	Speaker  string
+	// Statement is above zero for a statement, and Checkable if there is also something to check. Both are log odds.
+	Statement, Checkable float32
+	Stance               page.Stance
+	Hedge                page.Hedge
+	Speaker              string
 }
 
 // Read judges a sentence.
-func (j *Judge) Read(s *Sentence) Verdict {
-	cues, reported := j.cuesOf(s), j.reported.Score(s.ReportedFeatures()) > 0
-	verdict := Verdict{Standing: j.standingOf(s, reported), Stance: page.StanceAsserted, Hedge: cues.grade()}
+func Read(s *Sentence) Verdict {
+	cues, features := cuesOf(s), s.CheckableFeatures()
+	worthy, plain := checkworthy().Score(features), expository().Score(features)
+	verdict := Verdict{Statement: s.Statement(), Stance: page.StanceAsserted, Hedge: cues.grade()}
+	isMisread := s.speaker != "" && speakers().Score(s.SpeakerFeatures()) < 0
 	switch {
-	case reported:
-		verdict.Stance, verdict.Speaker = page.StanceReported, s.Speaker()
+	case reports().Score(s.ReportedFeatures()) > 0 && (!isMisread || slices.Contains(s.classes, `"`)):
+		verdict.Stance = page.StanceReported
+		worthy, plain = worthy+ReportedCheckworthyMargin, plain+ReportedExpositoryMargin
+		if !isMisread {
+			verdict.Speaker = s.speaker
+		}
 	case cues.doubts > 0:
 		verdict.Stance = page.StanceUncertain
 	}
+	if verdict.Checkable = max(worthy, plain); s.Quotes() && !isMisread {
+		verdict.Checkable = max(verdict.Checkable, 1)
+	}
 	return verdict
-}
-
-func (j *Judge) standingOf(s *Sentence, reported bool) Standing {
-	if !s.IsStatement() {
-		return NoStatement
-	}
-	features := s.CheckableFeatures()
-	expository := j.expository.Score(features)
-	switch {
-	case expository > 0 && !s.Opines():
-		return Expository
-	case j.checkworthy.Score(features) > 0, s.Quotes():
-		return Checkable
-	case reported && (j.checkworthy.Score(features) > -ReportedCheckworthyMargin || expository > -ReportedExpositoryMargin && !s.Opines()):
-		return Checkable
-	case expository > -plainMargin && s.isImpersonal(), s.speaker != "":
-		return Plain
-	}
-	return Talk
 }

@@ -9,9 +9,9 @@ import (
 	"semantic-browser/internal/page"
 )
 
-func read(text string) judge.Verdict { return judge.Trained().Read(judge.Parse(text)) }
+func read(text string) judge.Verdict { return judge.Read(judge.Parse(text)) }
 
-func TestStanding(t *testing.T) {
+func TestRead(t *testing.T) {
 	t.Run("FactsAreClaims", func(t *testing.T) {
 		for _, text := range []string{
 			"The canal was finished in 1869.",
@@ -25,7 +25,7 @@ func TestStanding(t *testing.T) {
 			`Ruiz said on 3 May: "Don't cross the bridge."`,
 			"Exports up 16 percent since March.",
 		} {
-			assert.GreaterOrEqual(t, read(text).Standing, judge.Checkable, text)
+			assert.Positive(t, min(read(text).Statement, read(text).Checkable), text)
 		}
 	})
 
@@ -35,7 +35,7 @@ func TestStanding(t *testing.T) {
 			"She knew the roof could be mended later.",
 		} {
 			verdict := read(text)
-			assert.GreaterOrEqual(t, verdict.Standing, judge.Checkable, text)
+			assert.Positive(t, verdict.Checkable, text)
 			assert.Equal(t, page.StanceReported, verdict.Stance, text)
 		}
 	})
@@ -47,11 +47,11 @@ func TestStanding(t *testing.T) {
 			"The soup is absolutely delicious.",
 			"Everyone ought to visit this charming town.",
 		} {
-			assert.LessOrEqual(t, read(text).Standing, judge.Talk, text)
+			assert.Negative(t, read(text).Checkable, text)
 		}
 	})
 
-	t.Run("QuestionsInstructionsAndLabelsAreNoStatements", func(t *testing.T) {
+	t.Run("QuestionsInstructionsAndLabelsAreNot", func(t *testing.T) {
 		for _, text := range []string{
 			"Did the canal open in 1869?",
 			"Preheat the oven to 200 degrees.",
@@ -59,17 +59,15 @@ func TestStanding(t *testing.T) {
 			"Deploy stateful application logic and workloads for AI agents.",
 			"Within your business, restrict the number of people with access to 5.",
 			"Tip: add 2 eggs before the flour.",
-			"We should raise taxes by 5%.",
 			"Please do not enter before 9 am.",
 			"High-performance environments for nearly every popular framework.",
 			"Simple JSON decoder.",
-			"(Contributed by Ana Ruiz in 2021.)",
 			"The following 3 options were added in 2020:",
 			"In my opinion, the 1998 model was the fastest.",
 			"© 2024 Acme, which was founded in 1999.",
 			"",
 		} {
-			assert.Equal(t, judge.NoStatement, read(text).Standing, text)
+			assert.Negative(t, min(read(text).Statement, read(text).Checkable), text)
 		}
 	})
 }

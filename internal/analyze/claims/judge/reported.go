@@ -43,7 +43,10 @@ var (
 	sourceNouns = setOf(`critics police officials experts researchers scientists analysts authorities prosecutors witnesses residents doctors
 		historians scholars economists investigators supporters opponents advocates activists campaigners authors lawyers sources
 		people others spokesman spokeswoman spokesperson`)
-	questionWords = setOf(`what why how whether if where when who`)
+	// reminders open a statement of the author's own.
+	reminders      = setOf(`note notice remember`)
+	pluralSubjects = setOf(`i we you they people children men women police these those both many most some all data staff`)
+	questionWords  = setOf(`what why how whether if where when who`)
 )
 
 // ReportedFeatures describes the sentence to the model that finds attributions.
@@ -97,7 +100,7 @@ func (s *Sentence) ReportedFeatures() []string {
 // isAside recognises a reporting verb by which the author only addresses the reader.
 func (s *Sentence) isAside(verb int) bool {
 	switch before := s.word(verb - 1); {
-	case asides.Starts(s.Tokens[max(0, verb-2):]), before == "worth":
+	case asides.Starts(s.Tokens[max(0, verb-2):]), before == "worth", s.word(verb) == "say" && before == "," && s.word(verb+1) == ",":
 		return true
 	case s.word(verb) == "said" && (before == "having" || (before == "that" || before == "being") && s.class(verb+1) == ","):
 		return true
@@ -106,7 +109,7 @@ func (s *Sentence) isAside(verb int) bool {
 	case s.class(verb-1) == "to" && s.class(verb-2) == classOpinion, before == "be" && dutyWords[s.word(verb-2)]:
 		return true // "It is important to note that", "it should be noted that"
 	default:
-		return reminders.Starts(s.Tokens[verb:]) && (before == "" || before == "please" || before == ";" || before == ":" || commandLeads[before])
+		return reminders[s.word(verb)] && (verb == 0 || !s.Tokens[verb-1].IsWord() || talkOpeners[before] || before == "please" || before == "also")
 	}
 }
 
@@ -276,19 +279,10 @@ func (s *Sentence) clauseFollows(i int) bool {
 	const reach = 8
 	for end := min(len(s.Tokens), i+reach); i < end; i++ {
 		switch class := s.classes[i]; {
-		case auxiliaries[class], class == classPast, s.isFinite(i) && (isMostlyVerb(s.word(i)) || isMostlyVerb(baseOf(s.word(i)))):
+		case auxiliaries[class], class == classPast, strings.HasPrefix(s.tag(i), "VERB") && !determiners[s.class(i-1)]:
 			return true
-		case class == ",", class == "and", class == "which", class == "who", class == "to":
+		case class == ",", class == "and", class == "which", class == "who", class == "while", class == "to":
 			return false
-		}
-	}
-	return false
-}
-
-func (s *Sentence) endsInAttribution() bool {
-	for i := range s.Tokens {
-		if reportingKinds[s.word(i)] == "say" && s.followsItsContent(i) {
-			return true
 		}
 	}
 	return false

@@ -19,6 +19,23 @@ var (
 // Speaker returns, verbatim, whom the sentence attributes its content to, or "".
 func (s *Sentence) Speaker() string { return s.speaker }
 
+// SpeakerFeatures describes the supposed speaker to the model that tells a source from a thing that "shows" or "knows".
+func (s *Sentence) SpeakerFeatures() []string {
+	verb, phrase := s.speakerVerb, Sentence{Tokens: sentence.Tokens(s.speaker)}
+	kind, subject, content := s.reportingKind(verb), s.subjectKind(verb), s.contentKind(verb)
+	features := []string{
+		"t kind " + kind, "t subject " + subject, "t content " + content, "frame " + kind + " " + subject + " " + content,
+		"verb " + s.word(verb), "verb " + s.word(verb) + " " + content, "before " + s.class(verb-1), "after " + s.class(verb+1), "between " + s.class(verb-1) + s.class(verb+1),
+		"first " + phrase.word(0), "t head " + classOf(phrase.Tokens[len(phrase.Tokens)-1], len(phrase.Tokens) == 1 && strings.HasPrefix(s.Text, s.speaker)),
+	}
+	for _, token := range phrase.Tokens {
+		if !functionWords[token.Lower] {
+			features = append(features, "w "+token.Lower)
+		}
+	}
+	return features
+}
+
 // attribution returns the speaker, and the token that gives the word to them.
 func (s *Sentence) attribution() (speaker string, verb int) {
 	if len(s.Tokens) > mostTokens {

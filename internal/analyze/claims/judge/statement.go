@@ -1,7 +1,10 @@
 package judge
 
 import (
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"semantic-browser/internal/text/sentence"
 )
@@ -11,101 +14,64 @@ const (
 	fewestWords = 3
 	// mostTokens is far beyond any sentence; such a run is a list or a dump.
 	mostTokens = 200
+	// Never is the log odds of what cannot be.
+	Never = -math.MaxFloat32
 )
 
-var (
-	commandOpenings = sentence.NewPhrases(`please, check out, let's, let us, let me, don't, do not, thank you, thanks for, thanks so, welcome to,
-		we should, you should`)
-	// reminders look like commands, but introduce a statement.
-	reminders = sentence.NewPhrases(`note that, note:, please note, notice that, recall that, remember that, remember the, keep in mind,
-		let me say, let me just say, let me tell you, let me remind you, let me just mention, let me point out`)
-	commandLeads = setOf(`and but so or then now first next finally just simply also always never instead alternatively , " ( - • *`)
-	phraseLeads  = setOf(`if when once while within otherwise however`)
-	clauseBreaks = setOf(`that which who when where while if until so because before after you your it they we ; :`)
-
-	quantities = setOf(`% percent thousand million billion trillion`)
-
-	opinionFrames = sentence.NewPhrases(`in my opinion, in our opinion, in my view, in our view, in my humble opinion, imo, imho,
-		if you ask me, i love, i hate, i prefer, i recommend, we recommend, highly recommend, my favorite, my favourite`)
-
-	notices = sentence.NewPhrases(`all rights reserved, ©, we use cookies, uses cookies, affiliate link, affiliate links, earn a commission`)
-)
-
-// IsStatement reports whether the sentence has the form of a claim. A question,
-// an instruction, a declared opinion, a lead-in and a label do not.
-func (s *Sentence) IsStatement() bool {
-	words := 0
+// Statement returns the log odds that the sentence is a statement, and no question, instruction, lead-in or label.
+func (s *Sentence) Statement() float32 {
+	words, last := 0, s.word(len(s.Tokens)-1)
 	for _, token := range s.Tokens {
 		if token.IsWord() {
 			words++
 		}
 	}
-	if words < fewestWords || len(s.Tokens) > mostTokens || s.word(len(s.Tokens)-1) == ":" {
-		return false
+	switch {
+	case words < fewestWords || len(s.Tokens) > mostTokens || last == ":" || s.word(0) == "©":
+		return Never
+	case s.speaker != "" && s.contentKind(s.speakerVerb) == "quote" && last == `"`:
+		return 1 // `Lee asked, "Is it safe?"`
+	case sentence.Asks(s.Text):
+		return Never
 	}
-	return s.introducesSpeech() || !sentence.Asks(s.Text) && (s.hasVerb() || s.givesQuantity()) && !s.instructs() &&
-		!opinionFrames.In(s.Tokens) && !notices.In(s.Tokens)
+	return statements().Score(s.StatementFeatures())
 }
 
-// introducesSpeech recognises `Lee asked, "Is it safe?"`, which is a statement whatever it quotes.
-func (s *Sentence) introducesSpeech() bool {
-	return s.speaker != "" && s.contentKind(s.speakerVerb) == "quote" && s.word(len(s.Tokens)-1) == `"` && !s.commandAt(0)
+// StatementFeatures describes the sentence's grammar: how each clause opens, and where its verbs may be.
+func (s *Sentence) StatementFeatures() []string {
+	closed := strconv.FormatBool(sentence.Ends(s.Text))
+	features := []string{"t closed " + closed, "last " + s.class(len(s.Tokens)-1)}
+	tags := make([]string, len(s.Tokens)+2)
+	for i := range s.Tokens {
+		tags[i] = s.tag(i)
+	}
+	previous := ""
+	for i, tag := range tags[:len(s.Tokens)] {
+		features = append(features, "t has "+tag+" "+closed, "vv "+previous+" "+tag, "vvv "+previous+" "+tag+" "+tags[i+1])
+		if i == 0 || !s.Tokens[i-1].IsWord() && previous != "-" {
+			opening := "open " + previous + " "
+			features = append(features, opening+s.word(i), "t "+opening+tag, "t "+opening+tag+" "+tags[i+1], opening+tag+" "+tags[i+1]+" "+tags[i+2])
+		}
+		previous, features = tag, append(features, "word "+s.word(i))
+	}
+	slices.Sort(features)
+	return slices.Compact(features)
 }
 
-// givesQuantity recognises a fact that does without a verb: "Exports up 16 percent."
-func (s *Sentence) givesQuantity() bool {
-	for i, class := range s.classes {
-		if class == classNumber && (s.word(i-1) == "$" || quantities[s.word(i+1)]) {
-			return sentence.Ends(s.Text)
+// tag refines a token's class by whether the word can be a verb.
+func (s *Sentence) tag(i int) string {
+	word, class := s.word(i), s.classes[i]
+	if class == className || class == word {
+		return class
+	}
+	for n, base := range []string{word, strings.TrimSuffix(word, "s"), strings.TrimSuffix(word, "es"), strings.TrimSuffix(word, "ies") + "y"} {
+		if weight, isVerb := verbs()[base]; isVerb && class != classPast {
+			tag := "NOUNVERB"
+			if weight > 0 {
+				tag = "VERB"
+			}
+			return tag + strings.Repeat("S", min(n, 1))
 		}
 	}
-	return false
-}
-
-func (s *Sentence) instructs() bool {
-	if s.commandAt(0) {
-		return !s.endsInAttribution()
-	}
-	// An instruction may follow a label ("Tip: …") or an opening phrase ("To save time, …").
-	const longestLabel = 5
-	if colon := slices.Index(s.classes, ":"); colon > 0 && colon <= longestLabel && s.commandAt(colon+1) {
-		return true
-	}
-	comma := slices.Index(s.classes, ",")
-	return comma > 0 && (phraseLeads[s.word(0)] || prepositions[s.word(0)]) && s.commandAt(comma+1)
-}
-
-func (s *Sentence) commandAt(i int) bool {
-	for commandLeads[s.word(i)] {
-		i++
-	}
-	if i >= len(s.Tokens) || reminders.Starts(s.Tokens[i:]) {
-		return false
-	}
-	if commandOpenings.Starts(s.Tokens[i:]) {
-		return true
-	}
-	if !isVerb(s.word(i)) || s.class(i) == className {
-		return false
-	}
-	// Many are nouns too: "Use of coal fell", "Test scores are up", "Search engines use links".
-	switch next := s.class(i + 1); {
-	case determiners[next], next == "it", next == "us", next == "them":
-		return true
-	case next == "of", next == "-", next == ",", next == "(", next == classPast, auxiliaries[next]:
-		return false
-	case next == "to" || prepositions[next]:
-		return isMostlyVerb(s.word(i)) && !s.verbFollows(i+2)
-	}
-	return !s.verbFollows(i + 1)
-}
-
-// verbFollows reports whether a finite verb comes before the clause ends or another starts.
-func (s *Sentence) verbFollows(i int) bool {
-	for ; i < len(s.Tokens) && !clauseBreaks[s.word(i)]; i++ {
-		if s.isFinite(i) && (s.classes[i] != classPast || s.class(i+1) != "by" && s.class(i+1) != classPlural) {
-			return true
-		}
-	}
-	return false
+	return class
 }

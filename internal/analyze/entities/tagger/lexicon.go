@@ -1,6 +1,10 @@
 package tagger
 
-import "semantic-browser/internal/analyze/entities/token"
+import (
+	"strings"
+
+	"semantic-browser/internal/analyze/entities/token"
+)
 
 const (
 	bucketBits = 16       // about five keys to a bucket
@@ -44,6 +48,9 @@ func (l *lexicon) find(folded string) (row int, ok bool) {
 func (l *lexicon) describe(input *[inputWidth]int16, word string, glued bool) {
 	const knownFlag, gluedFlag = inputWidth - 2, inputWidth - 1
 	*input = [inputWidth]int16{}
+	if strings.HasSuffix(word, ".") {
+		word = token.InFull(word)
+	}
 	folded := token.Fold(word)
 	if row, ok := l.find(folded); ok {
 		packed := l.words[row*wordWidth/2:][:wordWidth/2]

@@ -23,6 +23,14 @@ func (w *workspace) state(i int) *[stateWidth]int16 {
 	return (*[stateWidth]int16)(w.states[(maxReach+i)*stateWidth:])
 }
 
+// addShare adds one of so many states to their mean.
+func addShare(mean []int16, state *[stateWidth]int16, of int) {
+	share := int32(one / of) //nolint:gosec // at most one
+	for i, value := range state {
+		mean[i] += int16(int32(value) * share / one) //nolint:gosec // no larger than the value
+	}
+}
+
 // score returns the tokens that may be in a name, and a row of label scores for each.
 func (m *model) score(w *workspace, text string, run []token.Token) (passed []int, scores []int16) {
 	m.embed(w, text, run)

@@ -23,6 +23,8 @@ type Name struct {
 	// Scores are the log odds, for each of Types, that the name's average token
 	// is of that type and not outside any name.
 	Scores [len(Types)]int
+	// state is the network's last state for the name's average token.
+	state [stateWidth]int16
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -36,12 +38,18 @@ func Tag(ctx context.Context, text string, tokens []token.Token) []Name {
 
 	var names []Name
 	for offset := 0; offset < len(tokens) && ctx.Err() == nil; {
-		run := firstRun(text, tokens[offset:])
+		run, before := firstRun(text, tokens[offset:]), len(names)
 		passed, scores := m.score(w, text, run)
 		for start, end := 0, 1; start < len(passed); end++ {
 			if end == len(passed) || passed[end] != passed[end-1]+1 {
 				names = w.decode(names, scores[start*scoreWidth:end*scoreWidth], offset+passed[start])
 				start = end
+			}
+		}
+		for i := before; i < len(names); i++ {
+			name := &names[i]
+			for at := name.First; at < name.End; at++ {
+				addShare(name.state[:], w.state(at-offset), name.End-name.First)
 			}
 		}
 		offset += len(run)

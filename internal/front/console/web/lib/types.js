@@ -5,7 +5,7 @@
  * @typedef {{kind: string, number?: number, continued?: boolean}} Container
  * @typedef {{caption?: string, columns?: string[], rows: string[][], columnSpans?: Span[], cellSpans?: Span[][]}} Table
  * @typedef {{id: string, name: string, type: string, mentions: {span: Span}[]}} Entity
- * @typedef {{id: string, text: string, span?: Span, stance?: string, speaker?: string, hedge?: string, evidence: {span: Span}[]}} Claim
+ * @typedef {{id: string, text: string, span?: Span, context?: string, stance?: string, speaker?: string, hedge?: string, evidence: {span: Span}[]}} Claim
  * @typedef {{type: string, from: string, to: string}} Relation
  * @typedef {{from: string, to: string, added: Block[], removed: Block[], changed: {from: Block, to: Block}[]}} Changes
  * @typedef {{snapshotId: string, fetchedAt: string, status: number}} Capture

@@ -81,6 +81,7 @@ export function claimsPanel({ semantics }, pointer) {
           "span",
           { class: "tags" },
           stanceOf(claim),
+          claim.context && h("span", { class: "muted", dir: "auto" }, claim.context),
           contradicted.has(claim.id) && badge("Contradicted on this page", "bad"),
         ),
       ),

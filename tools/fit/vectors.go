@@ -1,4 +1,4 @@
-package main
+package fit
 
 import (
 	"encoding/binary"
@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"semantic-browser/internal/analyze/claims/linear"
+	"semantic-browser/internal/analyze/linear"
 )
 
 const (
@@ -20,11 +20,11 @@ const (
 	vectorDecay = 10
 )
 
-// vectors holds a vector of length 1 for each word, by the name of its feature.
-type vectors map[string][]float64
+// Vectors holds a vector of length 1 for each word, by the name of its feature.
+type Vectors map[string][]float64
 
-// readVectors reads the word embeddings of a BERT model, whose other layers are not used.
-func readVectors(folder string) (vectors, error) {
+// ReadVectors reads the word embeddings of a BERT model, whose other layers are not used.
+func ReadVectors(folder string) (Vectors, error) {
 	vocabulary, err := os.ReadFile(filepath.Join(folder, "vocab.txt"))
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func readVectors(folder string) (vectors, error) {
 	for _, row := range rows {
 		addScaled(mean, row, 1/float64(len(rows)))
 	}
-	words := vectors{}
+	words := Vectors{}
 	for i, word := range strings.Split(string(vocabulary), "\n")[:len(rows)] {
 		if strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
 			addScaled(rows[i], mean, -1)
@@ -82,7 +82,7 @@ func readTensor(path, name string) ([][]float64, error) {
 // fit learns one direction among the vectors, beside the sentence's traits. A
 // word's weight is how far it points that way, so the product needs no vectors,
 // and words that the examples lack get a weight too.
-func (v vectors) fit(examples []example) linear.Model {
+func (v Vectors) fit(examples []Case) linear.Model {
 	names, rows := v.embed(examples)
 	weights := make([]parameter, len(rows[0]))
 	for i := range weights {
@@ -119,20 +119,20 @@ func (v vectors) fit(examples []example) linear.Model {
 	return model
 }
 
-// embed turns each example into its bias and traits, which names lists, and then the sum of its words' vectors.
-func (v vectors) embed(examples []example) (names []string, rows [][]float64) {
+// embed turns each case into its bias and traits, which names lists, and then the sum of its words' vectors.
+func (v Vectors) embed(examples []Case) (names []string, rows [][]float64) {
 	names, columns := []string{linear.Bias}, map[string]int{}
 	for _, e := range examples {
-		for _, name := range e.features {
+		for _, name := range e.Features {
 			if strings.HasPrefix(name, "t ") && columns[name] == 0 {
 				columns[name], names = len(names), append(names, name)
 			}
 		}
 	}
 	for _, e := range examples {
-		row, share := make([]float64, len(names)+len(v["w the"])), linear.Share(len(e.features))
+		row, share := make([]float64, len(names)+len(v["w the"])), linear.Share(len(e.Features))
 		row[0] = 1
-		for _, name := range e.features {
+		for _, name := range e.Features {
 			if column := columns[name]; column > 0 {
 				row[column] = share
 			}

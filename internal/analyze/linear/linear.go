@@ -2,12 +2,13 @@
 package linear
 
 import (
+	"cmp"
+	"embed"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Bias names the weight that every example gets. The threshold is folded into it.
@@ -32,7 +33,27 @@ func Share(features int) float64 {
 	return math.Sqrt(usual / float64(max(usual/2, features)))
 }
 
-// Parse reads what String wrote.
+// Steps names the bounds, in rising order, that a value exceeds. A linear model can then give a measure any shape.
+func Steps(features []string, name string, value float64, bounds ...float64) []string {
+	for i := 0; i < len(bounds) && value > bounds[i]; i++ {
+		features = append(features, name+" "+strconv.Itoa(i))
+	}
+	return features
+}
+
+// Embedded returns the model in models/NAME.tsv, which is parsed on first use.
+func Embedded(files embed.FS, name string) func() Model {
+	return sync.OnceValue(func() Model {
+		weights, missing := files.ReadFile("models/" + name + ".tsv")
+		model, err := Parse(string(weights))
+		if err := cmp.Or(missing, err); err != nil {
+			panic(err)
+		}
+		return model
+	})
+}
+
+// Parse reads lines of a weight, a tab and a feature.
 func Parse(text string) (Model, error) {
 	model := make(Model, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
@@ -44,13 +65,4 @@ func Parse(text string) (Model, error) {
 		model[feature] = float32(weight)
 	}
 	return model, nil
-}
-
-// String lists the weights, one a line and sorted by feature, so that two models can be compared.
-func (m Model) String() string {
-	var text strings.Builder
-	for _, feature := range slices.Sorted(maps.Keys(m)) {
-		fmt.Fprintf(&text, "%.3f\t%s\n", m[feature], feature)
-	}
-	return text.String()
 }
