@@ -68,7 +68,7 @@ func readPage(folder, name string) (*page.Analysis, error) {
 			analysis.Blocks = append(analysis.Blocks, block)
 		}
 	}
-	analysis.Semantics.Entities, _ = entities.Find(entities.Input{Blocks: analysis.Blocks, Title: analysis.Envelope.Title, Language: "en"})
+	analysis.Semantics.Entities, _, _ = entities.Extract(context.Background(), entities.Input{Blocks: analysis.Blocks, Title: analysis.Envelope.Title, Language: "en"})
 	return analysis, nil
 }
 

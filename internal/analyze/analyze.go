@@ -75,8 +75,14 @@ type Structure struct {
 	Analysis *page.Analysis
 
 	judge Judge
-	// foreign finds the blocks that are not in English, once.
+	// foreign finds the blocks that are not in English, once for each Finish.
 	foreign func() map[string]bool
+}
+
+func (s Structure) foreignBlocks(ctx context.Context) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		return metadata.ForeignBlocks(ctx, s.Analysis.Envelope.Language, s.Document.Blocks)
+	})
 }
 
 // Analyze analyses a snapshot. Doc is its document, which is classified in place, or nil to have it parsed.
@@ -116,9 +122,7 @@ func (a *Analyzer) structureOf(ctx context.Context, snapshot *page.Snapshot, par
 		return Structure{}, err
 	}
 	structure := Structure{Snapshot: snapshot, Document: doc, Analysis: &page.Analysis{Envelope: envelopeOf(snapshot, doc)}}
-	structure.foreign = sync.OnceValue(func() map[string]bool {
-		return metadata.ForeignBlocks(structure.Analysis.Envelope.Language, doc.Blocks)
-	})
+	structure.foreign = structure.foreignBlocks(ctx)
 	if snapshot.Rendered.Text == "" {
 		structure.Analysis.Text = doc.Text
 	}
@@ -139,7 +143,7 @@ func (a *Analyzer) Finish(ctx context.Context, structure Structure, mode page.Mo
 		analysis.Envelope.Diagnostics.Add(page.DiagnosticModelMissing, "claims were compared only with tables: the entailment model %s", missing)
 	}
 	analysis.Provenance = a.provenance(mode, judge)
-	structure.Analysis, structure.judge = &analysis, judge
+	structure.Analysis, structure.judge, structure.foreign = &analysis, judge, structure.foreignBlocks(ctx)
 	if err := run(ctx, a.meaningOf(analysis.Provenance.Mode), structure); err != nil {
 		return nil, err
 	}

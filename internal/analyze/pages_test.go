@@ -106,3 +106,46 @@ func TestInstructionsAreNoClaimsAndThingsNoSpeakers(t *testing.T) {
 		assert.Empty(t, claim.Speaker)
 	}
 }
+
+func TestTheSameWordsOfTwoThingsAreTwoClaims(t *testing.T) {
+	const weight = "It weighs 187 grams and has a 6.2 inch screen."
+	pixel := `<h2>Google Pixel 8</h2><p>The Google Pixel 8 was released in October 2023. ` + weight
+	galaxy := `<h2>Samsung Galaxy S24</h2><p>The Samsung Galaxy S24 was released in January 2024. ` + weight
+	evidence, ids := map[string]int{}, map[string]bool{}
+	for _, claim := range deep(t, `<title>Phones compared</title>`, pixel+galaxy+galaxy).Semantics.Claims {
+		if claim.Text == weight {
+			evidence[claim.Context], ids[claim.ID] = len(claim.Evidence), true
+		}
+	}
+	assert.Equal(t, map[string]int{"Google Pixel 8": 1, "Samsung Galaxy S24": 2}, evidence)
+	assert.Len(t, ids, 2)
+}
+
+func TestWhatIsCutSaysSo(t *testing.T) {
+	long := strings.Repeat("Fees of 12345 dollars ", 100)
+	analysis := deep(t, `<title>`+long+`</title><meta name=description content="`+long+`">`, `<p>Paris had 2,100,000 residents in 2020.`)
+	assert.Regexp(t, "^Fees of .*…$", analysis.Summaries.Description)
+	assert.Regexp(t, "^Fees of .*…$", contextsOf(analysis)["Paris had 2,100,000 residents in 2020."])
+}
+
+func TestAShortForeignParagraphIsSkippedAndNoted(t *testing.T) {
+	const english = "The firm had 300,000 staff in 2020, and it has its seat in the city of Munich."
+	analysis := deep(t, `<title>Siemens</title>`, `<p>`+english+`<p>Der Umsatz ist im Jahr 2020 auf 57 Milliarden gestiegen.`)
+	assert.Equal(t, map[string]string{english: "Siemens"}, contextsOf(analysis))
+	assert.True(t, analysis.Envelope.Diagnostics.Has("claims_language_unsupported"))
+}
+
+func TestAPriceKeepsItsSign(t *testing.T) {
+	analysis := deep(t, `<title>Aurora K2</title><script type="application/ld+json">
+		{"@type":"Product","name":"Aurora K2","offers":{"@type":"Offer","price":"49.99","priceCurrency":"USD"}}</script>`,
+		`<h1>Aurora K2</h1><p class=price>$49.99</p><p>The Aurora K2 is a 1.7 litre electric kettle made of steel.`)
+	assert.Contains(t, analysis.Summaries.Abstract, "$49.99")
+}
+
+func TestAStatedNameWithAnAbbreviationIsFound(t *testing.T) {
+	entities := deep(t, `<script type="application/ld+json">{"@type":"Product","name":"Univ. Open Day"}</script>`,
+		`<p>Tickets for the Univ. Open Day went on sale this morning.`).Semantics.Entities
+	require.Len(t, entities, 1)
+	assert.Equal(t, "Univ. Open Day", entities[0].Name)
+	assert.Equal(t, page.EntityProduct, entities[0].Type)
+}

@@ -79,12 +79,12 @@ type OutlineEntry struct {
 
 // Summaries are sentences taken verbatim from the page.
 type Summaries struct {
-	TLDR      string       `json:"tl;dr,omitempty"`
-	Abstract  string       `json:"abstract,omitempty"`
-	KeyPoints []string     `json:"keyPoints,omitempty"`
+	TLDR      string   `json:"tl;dr,omitempty"`
+	Abstract  string   `json:"abstract,omitempty"`
+	KeyPoints []string `json:"keyPoints,omitempty"`
 	// Description is what the page declares of itself. It need not be shown, and has no span.
-	Description string `json:"description,omitempty"`
-	Spans     SummarySpans `json:"spans,omitzero"`
+	Description string       `json:"description,omitempty"`
+	Spans       SummarySpans `json:"spans,omitzero"`
 }
 
 // SummarySpans locate the summaries: one span for each sentence of the

@@ -22,14 +22,14 @@ const (
 
 // Claim is a verbatim sentence or table row that states something checkable.
 type Claim struct {
-	ID     string `json:"id"`
-	Text   string `json:"text"`
-	Span   Span   `json:"span"`
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	Span Span   `json:"span"`
 	// Context is the name that a pronoun stands for, or else the headings; for a table's row, also its columns.
 	Context string `json:"context,omitempty"`
 	// Score estimates the chance that the claim is checkable, and clear with its context.
-	Score float64 `json:"score,omitempty"`
-	Stance Stance `json:"stance,omitempty"`
+	Score  float64 `json:"score,omitempty"`
+	Stance Stance  `json:"stance,omitempty"`
 	// Speaker is whom a reported claim is attributed to.
 	Speaker  string     `json:"speaker,omitempty"`
 	Hedge    Hedge      `json:"hedge,omitempty"`

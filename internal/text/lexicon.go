@@ -146,3 +146,11 @@ func Clip(text string, limit int) string {
 	}
 	return text[:limit]
 }
+
+// Abridge is Clip for a text that is shown: an ellipsis marks the cut.
+func Abridge(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return Clip(text, limit) + "…"
+}

@@ -19,7 +19,8 @@ func analyse(text string) []page.Claim {
 	doc := segment.ParseText(text)
 	_ = content.Classify(context.Background(), doc) // It fails only when its context ends.
 	language := metadata.Read(doc, "").Language
-	found, _ := claims.Extract(context.Background(), claims.Input{Blocks: doc.Blocks, Language: language, Foreign: metadata.ForeignBlocks(language, doc.Blocks)})
+	foreign := metadata.ForeignBlocks(context.Background(), language, doc.Blocks)
+	found, _ := claims.Extract(context.Background(), claims.Input{Blocks: doc.Blocks, Language: language, Foreign: foreign})
 	return found.Claims
 }
 

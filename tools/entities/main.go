@@ -92,7 +92,7 @@ func paragraphs(text string) entities.Input {
 }
 
 func find(text string) any {
-	found, _ := entities.Find(paragraphs(text))
+	found, _, _ := entities.Extract(context.Background(), paragraphs(text))
 	mentions := []map[string]any{}
 	for _, entity := range found {
 		for _, m := range entity.Mentions {

@@ -42,6 +42,7 @@ type Draft struct {
 	verdict judge.Verdict
 	// Antecedents are the names that were weighed for its context.
 	Antecedents []Antecedent
+	pointsBack  bool
 	// key is equal for claims that are the same.
 	key string
 	// block is the place in Input.Blocks of the first evidence.
@@ -77,7 +78,7 @@ func Extract(ctx context.Context, in Input) (Result, error) {
 	for i, claim := range f.claims {
 		claims[i] = claim.Claim
 	}
-	relations, links := newRelations(), newSite(ctx, in)
+	relations, links := &relations{list: []page.Relation{}, seen: map[page.Relation]bool{}}, newSite(ctx, in)
 	f.cite(ctx, relations, links)
 	f.refer(ctx, relations, links)
 	f.checkFigures(ctx, relations)
@@ -100,6 +101,8 @@ type finder struct {
 }
 
 func newFinder(in Input) *finder {
+	const maxTitleBytes = 1000 // Past any real one. Both are searched for each statement.
+	in.Title, in.Site = text.Clip(in.Title, maxTitleBytes), text.Clip(in.Site, maxTitleBytes)
 	return &finder{Input: in, mentions: mentionsOf(in.Entities), byKey: map[string]*Draft{}, texts: texts{}}
 }
 
@@ -163,8 +166,11 @@ func (f *finder) readProse(ctx context.Context, at int) []*Draft {
 	return statements
 }
 
-// add keeps a claim. One that the page repeats word for word gains evidence instead.
+// add keeps a claim. One that the page repeats word for word gains evidence instead, unless its "it" is another thing.
 func (f *finder) add(claim *Draft) {
+	if first := f.byKey[claim.key]; first != nil && claim.pointsBack && first.Context != claim.Context {
+		claim.key += "\x00" + claim.Context
+	}
 	if first, repeated := f.byKey[claim.key]; repeated {
 		first.Evidence = append(first.Evidence, claim.Evidence...)
 		first.reaches = append(first.reaches, claim.reaches...)
@@ -180,10 +186,6 @@ func (f *finder) add(claim *Draft) {
 type relations struct {
 	list []page.Relation
 	seen map[page.Relation]bool
-}
-
-func newRelations() *relations {
-	return &relations{list: []page.Relation{}, seen: map[page.Relation]bool{}}
 }
 
 func (r *relations) add(kind page.RelationType, from, to string) {

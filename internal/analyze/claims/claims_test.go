@@ -19,7 +19,7 @@ import (
 
 const address = "https://news.example/bridge"
 
-// result is what Find made of a page.
+// result is what Extract made of a page.
 type result struct {
 	doc         *segment.Document
 	claims      []page.Claim
@@ -37,7 +37,7 @@ func findWith(t testing.TB, judge claims.Judge, html, language string, entities 
 	doc, err := segment.Parse(t.Context(), html, address)
 	require.NoError(t, err)
 	found, err := claims.Extract(t.Context(), claims.Input{
-		Blocks: doc.Blocks, Entities: entities, URL: address, Language: language, Foreign: metadata.ForeignBlocks(language, doc.Blocks), Judge: judge,
+		Blocks: doc.Blocks, Entities: entities, URL: address, Language: language, Foreign: metadata.ForeignBlocks(t.Context(), language, doc.Blocks), Judge: judge,
 	})
 	require.NoError(t, err)
 	r := result{doc, found.Claims, found.Relations, found.Diagnostics}

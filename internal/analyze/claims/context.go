@@ -58,7 +58,7 @@ func (f *finder) rowContext(block *page.Block, columns []int) string {
 func joinClipped(parts []string, separator string) string {
 	var kept []string
 	for _, part := range parts {
-		if part = strings.Join(strings.Fields(text.Clip(part, maxHeadingBytes)), " "); part != "" {
+		if part = strings.Join(strings.Fields(text.Abridge(part, maxHeadingBytes)), " "); part != "" {
 			kept = append(kept, part)
 		}
 	}
@@ -83,6 +83,7 @@ func (f *finder) place(claim *Draft) (anaphor string, isResolved bool) {
 			highest, claim.Context = score, candidate.Entity.Name
 		}
 	}
+	claim.pointsBack = highest > 0 || anaphor != "" && anaphor != "the" && anaphor != "we"
 	const article = len("The ")
 	for _, m := range mentionsIn(f.mentions, page.Span{claim.Span.Start(), claim.Span.Start() + article + 1}) {
 		f.subject = m
@@ -110,7 +111,7 @@ func (f *finder) antecedentsOf(claim *Draft, at, kind int) (weighed []Antecedent
 	earlier, later := mentionsIn(f.mentions, page.Span{0, opening.End()}), mentionsIn(f.mentions, page.Span{opening.End(), claim.Span.End()})
 	recent := slices.Clone(earlier[max(0, len(earlier)-recentMentions):])
 	slices.Reverse(recent)
-	site := mention{entity: &page.Entity{Name: text.Clip(f.Site, maxHeadingBytes)}}
+	site := mention{entity: &page.Entity{Name: text.Abridge(f.Site, maxHeadingBytes)}}
 	for _, m := range slices.Concat(recent, earlier[:min(len(earlier), openingMentions)], []mention{site}) {
 		name := m.entity.Name
 		if name == "" || !slices.Contains(anaphor.agrees, m.entity.Type) || slices.ContainsFunc(weighed, func(a Antecedent) bool { return a.Entity == m.entity }) {

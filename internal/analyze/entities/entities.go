@@ -43,19 +43,13 @@ type Input struct {
 	JSONLD []string
 }
 
-// Find is Extract without a context.
-func Find(in Input) ([]page.Entity, page.Diagnostics) {
-	entities, diagnostics, _ := Extract(context.Background(), in)
-	return entities, diagnostics
-}
-
 // Extract returns the page's entities in order of first mention. The list is never
 // nil. On a page that is not in English it holds what the JSON-LD states, even
 // if the text never mentions it. The only error is the context's.
 func Extract(ctx context.Context, in Input) ([]page.Entity, page.Diagnostics, error) {
 	stated, diagnostics := readStructured(in.JSONLD)
 	entities := []page.Entity{}
-	for c := range candidates(ctx, in, stated) {
+	for c := range Candidates(ctx, in, stated...) {
 		if c.stated != nil {
 			entities = append(entities, c.Entity(c.stated.kind))
 		} else if kind, chance := tagger.Revise(&c.Profile); chance >= likelyName || chance >= possibleName && (c.inTitle || len(in.Blocks) == 1) {
@@ -77,13 +71,11 @@ type Candidate struct {
 	Profile tagger.Profile
 }
 
-// Candidates yields what the reviser is trained on. Each lasts until the next.
-func Candidates(ctx context.Context, in Input) iter.Seq[*Candidate] { return candidates(ctx, in, nil) }
-
-func candidates(ctx context.Context, in Input, stated []statement) iter.Seq[*Candidate] {
+// Candidates yields what the reviser judges, and is trained on. Each lasts until the next.
+func Candidates(ctx context.Context, in Input, stated ...statement) iter.Seq[*Candidate] {
 	passages := passagesOf(ctx, in.Blocks)
 	habits := habitsOf(ctx, passages)
-	var known gazetteer
+	known := gazetteer{map[edge]int{}, map[int]*knownName{}}
 	for i := range stated {
 		known.addStatement(&stated[i])
 	}

@@ -20,9 +20,9 @@ func find(t testing.TB, language, html string) ([]page.Entity, page.Diagnostics)
 	t.Helper()
 	doc, err := segment.Parse(t.Context(), html, "https://example.com/")
 	require.NoError(t, err)
-	found, diagnostics := entities.Find(entities.Input{
+	found, diagnostics, _ := entities.Extract(t.Context(), entities.Input{
 		Blocks: doc.Blocks, Title: doc.Meta["title"], Language: language, JSONLD: doc.JSONLD,
-		Foreign: metadata.ForeignBlocks(language, doc.Blocks),
+		Foreign: metadata.ForeignBlocks(t.Context(), language, doc.Blocks),
 	})
 	require.NotNil(t, found)
 
@@ -276,7 +276,7 @@ func TestStructuredData(t *testing.T) {
 		"Truncated":        {script: `{"@type":"Person","name":"Bo`, invalid: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			found, diagnostics := entities.Find(entities.Input{Language: "fr", JSONLD: []string{tc.script}})
+			found, diagnostics, _ := entities.Extract(t.Context(), entities.Input{Language: "fr", JSONLD: []string{tc.script}})
 			assert.Equal(t, tc.want, describe(t, "", found))
 			assert.Equal(t, tc.invalid, diagnostics.Has(entities.DiagnosticInvalidJSONLD))
 		})
@@ -311,7 +311,7 @@ func BenchmarkFind(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", kind.name, size), func(b *testing.B) {
 				b.SetBytes(int64(size))
 				for b.Loop() {
-					entities.Find(entities.Input{Blocks: doc.Blocks, Language: "en"})
+					_, _, _ = entities.Extract(b.Context(), entities.Input{Blocks: doc.Blocks, Language: "en"})
 				}
 			})
 		}

@@ -35,11 +35,11 @@ func (g *gazetteer) add(name knownName) {
 	if len(tokens) == 0 || len(tokens) > maxNameTokens || len(name.text) < 2 {
 		return
 	}
-	if g.next == nil {
-		g.next, g.names = map[edge]int{}, map[int]*knownName{}
-	}
 	node := 0
-	for _, t := range tokens {
+	for i, t := range tokens {
+		if before := tokens[max(0, i-1)].In(name.text); t.In(name.text) == "." && token.InFull(before) != before {
+			continue // A passage keeps this stop in its word.
+		}
 		step := edge{node, token.Fold(t.In(name.text))}
 		if g.next[step] == 0 {
 			g.next[step] = len(g.next) + 1

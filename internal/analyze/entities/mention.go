@@ -55,10 +55,6 @@ func (m *mention) isTagged() bool { return m.Scores != typeScores{} }
 
 func (m *mention) confidence() int { return slices.Max(m.Scores[:]) }
 
-func (m *mention) score(kind page.EntityType) int {
-	return m.Scores[slices.Index(tagger.Types[:], kind)]
-}
-
 // tag sets the passage's mentions to the tagger's names, cut to what the page shows.
 func (p *passage) tag(ctx context.Context, h habits) {
 	names, taken := tagger.Tag(ctx, p.block.Text, p.tokens), 0

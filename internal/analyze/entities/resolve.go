@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/until"
 	"semantic-browser/internal/page"
 )
@@ -188,12 +189,15 @@ func (r *reference) mayBePerson() bool {
 	if r.kind() == page.EntityPerson || r.stated != nil || !r.isTagged() {
 		return r.kind() == page.EntityPerson
 	}
-	return r.confidence()-r.score(page.EntityPerson) < likely
+	return r.confidence()-r.Scores[slices.Index(tagger.Types[:], page.EntityPerson)] < likely
 }
 
 // Entity gives the name a type.
 func (c *cluster) Entity(kind page.EntityType) page.Entity {
-	entity := page.Entity{ID: idOf(c.key, kind), Name: c.name(), Type: kind, Mentions: make([]page.Mention, len(c.mentions))}
+	entity := page.Entity{ID: idOf(c.key, kind), Name: c.fullest().name, Type: kind, Mentions: make([]page.Mention, len(c.mentions))}
+	if c.stated != nil && keyOf(c.stated.name) == c.key {
+		entity.Name = c.stated.name
+	}
 	seen := map[string]bool{entity.Name: true}
 	for i, r := range c.mentions {
 		entity.Mentions[i] = page.Mention{Block: r.passage.block.ID, Span: r.span()}
@@ -204,23 +208,10 @@ func (c *cluster) Entity(kind page.EntityType) page.Entity {
 	return entity
 }
 
-func (c *cluster) name() string {
-	if c.stated != nil && keyOf(c.stated.name) == c.key {
-		return c.stated.name
-	}
-	return c.fullest().name
-}
-
 // fullest is the first mention of the full name, for choice from running text.
 func (c *cluster) fullest() *reference {
 	merit := func(r *reference) int {
-		total := 0
-		for _, good := range []bool{r.own == c.key, hasUpper(r.name), !isUpper(r.name), !r.passage.titled} {
-			if total *= 2; good {
-				total++
-			}
-		}
-		return total
+		return 8*count(r.own == c.key) + 4*count(hasUpper(r.name)) + 2*count(!isUpper(r.name)) + count(!r.passage.titled)
 	}
 	return slices.MaxFunc(c.mentions, func(a, b *reference) int { return merit(a) - merit(b) })
 }

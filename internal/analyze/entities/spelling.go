@@ -9,6 +9,7 @@ import (
 
 	"semantic-browser/internal/analyze/entities/tagger"
 	"semantic-browser/internal/analyze/until"
+	"semantic-browser/internal/text/sentence"
 )
 
 func startsUpper(s string) bool {
@@ -48,7 +49,7 @@ type habits struct {
 
 func habitsOf(ctx context.Context, passages []*passage) habits {
 	h := habits{small: map[string]bool{}, code: map[string]bool{}}
-	for _, p := range passages {
+	for _, p := range until.Done(ctx, passages) {
 		h.words += len(p.words)
 		for _, w := range until.Done(ctx, p.words) {
 			switch {
@@ -67,10 +68,4 @@ func (h habits) alsoSmall(words []word) bool {
 	return !slices.ContainsFunc(words, func(w word) bool { return !h.small[w.folded] })
 }
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+var setOf = sentence.Set

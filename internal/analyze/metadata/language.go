@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +12,7 @@ import (
 
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/text"
+	"semantic-browser/internal/text/sentence"
 )
 
 const (
@@ -99,11 +101,11 @@ func MayBeEnglish(words string) bool {
 }
 
 // ForeignBlocks returns the ids of an English page's main blocks that are in another language.
-func ForeignBlocks(language string, blocks []page.Block) map[string]bool {
+func ForeignBlocks(ctx context.Context, language string, blocks []page.Block) map[string]bool {
 	foreign := map[string]bool{}
-	for i := 0; i < len(blocks) && text.CountsAsEnglish(language); i++ {
-		if block := &blocks[i]; holdsProse(block) && block.Kind != page.KindTable && len(block.Text) >= minSentenceBytes &&
-			!MayBeEnglish(text.Clip(block.Text, sampleBytes)) {
+	for i := 0; i < len(blocks) && text.CountsAsEnglish(language) && ctx.Err() == nil; i++ {
+		if block := &blocks[i]; holdsProse(block) && block.Kind != page.KindTable &&
+			(len(block.Text) >= minSentenceBytes || sentence.Ends(block.Text)) && !MayBeEnglish(text.Clip(block.Text, sampleBytes)) {
 			foreign[block.ID] = true
 		}
 	}

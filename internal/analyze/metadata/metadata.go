@@ -92,7 +92,7 @@ func Read(doc *segment.Document, address string) Metadata {
 func Description(doc *segment.Document) string {
 	const maxBytes = 1000 // Some pages put their whole text there.
 	return firstOf(func(declared string) string {
-		return strings.Join(strings.Fields(html.UnescapeString(text.Clip(declared, maxBytes))), " ")
+		return text.Abridge(strings.Join(strings.Fields(html.UnescapeString(declared)), " "), maxBytes)
 	}, doc.Meta["description"], doc.Meta["og:description"], doc.Meta["twitter:description"])
 }
 

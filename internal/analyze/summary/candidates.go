@@ -49,12 +49,10 @@ type candidate struct {
 	signals
 }
 
-func byGrade(a, b *candidate) int { return cmp.Compare(a.grade, b.grade) }
-
 // candidatesOf returns the sentences and fragments of paragraphs, or failing those the best that there is.
 func candidatesOf(ctx context.Context, in Input) []*candidate {
 	var pool []*candidate
-	words, least, order, section := newVocabulary(in.Language), gradeScrap, 0, 0
+	words, least, order, section := vocabulary{map[string]int{}, text.StopWords(in.Language)}, gradeScrap, 0, 0
 	for i := range until.Done(ctx, in.Blocks) {
 		block := &in.Blocks[i]
 		if block.Kind == page.KindHeading {
@@ -80,7 +78,7 @@ func candidatesOf(ctx context.Context, in Input) []*candidate {
 			pool = append(pool, c)
 		}
 	}
-	rate(pool, words.termsOf(text.Clip(in.Title, longestScrap)), words.termsOf(in.Description), words.size())
+	rate(pool, words.termsOf(text.Clip(in.Title, longestScrap)), words.termsOf(in.Description), len(words.ids))
 	return pool
 }
 
@@ -138,12 +136,9 @@ func clip(found prose.Sentence) prose.Sentence {
 	if len(found.Text) <= longestScrap {
 		return found
 	}
-	end := longestScrap
+	end := len(text.Clip(found.Text, longestScrap))
 	if space := strings.LastIndexFunc(found.Text[:end], unicode.IsSpace); space > end/2 {
 		end = len(strings.TrimRightFunc(found.Text[:space], unicode.IsSpace))
-	}
-	for end > 0 && !utf8.RuneStart(found.Text[end]) {
-		end--
 	}
 	found.Text, found.Plain = found.Text[:end], found.Plain[:end]
 	found.Span[1] = found.Span.Start() + utf8.RuneCountInString(found.Text)

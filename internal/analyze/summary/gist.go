@@ -52,10 +52,9 @@ func choicesOf(all []*candidate, in Input) (choices []Choice) {
 		slices.SortStableFunc(later, func(a, b *candidate) int { return cmp.Compare(b.titled+2*b.declared, a.titled+2*a.declared) })
 		shortlist = shortlist[:openingChoices+laterChoices]
 	}
-	var top signals
-	topGuess := 0.0
+	var topDeclared, topGuess float64
 	for _, c := range shortlist {
-		top.declared, topGuess = max(top.declared, c.declared), max(topGuess, c.gistScore())
+		topDeclared, topGuess = max(topDeclared, c.declared), max(topGuess, c.gistScore())
 	}
 	tenths := []float64{0.05, 0.15, 0.25, 0.35, 0.5, 0.65, 0.8, 0.95}
 	asked := openingPost(in.Items)["text"].Span
@@ -67,7 +66,7 @@ func choicesOf(all []*candidate, in Input) (choices []Choice) {
 		features = linear.Steps(features, "t central", c.central, tenths...)
 		features = linear.Steps(features, "t titled", c.titled, tenths...)
 		features = linear.Steps(features, "t declared", c.declared, tenths...)
-		features = linear.Steps(features, "t most declared", c.declared/max(top.declared, 0.2), tenths...)
+		features = linear.Steps(features, "t most declared", c.declared/max(topDeclared, 0.2), tenths...)
 		features = linear.Steps(features, "t guess", c.gistScore()-topGuess, -1.6, -1.3, -1, -0.8, -0.6, -0.4, -0.2, -0.01)
 		features = linear.Steps(features, "t words", float64(c.words), 6, 9, 12, 16, 22, 30, 45)
 		features = linear.Steps(features, "t linked", c.linked, 0, 0.3, mostlyLinks)

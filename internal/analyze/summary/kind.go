@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"semantic-browser/internal/analyze/prose"
 	"semantic-browser/internal/page"
@@ -65,6 +66,10 @@ func excerpt(blocks []page.Block, part page.Span) *candidate {
 	if at < 0 {
 		return nil
 	}
-	text := part.Shift(-blocks[at].Span.Start()).In([]rune(blocks[at].Text))
+	chars, start := []rune(blocks[at].Text), blocks[at].Span.Start()
+	for part.Start() > start && unicode.In(chars[part.Start()-start-1], unicode.Sc, unicode.Lu) {
+		part[0]-- // A price keeps its "US$".
+	}
+	text := part.Shift(-start).In(chars)
 	return &candidate{Sentence: clip(prose.Sentence{Text: text, Plain: text, Span: part}), block: &blocks[at], order: -1}
 }

@@ -45,7 +45,7 @@ func Extract(ctx context.Context, in Input) (page.Summaries, error) {
 	if len(all) == 0 || ctx.Err() != nil {
 		return page.Summaries{Description: in.Description}, ctx.Err()
 	}
-	gist, fittest := gistOf(all, in), slices.MaxFunc(all, byGrade).grade
+	gist, fittest := gistOf(all, in), slices.MaxFunc(all, func(a, b *candidate) int { return cmp.Compare(a.grade, b.grade) }).grade
 	pool := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.grade < fittest })
 	abstract := essentials(gist, all, in)
 	if openingPost(in.Items)["acceptedAnswer"].Span.Len() == 0 { // Other answers would pass for part of it.

@@ -14,12 +14,6 @@ type vocabulary struct {
 	stopWords map[string]bool
 }
 
-func newVocabulary(language string) *vocabulary {
-	return &vocabulary{ids: map[string]int{}, stopWords: text.StopWords(language)}
-}
-
-func (v *vocabulary) size() int { return len(v.ids) }
-
 // termsOf returns the distinct content words.
 func (v *vocabulary) termsOf(words string) (terms vector) {
 	for token := range text.Tokens(words) {

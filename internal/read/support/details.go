@@ -1,6 +1,7 @@
 package support
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -126,7 +127,7 @@ func (d *details) addDates(words string) {
 // opensWithName asks the tagger of entities.
 func opensWithName(words string) bool {
 	block := page.Block{Kind: page.KindParagraph, Text: words, Span: page.Span{0, utf8.RuneCountInString(words)}}
-	found, _ := entities.Find(entities.Input{Blocks: []page.Block{block}, Language: "en"})
+	found, _, _ := entities.Extract(context.Background(), entities.Input{Blocks: []page.Block{block}, Language: "en"})
 	return slices.ContainsFunc(found, func(e page.Entity) bool { return e.Mentions[0].Span.Start() == 0 })
 }
 

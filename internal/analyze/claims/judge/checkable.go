@@ -81,18 +81,14 @@ func (s *Sentence) traitFeatures() []string {
 			features = append(features, "tt "+state+" "+other)
 		}
 	}
-	if s.isImpersonal() {
+	// A reference work has no I, we or you, no praise and no advice.
+	if !talkOpeners[s.word(0)] && !slices.ContainsFunc(s.classes, func(class string) bool {
+		return speakerWords[class] || groupWords[class] || listenerWords[class] || dutyWords[class] || class == classOpinion
+	}) {
 		features = append(features, "t impersonal")
 	}
 	if s.Speaker() != "" {
 		features = append(features, "t speaker")
 	}
 	return features
-}
-
-// isImpersonal reports whether the sentence reads like a reference work: no I, we or you, no praise and no advice.
-func (s *Sentence) isImpersonal() bool {
-	return !talkOpeners[s.word(0)] && !slices.ContainsFunc(s.classes, func(class string) bool {
-		return speakerWords[class] || groupWords[class] || listenerWords[class] || dutyWords[class] || class == classOpinion
-	})
 }

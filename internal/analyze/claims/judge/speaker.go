@@ -61,8 +61,7 @@ func (s *Sentence) attribution() (speaker string, verb int) {
 // Quotes reports whether the sentence exists to pass on what somebody said.
 // Whatever that was, it can be checked that they said it.
 func (s *Sentence) Quotes() bool {
-	speaker, verb := s.speaker, s.speakerVerb
-	kind := s.reportingKind(verb)
+	speaker, verb, kind := s.speaker, s.speakerVerb, s.reportingKind(s.speakerVerb)
 	switch {
 	case speaker == "", kind == "think" && thirdPersons[strings.ToLower(speaker)], futureWords[s.word(verb-1)]:
 		return false
