@@ -149,3 +149,11 @@ func TestAStatedNameWithAnAbbreviationIsFound(t *testing.T) {
 	assert.Equal(t, "Univ. Open Day", entities[0].Name)
 	assert.Equal(t, page.EntityProduct, entities[0].Type)
 }
+
+func TestADisclaimerDoesNotOpenTheSummary(t *testing.T) {
+	const gist = "A tenant can end a lease early if the flat is unsafe."
+	summaries := deep(t, `<title>Legal advice for tenants</title>`, `<h1>Legal advice for tenants</h1>
+		<p>This article is for informational purposes only and does not constitute legal advice.<p>`+gist).Summaries
+	assert.Equal(t, gist, summaries.TLDR)
+	assert.Equal(t, gist, summaries.Abstract)
+}

@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"semantic-browser/internal/analyze/summary"
 	"semantic-browser/tools/fit"
@@ -20,6 +22,11 @@ var (
 
 // noticeFrom leans towards keeping a sentence out, as another can take its place.
 const noticeFrom = -0.7
+
+// writtenNotices are model-written, as the labelled pages have few disclaimers.
+//
+//go:embed notices.txt
+var writtenNotices string
 
 // ranking is the choices of one page.
 type ranking struct {
@@ -46,6 +53,12 @@ func train(pages, vectors, models string) (err error) {
 		if slices.ContainsFunc(p.Summaries, func(l labels.Label) bool { return l.Is("B") }) && len(r.cases) > 0 {
 			rankings = append(rankings, r)
 		}
+		for _, label := range p.Summaries {
+			// "This guide covers …" speaks of the page too, and is no notice.
+			if label.Is("BY") {
+				notices = append(notices, fit.Case{Features: summary.Wording(p.At(label.Span)), Weight: 3})
+			}
+		}
 		for _, label := range p.Claims {
 			if !label.Is("F") {
 				notices = append(notices, fit.Case{Features: summary.Wording(p.At(label.Span)), Positive: label.Is("S"), Weight: 1})
@@ -55,6 +68,9 @@ func train(pages, vectors, models string) (err error) {
 	})
 	if err != nil {
 		return err
+	}
+	for line := range strings.Lines(writtenNotices) {
+		notices = append(notices, fit.Case{Features: summary.Wording(line), Positive: true, Weight: 10})
 	}
 	without, right := gistFitting.CrossValidate(gists, func(i int) int { return folds[i] }), 0
 	for _, r := range rankings {

@@ -35,7 +35,7 @@ func gistOf(all []*candidate, in Input) *candidate {
 	var highest float32
 	for _, choice := range choicesOf(all, in) {
 		score := gists().Score(choice.Features)
-		if (gist == nil || score > highest) && (score > 0 || choice.grade == gradeWhole && !choice.isNotice()) {
+		if (gist == nil || score > highest) && (score > 0 || choice.grade == gradeWhole) && !choice.isNotice() {
 			gist, highest = choice.candidate, score
 		}
 	}

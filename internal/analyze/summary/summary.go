@@ -53,7 +53,7 @@ func Extract(ctx context.Context, in Input) (page.Summaries, error) {
 	}
 	points := pointsOf(ctx, pool, abstract)
 	if len(points) == 0 {
-		points = slices.DeleteFunc(slices.Clone(abstract), func(c *candidate) bool { return c == gist })
+		points = slices.DeleteFunc(slices.Clone(abstract), func(c *candidate) bool { return c == gist || c.words == 0 })
 	}
 
 	summaries := page.Summaries{TLDR: gist.Text, Description: in.Description, Spans: page.SummarySpans{TLDR: gist.Span}}
