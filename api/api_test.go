@@ -14,6 +14,7 @@ import (
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/runevent/projection"
 	"semantic-browser/internal/index"
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 )
 
@@ -29,6 +30,7 @@ func TestContractNamesEveryField(t *testing.T) {
 		"CitationsRequest": service.CitationsRequest{}, "CitationsReply": service.CitationsReply{},
 		"ContractRequest": service.ContractRequest{}, "ContractReply": service.ContractReply{},
 		"DeriveRequest": service.DeriveRequest{}, "DeriveReply": service.DeriveReply{},
+		"TabRequest": service.TabRequest{}, "ActRequest": service.ActRequest{}, "Tab": service.TabReply{}, "ActionFailure": page.ActionFailure{},
 		"History": service.History{}, "Changes": service.Changes{}, "Artifact": service.Artifact{}, "Readiness": service.Readiness{},
 		"PageHits": index.Results[index.PageDoc]{}, "SegmentHits": index.Results[index.SegmentDoc]{},
 		"EntityHits": index.Results[index.EntityDoc]{}, "TableHits": index.Results[index.TableDoc]{},

@@ -15,6 +15,7 @@ security:
 tags:
   - { name: Pages, description: "Capture, analyse and export pages." }
   - { name: Agents, description: "Read within a budget, and check quotes." }
+  - { name: Tabs, description: "Keep a page open, and act on it." }
   - { name: Search, description: "Index pages and search them." }
   - { name: Crawls, description: "Keep whole sites indexed." }
   - { name: Surface, description: "What an application's user sees." }
@@ -233,6 +234,60 @@ paths:
         "200":
           description: The violations, if any.
           content: { application/json: { schema: { $ref: "#/components/schemas/ContractReply" } } }
+        "429": { $ref: "#/components/responses/Busy" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/tabs:
+    post:
+      operationId: openTab
+      tags: [Tabs]
+      summary: Load a page and keep it open
+      description: The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/TabRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/TabState" }
+        "422": { $ref: "#/components/responses/ActionFailed" }
+        "429": { $ref: "#/components/responses/Busy" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/tabs/{id}:
+    delete:
+      operationId: closeTab
+      tags: [Tabs]
+      summary: Close a tab
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      responses:
+        "204": { description: "It is gone, with its cookies." }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/tabs/{id}/actions:
+    post:
+      operationId: actInTab
+      tags: [Tabs]
+      summary: Run actions in a tab, or with none look at it again
+      description: A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ActRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/TabState" }
+        "422": { $ref: "#/components/responses/ActionFailed" }
+        "429": { $ref: "#/components/responses/Busy" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/tabs/{id}/snapshot:
+    post:
+      operationId: snapshotTab
+      tags: [Tabs]
+      summary: Store a tab's page as it stands
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      responses:
+        "200":
+          description: The capture. The tab goes on working.
+          content: { application/json: { schema: { $ref: "#/components/schemas/SnapshotReply" } } }
         "429": { $ref: "#/components/responses/Busy" }
         default: { $ref: "#/components/responses/Failure" }
 
@@ -668,6 +723,12 @@ components:
       headers:
         Retry-After: { description: Seconds to wait., schema: { type: integer } }
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    TabState:
+      description: The tab as it stands.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Tab" } } }
+    ActionFailed:
+      description: "With `action_failed`, an action could not be done, and those after it did not run."
+      content: { application/json: { schema: { $ref: "#/components/schemas/ActionError" } } }
     CrawlState:
       description: The crawl as it stands.
       content: { application/json: { schema: { $ref: "#/components/schemas/Crawl" } } }
@@ -721,6 +782,7 @@ components:
             width: { type: integer, minimum: 100, maximum: 4096 }
             height: { type: integer, minimum: 100, maximum: 4096 }
         locale: { type: string, description: A language tag such as `de-CH`. }
+        actions: { $ref: "#/components/schemas/Actions" }
     WaitPolicy:
       type: object
       properties:
@@ -777,6 +839,113 @@ components:
             snapshotId: { type: string }
         mode: { $ref: "#/components/schemas/Mode" }
 
+    Actions:
+      type: array
+      maxItems: 50
+      description: Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+      items: { $ref: "#/components/schemas/Action" }
+    ActionRecord:
+      type: array
+      description: The actions that led to a snapshot, without their secrets. A ref comes with the role and name that it stood for.
+      items: { $ref: "#/components/schemas/Action" }
+    Action:
+      type: object
+      required: [type]
+      properties:
+        type: { $ref: "#/components/schemas/ActionType" }
+        target: { $ref: "#/components/schemas/Target" }
+        text: { type: string, description: "What `type` puts in place of a field's text, what `wait` waits for, or a `click`'s answer to a prompt." }
+        secret: { type: boolean, description: "Keeps `text` out of every snapshot, reply and log, as for a password field." }
+        key: { type: string, description: "For `press`: a character, or a name such as `Enter` or `Control+a`." }
+        option: { type: string, description: "For `select`: the option's label." }
+        url: { type: string, description: For `navigate`. }
+        acceptDialog: { type: boolean, description: Agrees to a confirmation or a prompt that the action opens. }
+        timeoutMs: { type: integer, minimum: 1, maximum: 60000, description: "How long to wait for the target: by default 5,000, and 15,000 for `wait`." }
+    ActionType: { type: string, enum: [click, type, select, check, uncheck, press, hover, scroll, wait, navigate, back] }
+    Target:
+      type: object
+      description: One of `ref`, `role` with `name`, `testId` and `selector`. It is found in frames and shadow roots too.
+      properties:
+        ref: { type: string }
+        role: { type: string, description: An ARIA role. }
+        name: { type: string, description: "The whole name, in any case." }
+        testId: { type: string, description: The value of `data-testid`. }
+        selector: { type: string, description: A CSS selector. }
+    ActionError:
+      type: object
+      required: [code, message]
+      properties:
+        code: { type: string }
+        message: { type: string }
+        details: { $ref: "#/components/schemas/ActionFailure" }
+    ActionFailure:
+      type: object
+      properties:
+        index: { type: integer, description: "The action's place in the request, from 0." }
+        cause: { type: string, description: "Such as `missing`, `ambiguous`, `covered` or `stale`, or the code of a navigation that failed." }
+        candidates: { $ref: "#/components/schemas/Controls" }
+        coveredBy: { $ref: "#/components/schemas/Control" }
+        options: { $ref: "#/components/schemas/Strings" }
+        tabId: { type: string }
+    TabRequest:
+      allOf:
+        - $ref: "#/components/schemas/Visit"
+        - type: object
+          required: [url]
+          properties:
+            render: { $ref: "#/components/schemas/Render" }
+            maxBytes: { $ref: "#/components/schemas/DigestBudget" }
+    ActRequest:
+      type: object
+      properties:
+        actions: { $ref: "#/components/schemas/Actions" }
+        maxBytes: { $ref: "#/components/schemas/DigestBudget" }
+    DigestBudget: { type: integer, minimum: 64, default: 2048, description: The digest's budget in bytes. }
+    Tab:
+      type: object
+      required: [tabId, url, title, status, controls, digest]
+      properties:
+        tabId: { type: string }
+        url: { type: string }
+        title: { type: string }
+        status: { type: integer, description: The site's. }
+        controls: { $ref: "#/components/schemas/Controls" }
+        digest: { $ref: "#/components/schemas/Digest" }
+        changes: { $ref: "#/components/schemas/TabChanges" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+    Controls: { type: array, items: { $ref: "#/components/schemas/Control" } }
+    Control:
+      type: object
+      required: [ref, role, name, value, states]
+      description: Something that a person could use.
+      properties:
+        ref: { type: string, description: "Lasts as long as the element, and is never given to another." }
+        role: { type: string }
+        name: { type: string }
+        value: { type: string, description: Empty for a secret field. }
+        states: { type: array, items: { type: string }, description: "Such as `disabled`, `checked`, `expanded` or `secret`." }
+        testId: { type: string }
+        context: { type: string, description: The text around a control that shares its role and name with another. }
+        options: { type: array, items: { type: string }, description: The first labels of a native select. }
+        moreOptions: { type: integer }
+    TabChanges:
+      type: object
+      required: [navigated, added, removed, controls, omitted]
+      description: What appeared and went since the tab's last reply.
+      properties:
+        navigated: { type: boolean, description: The tab has another address or another document. }
+        added: { $ref: "#/components/schemas/Strings" }
+        removed: { $ref: "#/components/schemas/Strings" }
+        controls:
+          type: object
+          required: [added, removed, changed]
+          description: Empty for another document, where all are new.
+          properties:
+            added: { $ref: "#/components/schemas/Controls" }
+            removed: { $ref: "#/components/schemas/Controls" }
+            changed: { $ref: "#/components/schemas/Controls" }
+        omitted: { type: integer, description: The lines and controls that a limit left out. }
+
     Snapshot:
       type: object
       required: [snapshotId, page, rendered]
@@ -799,7 +968,7 @@ components:
                 loadMs: { type: integer }
             redirects: { type: array, items: { $ref: "#/components/schemas/Redirect" } }
             fetchedBy: { $ref: "#/components/schemas/Fetcher" }
-            credentials: { type: boolean, description: "Whether we sent headers, cookies or a password." }
+            credentials: { type: boolean, description: "Whether we sent headers, cookies or a password, or typed a secret." }
             headers: { type: object, additionalProperties: { type: string }, description: The site's headers on caching and indexing. }
         rendered:
           type: object
@@ -815,6 +984,7 @@ components:
             requests: { type: array, items: { $ref: "#/components/schemas/NetworkRequest" } }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         labels: { $ref: "#/components/schemas/Labels" }
+        actions: { $ref: "#/components/schemas/ActionRecord" }
         screenshot: { type: string, format: byte, description: A PNG in base64. }
     Redirect:
       type: object
@@ -849,6 +1019,7 @@ components:
         status: { type: integer }
         fetchedAt: { type: string, format: date-time }
         fetchedBy: { $ref: "#/components/schemas/Fetcher" }
+        afterActions: { type: boolean, description: "Actions led to it, so it is never the page's latest." }
     Changes:
       type: object
       required: [from, to, added, removed, changed]
@@ -1178,7 +1349,8 @@ components:
         fetchedBy: { $ref: "#/components/schemas/Fetcher" }
         status: { type: integer }
         sha256: { type: string, description: "Of `rendered.text` in UTF-8, in hexadecimal." }
-        credentials: { type: boolean, description: "Whether we sent headers, cookies or a password. Absent for snapshots that did not record it." }
+        credentials: { type: boolean, description: "Whether we sent headers, cookies or a password, or typed a secret. Absent for snapshots that did not record it." }
+        actions: { $ref: "#/components/schemas/ActionRecord" }
     KeySet:
       type: object
       required: [keys]
@@ -1758,6 +1930,12 @@ components:
             capacity: { type: integer }
             inUse: { type: integer }
             queued: { type: integer }
+        tabs:
+          type: object
+          required: [capacity, open]
+          properties:
+            capacity: { type: integer }
+            open: { type: integer }
         vectors:
           type: object
           required: [pending]

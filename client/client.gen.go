@@ -17,6 +17,51 @@ import (
 	"github.com/oapi-codegen/runtime"
 )
 
+// Defines values for ActionType.
+const (
+	ActionTypeBack     ActionType = "back"
+	ActionTypeCheck    ActionType = "check"
+	ActionTypeClick    ActionType = "click"
+	ActionTypeHover    ActionType = "hover"
+	ActionTypeNavigate ActionType = "navigate"
+	ActionTypePress    ActionType = "press"
+	ActionTypeScroll   ActionType = "scroll"
+	ActionTypeSelect   ActionType = "select"
+	ActionTypeType     ActionType = "type"
+	ActionTypeUncheck  ActionType = "uncheck"
+	ActionTypeWait     ActionType = "wait"
+)
+
+// Valid indicates whether the value is a known member of the ActionType enum.
+func (e ActionType) Valid() bool {
+	switch e {
+	case ActionTypeBack:
+		return true
+	case ActionTypeCheck:
+		return true
+	case ActionTypeClick:
+		return true
+	case ActionTypeHover:
+		return true
+	case ActionTypeNavigate:
+		return true
+	case ActionTypePress:
+		return true
+	case ActionTypeScroll:
+		return true
+	case ActionTypeSelect:
+		return true
+	case ActionTypeType:
+		return true
+	case ActionTypeUncheck:
+		return true
+	case ActionTypeWait:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BlockRegion.
 const (
 	BlockRegionBoilerplate BlockRegion = "boilerplate"
@@ -557,6 +602,75 @@ func (e ExportArtifactsParamsFormat) Valid() bool {
 	}
 }
 
+// ActRequest defines model for ActRequest.
+type ActRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
+	// MaxBytes The digest's budget in bytes.
+	MaxBytes *DigestBudget `json:"maxBytes,omitempty"`
+}
+
+// Action defines model for Action.
+type Action struct {
+	// AcceptDialog Agrees to a confirmation or a prompt that the action opens.
+	AcceptDialog *bool `json:"acceptDialog,omitempty"`
+
+	// Key For `press`: a character, or a name such as `Enter` or `Control+a`.
+	Key *string `json:"key,omitempty"`
+
+	// Option For `select`: the option's label.
+	Option *string `json:"option,omitempty"`
+
+	// Secret Keeps `text` out of every snapshot, reply and log, as for a password field.
+	Secret *bool `json:"secret,omitempty"`
+
+	// Target One of `ref`, `role` with `name`, `testId` and `selector`. It is found in frames and shadow roots too.
+	Target *Target `json:"target,omitempty"`
+
+	// Text What `type` puts in place of a field's text, what `wait` waits for, or a `click`'s answer to a prompt.
+	Text *string `json:"text,omitempty"`
+
+	// TimeoutMs How long to wait for the target: by default 5,000, and 15,000 for `wait`.
+	TimeoutMs *int       `json:"timeoutMs,omitempty"`
+	Type      ActionType `json:"type"`
+
+	// URL For `navigate`.
+	URL *string `json:"url,omitempty"`
+}
+
+// ActionError defines model for ActionError.
+type ActionError struct {
+	Code    string         `json:"code"`
+	Details *ActionFailure `json:"details,omitempty"`
+	Message string         `json:"message"`
+}
+
+// ActionFailure defines model for ActionFailure.
+type ActionFailure struct {
+	Candidates *Controls `json:"candidates,omitempty"`
+
+	// Cause Such as `missing`, `ambiguous`, `covered` or `stale`, or the code of a navigation that failed.
+	Cause *string `json:"cause,omitempty"`
+
+	// CoveredBy Something that a person could use.
+	CoveredBy *Control `json:"coveredBy,omitempty"`
+
+	// Index The action's place in the request, from 0.
+	Index   *int     `json:"index,omitempty"`
+	Options *Strings `json:"options,omitempty"`
+	TabID   *string  `json:"tabId,omitempty"`
+}
+
+// ActionRecord The actions that led to a snapshot, without their secrets. A ref comes with the role and name that it stood for.
+type ActionRecord = []Action
+
+// ActionType defines model for ActionType.
+type ActionType string
+
+// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+type Actions = []Action
+
 // Analysis defines model for Analysis.
 type Analysis struct {
 	Blocks []Block `json:"blocks"`
@@ -700,6 +814,9 @@ type BrowseReply struct {
 
 // BrowseRequest defines model for BrowseRequest.
 type BrowseRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
 	// Cookies Handled as the headers are.
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
@@ -751,7 +868,9 @@ type BrowseRequest_Viewport struct {
 
 // Capture defines model for Capture.
 type Capture struct {
-	FetchedAt time.Time `json:"fetchedAt"`
+	// AfterActions Actions led to it, so it is never the page's latest.
+	AfterActions *bool     `json:"afterActions,omitempty"`
+	FetchedAt    time.Time `json:"fetchedAt"`
 
 	// FetchedBy `browser`, `http`, or `caller` for a posted document.
 	FetchedBy  *Fetcher `json:"fetchedBy,omitempty"`
@@ -878,6 +997,8 @@ type ContractReply struct {
 
 // ContractRequest defines model for ContractRequest.
 type ContractRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions  *Actions `json:"actions,omitempty"`
 	Contract Contract `json:"contract"`
 
 	// Cookies Handled as the headers are.
@@ -914,6 +1035,31 @@ type ContractRequest_Viewport struct {
 	Height int `json:"height"`
 	Width  int `json:"width"`
 }
+
+// Control Something that a person could use.
+type Control struct {
+	// Context The text around a control that shares its role and name with another.
+	Context     *string `json:"context,omitempty"`
+	MoreOptions *int    `json:"moreOptions,omitempty"`
+	Name        string  `json:"name"`
+
+	// Options The first labels of a native select.
+	Options *[]string `json:"options,omitempty"`
+
+	// Ref Lasts as long as the element, and is never given to another.
+	Ref  string `json:"ref"`
+	Role string `json:"role"`
+
+	// States Such as `disabled`, `checked`, `expanded` or `secret`.
+	States []string `json:"states"`
+	TestID *string  `json:"testId,omitempty"`
+
+	// Value Empty for a secret field.
+	Value string `json:"value"`
+}
+
+// Controls defines model for Controls.
+type Controls = []Control
 
 // Cookie defines model for Cookie.
 type Cookie struct {
@@ -1048,6 +1194,9 @@ type DeriveReply struct {
 
 // DeriveRequest Give exactly one of `url` and `snapshotId`.
 type DeriveRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
 	// Cookies Handled as the headers are.
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
@@ -1105,6 +1254,9 @@ type Digest struct {
 	Text                string `json:"text"`
 	Truncated           bool   `json:"truncated"`
 }
+
+// DigestBudget The digest's budget in bytes.
+type DigestBudget = int
 
 // Edit One difference within a block.
 type Edit struct {
@@ -1271,6 +1423,7 @@ type Grid = [][]string
 type Health struct {
 	BrowserPool Health_BrowserPool `json:"browserPool"`
 	Status      HealthStatus       `json:"status"`
+	Tabs        *Health_Tabs       `json:"tabs,omitempty"`
 	Vectors     *Health_Vectors    `json:"vectors,omitempty"`
 	Version     string             `json:"version"`
 }
@@ -1284,6 +1437,12 @@ type Health_BrowserPool struct {
 
 // HealthStatus defines model for Health.Status.
 type HealthStatus string
+
+// Health_Tabs defines model for Health.Tabs.
+type Health_Tabs struct {
+	Capacity int `json:"capacity"`
+	Open     int `json:"open"`
+}
 
 // Health_Vectors defines model for Health.Vectors.
 type Health_Vectors struct {
@@ -1680,6 +1839,9 @@ type ReadReply struct {
 
 // ReadRequest Give one of `url`, `snapshotId` and `html`, or a `cursor`. Beside `html`, `url` only resolves links.
 type ReadRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
 	// BlockIds Puts each block's id in a comment before it.
 	BlockIds *bool `json:"blockIds,omitempty"`
 
@@ -1900,6 +2062,9 @@ type ServerSentEvent struct {
 
 // Snapshot defines model for Snapshot.
 type Snapshot struct {
+	// Actions The actions that led to a snapshot, without their secrets. A ref comes with the role and name that it stood for.
+	Actions *ActionRecord `json:"actions,omitempty"`
+
 	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 
@@ -1932,7 +2097,7 @@ type Snapshot_Page_Navigation struct {
 type Snapshot_Page struct {
 	ContentType string `json:"contentType"`
 
-	// Credentials Whether we sent headers, cookies or a password.
+	// Credentials Whether we sent headers, cookies or a password, or typed a secret.
 	Credentials *bool     `json:"credentials,omitempty"`
 	FetchedAt   time.Time `json:"fetchedAt"`
 
@@ -1970,6 +2135,9 @@ type SnapshotReply struct {
 
 // SnapshotRequest defines model for SnapshotRequest.
 type SnapshotRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
 	// Cookies Handled as the headers are.
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
@@ -2015,7 +2183,10 @@ type SnapshotRequest_Viewport struct {
 
 // SnapshotSource Where a snapshot's text came from.
 type SnapshotSource struct {
-	// Credentials Whether we sent headers, cookies or a password. Absent for snapshots that did not record it.
+	// Actions The actions that led to a snapshot, without their secrets. A ref comes with the role and name that it stood for.
+	Actions *ActionRecord `json:"actions,omitempty"`
+
+	// Credentials Whether we sent headers, cookies or a password, or typed a secret. Absent for snapshots that did not record it.
 	Credentials *bool     `json:"credentials,omitempty"`
 	FetchedAt   time.Time `json:"fetchedAt"`
 
@@ -2169,6 +2340,90 @@ type SurfaceVerdict struct {
 // SurfaceVerdictReason defines model for SurfaceVerdict.Reason.
 type SurfaceVerdictReason string
 
+// Tab defines model for Tab.
+type Tab struct {
+	// Changes What appeared and went since the tab's last reply.
+	Changes  *TabChanges `json:"changes,omitempty"`
+	Controls Controls    `json:"controls"`
+
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	Digest      Digest       `json:"digest"`
+
+	// Status The site's.
+	Status int    `json:"status"`
+	TabID  string `json:"tabId"`
+	Title  string `json:"title"`
+	URL    string `json:"url"`
+}
+
+// TabChanges What appeared and went since the tab's last reply.
+type TabChanges struct {
+	Added Strings `json:"added"`
+
+	// Controls Empty for another document, where all are new.
+	Controls TabChanges_Controls `json:"controls"`
+
+	// Navigated The tab has another address or another document.
+	Navigated bool `json:"navigated"`
+
+	// Omitted The lines and controls that a limit left out.
+	Omitted int     `json:"omitted"`
+	Removed Strings `json:"removed"`
+}
+
+// TabChanges_Controls Empty for another document, where all are new.
+type TabChanges_Controls struct {
+	Added   Controls `json:"added"`
+	Changed Controls `json:"changed"`
+	Removed Controls `json:"removed"`
+}
+
+// TabRequest defines model for TabRequest.
+type TabRequest struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
+	// Cookies Handled as the headers are.
+	Cookies *[]Cookie `json:"cookies,omitempty"`
+
+	// Headers Sent to the target's site only; never stored or logged.
+	Headers *map[string]string `json:"headers,omitempty"`
+
+	// Locale A language tag such as `de-CH`.
+	Locale *string `json:"locale,omitempty"`
+
+	// MaxBytes The digest's budget in bytes.
+	MaxBytes *DigestBudget `json:"maxBytes,omitempty"`
+
+	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	Render     *Render `json:"render,omitempty"`
+	Screenshot *bool   `json:"screenshot,omitempty"`
+
+	// Scroll The most steps to scroll for lazy content. `true` means 20.
+	Scroll   *TabRequest_Scroll   `json:"scroll,omitempty"`
+	URL      string               `json:"url"`
+	Viewport *TabRequest_Viewport `json:"viewport,omitempty"`
+	Wait     *WaitPolicy          `json:"wait,omitempty"`
+}
+
+// TabRequestScroll0 defines model for TabRequest.Scroll.0.
+type TabRequestScroll0 = bool
+
+// TabRequestScroll1 defines model for TabRequest.Scroll.1.
+type TabRequestScroll1 = int
+
+// TabRequest_Scroll The most steps to scroll for lazy content. `true` means 20.
+type TabRequest_Scroll struct {
+	union json.RawMessage
+}
+
+// TabRequest_Viewport defines model for TabRequest.Viewport.
+type TabRequest_Viewport struct {
+	Height int `json:"height"`
+	Width  int `json:"width"`
+}
+
 // Table A rectangular grid. A merged cell repeats in each of its slots, and `rows` leaves the header out.
 type Table struct {
 	Caption     *string   `json:"caption,omitempty"`
@@ -2216,6 +2471,22 @@ type TableHits struct {
 	Total       int          `json:"total"`
 }
 
+// Target One of `ref`, `role` with `name`, `testId` and `selector`. It is found in frames and shadow roots too.
+type Target struct {
+	// Name The whole name, in any case.
+	Name *string `json:"name,omitempty"`
+	Ref  *string `json:"ref,omitempty"`
+
+	// Role An ARIA role.
+	Role *string `json:"role,omitempty"`
+
+	// Selector A CSS selector.
+	Selector *string `json:"selector,omitempty"`
+
+	// TestID The value of `data-testid`.
+	TestID *string `json:"testId,omitempty"`
+}
+
 // TimelineEntry defines model for TimelineEntry.
 type TimelineEntry struct {
 	CreatedAt            time.Time      `json:"createdAt"`
@@ -2241,6 +2512,9 @@ type ViolationCode string
 
 // Visit Which page to load, and how.
 type Visit struct {
+	// Actions Run in order once the page has loaded. Each waits for its target, and then for the page to settle.
+	Actions *Actions `json:"actions,omitempty"`
+
 	// Cookies Handled as the headers are.
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
@@ -2333,6 +2607,9 @@ type Text = string
 // URLPrefix defines model for URLPrefix.
 type URLPrefix = string
 
+// ActionFailed defines model for ActionFailed.
+type ActionFailed = ActionError
+
 // Busy defines model for Busy.
 type Busy = Error
 
@@ -2341,6 +2618,9 @@ type CrawlState = Crawl
 
 // Failure defines model for Failure.
 type Failure = Error
+
+// TabState defines model for TabState.
+type TabState = Tab
 
 // CreateArtifactTextBody defines body for CreateArtifact for text/plain ContentType.
 type CreateArtifactTextBody = string
@@ -2598,6 +2878,12 @@ type AcceptSurfaceJSONRequestBody = Surface
 
 // DeriveSurfaceJSONRequestBody defines body for DeriveSurface for application/json ContentType.
 type DeriveSurfaceJSONRequestBody = DeriveRequest
+
+// OpenTabJSONRequestBody defines body for OpenTab for application/json ContentType.
+type OpenTabJSONRequestBody = TabRequest
+
+// ActInTabJSONRequestBody defines body for ActInTab for application/json ContentType.
+type ActInTabJSONRequestBody = ActRequest
 
 // Getter for additional properties for GraphNode. Returns the specified
 // element and whether it was found
@@ -4022,6 +4308,95 @@ func (t *SnapshotRequest_Scroll) UnmarshalJSON(b []byte) error {
 	return err
 }
 
+// AsTabRequestScroll0 returns the union data inside the TabRequest_Scroll as a TabRequestScroll0
+func (t TabRequest_Scroll) AsTabRequestScroll0() (TabRequestScroll0, error) {
+	var body TabRequestScroll0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromTabRequestScroll0 overwrites any union data inside the TabRequest_Scroll as the provided TabRequestScroll0
+func (t *TabRequest_Scroll) FromTabRequestScroll0(v TabRequestScroll0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeTabRequestScroll0 performs a merge with any union data inside the TabRequest_Scroll, using the provided TabRequestScroll0
+func (t *TabRequest_Scroll) MergeTabRequestScroll0(v TabRequestScroll0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsTabRequestScroll1 returns the union data inside the TabRequest_Scroll as a TabRequestScroll1
+func (t TabRequest_Scroll) AsTabRequestScroll1() (TabRequestScroll1, error) {
+	var body TabRequestScroll1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromTabRequestScroll1 overwrites any union data inside the TabRequest_Scroll as the provided TabRequestScroll1
+func (t *TabRequest_Scroll) FromTabRequestScroll1(v TabRequestScroll1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeTabRequestScroll1 performs a merge with any union data inside the TabRequest_Scroll, using the provided TabRequestScroll1
+func (t *TabRequest_Scroll) MergeTabRequestScroll1(v TabRequestScroll1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON boolean or integer, with nothing around it, is taken as one; anything else is an error.
+func (t *TabRequest_Scroll) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if _, ok := value.(bool); ok {
+			t.union = append(json.RawMessage(nil), text...)
+			return nil
+		}
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("%q is not a valid TabRequest_Scroll", text)
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *TabRequest_Scroll) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t TabRequest_Scroll) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *TabRequest_Scroll) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
 // AsVisitScroll0 returns the union data inside the Visit_Scroll as a VisitScroll0
 func (t Visit_Scroll) AsVisitScroll0() (VisitScroll0, error) {
 	var body VisitScroll0
@@ -4514,6 +4889,52 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /v1/tables (the `QueryTables` operationId).
 	QueryTables(ctx context.Context, params *QueryTablesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// OpenTabWithBody Load a page and keep it open
+	//
+	// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+	OpenTabWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// OpenTab Load a page and keep it open
+	//
+	// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+	OpenTab(ctx context.Context, body OpenTabJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CloseTab Close a tab
+	//
+	// Corresponds with DELETE /v1/tabs/{id} (the `CloseTab` operationId).
+	CloseTab(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ActInTabWithBody Run actions in a tab, or with none look at it again
+	//
+	// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+	ActInTabWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ActInTab Run actions in a tab, or with none look at it again
+	//
+	// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+	ActInTab(ctx context.Context, id ID, body ActInTabJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SnapshotTab Store a tab's page as it stands
+	//
+	// Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
+	SnapshotTab(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetReceiptKeys The public keys of receipts, past and present
@@ -5366,6 +5787,112 @@ func (c *Client) DeriveSurface(ctx context.Context, body DeriveSurfaceJSONReques
 // Corresponds with GET /v1/tables (the `QueryTables` operationId).
 func (c *Client) QueryTables(ctx context.Context, params *QueryTablesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewQueryTablesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// OpenTabWithBody Load a page and keep it open
+//
+// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+func (c *Client) OpenTabWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOpenTabRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// OpenTab Load a page and keep it open
+//
+// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+func (c *Client) OpenTab(ctx context.Context, body OpenTabJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOpenTabRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CloseTab Close a tab
+//
+// Corresponds with DELETE /v1/tabs/{id} (the `CloseTab` operationId).
+func (c *Client) CloseTab(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCloseTabRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ActInTabWithBody Run actions in a tab, or with none look at it again
+//
+// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+func (c *Client) ActInTabWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewActInTabRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ActInTab Run actions in a tab, or with none look at it again
+//
+// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+func (c *Client) ActInTab(ctx context.Context, id ID, body ActInTabJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewActInTabRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SnapshotTab Store a tab's page as it stands
+//
+// Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
+func (c *Client) SnapshotTab(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSnapshotTabRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -7861,6 +8388,161 @@ func NewQueryTablesRequest(server string, params *QueryTablesParams) (*http.Requ
 	return req, nil
 }
 
+// NewOpenTabRequest calls the generic OpenTab builder with application/json body
+func NewOpenTabRequest(server string, body OpenTabJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewOpenTabRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewOpenTabRequestWithBody constructs an http.Request for the OpenTab method, with any body, and a specified content type
+func NewOpenTabRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/tabs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewCloseTabRequest constructs an http.Request for the CloseTab method
+func NewCloseTabRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/tabs/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewActInTabRequest calls the generic ActInTab builder with application/json body
+func NewActInTabRequest(server string, id ID, body ActInTabJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewActInTabRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewActInTabRequestWithBody constructs an http.Request for the ActInTab method, with any body, and a specified content type
+func NewActInTabRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/tabs/" + pathParam0 + "/actions"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewSnapshotTabRequest constructs an http.Request for the SnapshotTab method
+func NewSnapshotTabRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/tabs/" + pathParam0 + "/snapshot"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 func (c *Client) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -8286,6 +8968,56 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /v1/tables (the `QueryTables` operationId).
 	QueryTablesWithResponse(ctx context.Context, params *QueryTablesParams, reqEditors ...RequestEditorFn) (*QueryTablesResponse, error)
+
+	// OpenTabWithBodyWithResponse Load a page and keep it open
+	//
+	// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+	OpenTabWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OpenTabResponse, error)
+
+	// OpenTabWithResponse Load a page and keep it open
+	//
+	// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+	OpenTabWithResponse(ctx context.Context, body OpenTabJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenTabResponse, error)
+
+	// CloseTabWithResponse Close a tab
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /v1/tabs/{id} (the `CloseTab` operationId).
+	CloseTabWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CloseTabResponse, error)
+
+	// ActInTabWithBodyWithResponse Run actions in a tab, or with none look at it again
+	//
+	// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+	ActInTabWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ActInTabResponse, error)
+
+	// ActInTabWithResponse Run actions in a tab, or with none look at it again
+	//
+	// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+	ActInTabWithResponse(ctx context.Context, id ID, body ActInTabJSONRequestBody, reqEditors ...RequestEditorFn) (*ActInTabResponse, error)
+
+	// SnapshotTabWithResponse Store a tab's page as it stands
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
+	SnapshotTabWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*SnapshotTabResponse, error)
 }
 
 type GetReceiptKeysResponse struct {
@@ -10278,6 +11010,247 @@ func (r QueryTablesResponse) ContentType() string {
 	return ""
 }
 
+// OpenTabResponse429Headers the declared response headers of an HTTP 429 response for OpenTab
+type OpenTabResponse429Headers struct {
+	RetryAfter *int
+}
+
+type OpenTabResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TabState
+	// JSON422 the response for an HTTP 422 `application/json` response
+	JSON422 *ActionFailed
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *Busy
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *OpenTabResponse429Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r OpenTabResponse) GetJSON200() *TabState {
+	return r.JSON200
+}
+
+// GetJSON422 returns the response for an HTTP 422 `application/json` response
+func (r OpenTabResponse) GetJSON422() *ActionFailed {
+	return r.JSON422
+}
+
+// GetJSON429 returns the response for an HTTP 429 `application/json` response
+func (r OpenTabResponse) GetJSON429() *Busy {
+	return r.JSON429
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r OpenTabResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r OpenTabResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r OpenTabResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r OpenTabResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r OpenTabResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CloseTabResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r CloseTabResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CloseTabResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CloseTabResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CloseTabResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CloseTabResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ActInTabResponse429Headers the declared response headers of an HTTP 429 response for ActInTab
+type ActInTabResponse429Headers struct {
+	RetryAfter *int
+}
+
+type ActInTabResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TabState
+	// JSON422 the response for an HTTP 422 `application/json` response
+	JSON422 *ActionFailed
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *Busy
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *ActInTabResponse429Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ActInTabResponse) GetJSON200() *TabState {
+	return r.JSON200
+}
+
+// GetJSON422 returns the response for an HTTP 422 `application/json` response
+func (r ActInTabResponse) GetJSON422() *ActionFailed {
+	return r.JSON422
+}
+
+// GetJSON429 returns the response for an HTTP 429 `application/json` response
+func (r ActInTabResponse) GetJSON429() *Busy {
+	return r.JSON429
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ActInTabResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ActInTabResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ActInTabResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ActInTabResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ActInTabResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SnapshotTabResponse429Headers the declared response headers of an HTTP 429 response for SnapshotTab
+type SnapshotTabResponse429Headers struct {
+	RetryAfter *int
+}
+
+type SnapshotTabResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SnapshotReply
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *Busy
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *SnapshotTabResponse429Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SnapshotTabResponse) GetJSON200() *SnapshotReply {
+	return r.JSON200
+}
+
+// GetJSON429 returns the response for an HTTP 429 `application/json` response
+func (r SnapshotTabResponse) GetJSON429() *Busy {
+	return r.JSON429
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r SnapshotTabResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SnapshotTabResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SnapshotTabResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SnapshotTabResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SnapshotTabResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetReceiptKeysWithResponse The public keys of receipts, past and present
 //
 // Returns a wrapper object for the known response body format(s).
@@ -10976,6 +11949,92 @@ func (c *ClientWithResponses) QueryTablesWithResponse(ctx context.Context, param
 		return nil, err
 	}
 	return ParseQueryTablesResponse(rsp)
+}
+
+// OpenTabWithBodyWithResponse Load a page and keep it open
+//
+// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+func (c *ClientWithResponses) OpenTabWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OpenTabResponse, error) {
+	rsp, err := c.OpenTabWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOpenTabResponse(rsp)
+}
+
+// OpenTabWithResponse Load a page and keep it open
+//
+// The tab is its opener's alone. It stays open when one of the visit's actions fails, and the error's `details` name it.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/tabs (the `OpenTab` operationId).
+func (c *ClientWithResponses) OpenTabWithResponse(ctx context.Context, body OpenTabJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenTabResponse, error) {
+	rsp, err := c.OpenTab(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOpenTabResponse(rsp)
+}
+
+// CloseTabWithResponse Close a tab
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /v1/tabs/{id} (the `CloseTab` operationId).
+func (c *ClientWithResponses) CloseTabWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CloseTabResponse, error) {
+	rsp, err := c.CloseTab(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCloseTabResponse(rsp)
+}
+
+// ActInTabWithBodyWithResponse Run actions in a tab, or with none look at it again
+//
+// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+func (c *ClientWithResponses) ActInTabWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ActInTabResponse, error) {
+	rsp, err := c.ActInTabWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseActInTabResponse(rsp)
+}
+
+// ActInTabWithResponse Run actions in a tab, or with none look at it again
+//
+// A tab that was closed is 404, and one that was lost is 410 `tab_lost`. `details.reason` says why.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/tabs/{id}/actions (the `ActInTab` operationId).
+func (c *ClientWithResponses) ActInTabWithResponse(ctx context.Context, id ID, body ActInTabJSONRequestBody, reqEditors ...RequestEditorFn) (*ActInTabResponse, error) {
+	rsp, err := c.ActInTab(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseActInTabResponse(rsp)
+}
+
+// SnapshotTabWithResponse Store a tab's page as it stands
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
+func (c *ClientWithResponses) SnapshotTabWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*SnapshotTabResponse, error) {
+	rsp, err := c.SnapshotTab(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSnapshotTabResponse(rsp)
 }
 
 // ParseGetReceiptKeysResponse parses an HTTP response from a GetReceiptKeysWithResponse call
@@ -12417,6 +13476,208 @@ func ParseQueryTablesResponse(rsp *http.Response) (*QueryTablesResponse, error) 
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseOpenTabResponse parses an HTTP response from a OpenTabWithResponse call
+func ParseOpenTabResponse(rsp *http.Response) (*OpenTabResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &OpenTabResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TabState
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest ActionFailed
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Busy
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers OpenTabResponse429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCloseTabResponse parses an HTTP response from a CloseTabWithResponse call
+func ParseCloseTabResponse(rsp *http.Response) (*CloseTabResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CloseTabResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseActInTabResponse parses an HTTP response from a ActInTabWithResponse call
+func ParseActInTabResponse(rsp *http.Response) (*ActInTabResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ActInTabResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TabState
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest ActionFailed
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Busy
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers ActInTabResponse429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSnapshotTabResponse parses an HTTP response from a SnapshotTabWithResponse call
+func ParseSnapshotTabResponse(rsp *http.Response) (*SnapshotTabResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SnapshotTabResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SnapshotReply
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Busy
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers SnapshotTabResponse429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil

@@ -119,6 +119,8 @@ func (a *App) open(ctx context.Context, options []Option) error {
 		OpenTypesense: settings.openNamedTypesense,
 		SurfaceBytes:  int(settings.SurfaceSize),
 		Retention:     store.Retention{MaxAge: settings.RetainAge, MaxBytes: int64(min(settings.RetainSize, math.MaxInt64))},
+		Tabs:          settings.Tabs,
+		AdvertiseURL:  settings.AdvertiseURL,
 		Logger:        a.Log,
 	})
 	a.closers = append(a.closers, a.Service.Close)

@@ -17,6 +17,8 @@ import (
 
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/model"
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/service/tabs"
 )
 
 // Settings configure the program. docs/settings.md describes each.
@@ -32,6 +34,9 @@ type Settings struct {
 
 	ChromePath                           string
 	PoolSize, QueueSize, HostConcurrency int
+
+	Tabs         tabs.Limits
+	AdvertiseURL string
 
 	TypesenseURLs, TypesenseAllow []string
 	TypesenseAPIKey               string
@@ -69,6 +74,10 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.IntVar(&s.PoolSize, "pool-size", 0, "`pages` rendered at once (default by the number of cores)")
 	flags.IntVar(&s.QueueSize, "queue-size", chromium.DefaultQueue, "`pages` that may wait for the browser")
 	flags.IntVar(&s.HostConcurrency, "host-concurrency", 0, "`pages` of one host at once (default 32 for requests, fewer in a crawl)")
+	flags.IntVar(&s.Tabs.Max, "max-tabs", tabs.DefaultMax, "`tabs` that may be open at once")
+	flags.Var(age{&s.Tabs.Idle}, "tab-idle", "time without a call after which a tab is closed (default 5m)")
+	flags.Var(age{&s.Tabs.Age}, "tab-age", "age at which a tab is closed (default 1h)")
+	flags.StringVar(&s.AdvertiseURL, "advertise-url", "", "`URL` at which other replicas reach this one's tabs")
 	flags.Var(list{&s.TypesenseURLs}, "typesense-url", "Typesense nodes (default the embedded index)")
 	flags.StringVar(&s.TypesenseAPIKey, "typesense-api-key", "", "`key` of those nodes")
 	flags.Var(list{&s.TypesenseAllow}, "typesense-allow", "Typesense servers that a request may name")
@@ -105,6 +114,10 @@ func (s *Settings) validate() error {
 		return fmt.Errorf("SB_AUTH is %q; set it to gateway, or leave it out", s.Auth)
 	case min(s.PoolSize, s.QueueSize, s.HostConcurrency) < 0 || !(s.RateLimit >= 0) || s.RetainAge < 0:
 		return errors.New("SB_POOL_SIZE, SB_QUEUE_SIZE, SB_HOST_CONCURRENCY, SB_RATE_LIMIT and SB_RETAIN_AGE cannot be negative")
+	case s.Tabs.Max < 1 || min(s.Tabs.Idle, s.Tabs.Age) < 0:
+		return errors.New("SB_MAX_TABS must be 1 or more, and SB_TAB_IDLE and SB_TAB_AGE cannot be negative")
+	case s.AdvertiseURL != "" && !isBaseURL(s.AdvertiseURL):
+		return errors.New("SB_ADVERTISE_URL is no plain http or https URL; give this replica's own, such as http://10.0.0.5:8080")
 	case s.SurfaceSize > maxSurfaceSize:
 		return fmt.Errorf("SB_SURFACE_SIZE is over %s; give less", humanize.IBytes(maxSurfaceSize))
 	case s.MemoryLimit != 0 && s.MemoryLimit < minMemoryLimit:
@@ -113,6 +126,11 @@ func (s *Settings) validate() error {
 		return errors.New("a key is in both SB_API_KEYS and SB_READ_KEYS; read keys are public, so keep it in one")
 	}
 	return nil
+}
+
+func isBaseURL(address string) bool {
+	parsed, err := page.ParseURL(address)
+	return err == nil && parsed.User == nil && !strings.ContainsAny(address, "?#")
 }
 
 func defaultDataDir() string {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"semantic-browser/internal/analyze/segment"
 	"semantic-browser/internal/browse/chromium"
@@ -109,9 +110,13 @@ func (l *Loader) capture(ctx context.Context, visit page.Visit, render page.Rend
 	}
 	snapshot, err := capture(ctx, visit)
 	if err == nil {
-		snapshot.Page.Credentials = new(visit.HasCredentials())
+		noteCredentials(snapshot, visit.HasCredentials())
 	}
 	return snapshot, err
+}
+
+func noteCredentials(snapshot *page.Snapshot, wereSent bool) {
+	snapshot.Page.Credentials = new(wereSent || slices.ContainsFunc(snapshot.Actions, func(action page.Action) bool { return action.Secret }))
 }
 
 // Inspect renders a page, and returns its elements that have a data-testid.

@@ -34,6 +34,8 @@ const (
 	// AttrFrame, on the <div> that stands for an inlined frame, holds the frame's
 	// URL, against which the links inside it resolve.
 	AttrFrame = "data-sb-frame"
+	// AttrRef holds a control's ref. Only a View has it.
+	AttrRef = "data-sb-ref"
 	// AttrPage holds the number of the PDF page that an element's text is on, from 1.
 	// On a table's row or group of rows, or on a <span>, it leaves the block whole.
 	AttrPage = "data-sb-page"

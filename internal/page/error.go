@@ -21,6 +21,8 @@ const (
 	CodeUnsupportedContent Code = "unsupported_content"
 	CodeSurfaceRejected    Code = "surface_rejected"
 	CodeArtifactRejected   Code = "artifact_rejected"
+	CodeActionFailed       Code = "action_failed"
+	CodeTabLost            Code = "tab_lost"
 	CodeBusy               Code = "busy"
 	CodeRateLimited        Code = "rate_limited"
 	CodeInternal           Code = "internal"

@@ -17,11 +17,13 @@ type Origin struct {
 	SHA256 string `json:"sha256"`
 	// Credentials is as in a Response.
 	Credentials *bool `json:"credentials,omitempty"`
+	// Actions are as in a Snapshot. Text that they typed may be among the page's.
+	Actions []Action `json:"actions,omitempty"`
 }
 
 // Origin returns that of the snapshot's text.
 func (s *Snapshot) Origin() Origin {
-	return Origin{s.URL(), s.Page.FetchedAt, s.Page.FetchedBy, s.Page.Status, TextHash(s.Rendered.Text), s.Page.Credentials}
+	return Origin{s.URL(), s.Page.FetchedAt, s.Page.FetchedBy, s.Page.Status, TextHash(s.Rendered.Text), s.Page.Credentials, s.Actions}
 }
 
 // TextHash is the SHA-256 of a text in UTF-8, in hexadecimal.

@@ -19,6 +19,8 @@ type Snapshot struct {
 	Network     Network     `json:"network,omitzero"`
 	Diagnostics Diagnostics `json:"diagnostics,omitempty"`
 	Labels      []string    `json:"labels,omitempty"`
+	// Actions are those that led from Page.URI to this state, without their secrets.
+	Actions []Action `json:"actions,omitempty"`
 	// Screenshot is a PNG, when the visit asked for one.
 	Screenshot []byte `json:"screenshot,omitempty"`
 }
@@ -38,7 +40,7 @@ type Response struct {
 	// Redirects are the hops before FinalURL.
 	Redirects []Redirect `json:"redirects,omitempty"`
 	FetchedBy Fetcher    `json:"fetchedBy,omitempty"`
-	// Credentials says whether the visit had headers, cookies or a password. It is nil where that was not recorded.
+	// Credentials says whether the visit had headers, cookies or a password, or typed a secret. It is nil where that was not recorded.
 	Credentials *bool `json:"credentials,omitempty"`
 	// Headers holds what KeepHeaders took from the response.
 	Headers map[string]string `json:"headers,omitempty"`

@@ -35,7 +35,7 @@ var managedHeader = regexp.MustCompile(`(?i)^(host|connection|content-length|kee
 
 // NeedsBrowser reports whether the visit asks for what plain HTTP cannot do.
 func (v Visit) NeedsBrowser() bool {
-	return v.Screenshot || v.Scroll > 0 || v.Wait.Strategy == WaitSelector
+	return v.Screenshot || v.Scroll > 0 || len(v.Actions) > 0 || v.Wait.Strategy == WaitSelector
 }
 
 // Validate refuses a visit that cannot be made in the way of render. The browser's
@@ -46,11 +46,11 @@ func (v Visit) Validate(render Render) error {
 	}
 	switch {
 	case render == RenderNever && v.NeedsBrowser():
-		return invalid("screenshot, scroll and waiting for a selector need the browser; leave out render: never")
+		return invalid("actions, screenshot, scroll and waiting for a selector need the browser; leave out render: never")
 	case render == RenderNever, render == RenderAuto && !v.NeedsBrowser():
 		return nil
 	}
-	return cmp.Or(v.validateBrowserCredentials(), v.validateBrowserOptions(), v.Wait.validate())
+	return cmp.Or(v.validateBrowserCredentials(), v.validateBrowserOptions(), v.Wait.validate(), ValidateActions(v.Actions))
 }
 
 func (v Visit) validateRequest() error {

@@ -24,6 +24,8 @@ type Visit struct {
 	Screenshot bool              `json:"screenshot,omitempty"`
 	Viewport   Viewport          `json:"viewport,omitzero"`
 	Locale     string            `json:"locale,omitempty"`
+	// Actions run once the page has loaded, before it is scrolled and captured.
+	Actions []Action `json:"actions,omitempty"`
 	// Crawler is a name that the browser adds to its user agent. Only crawls set it.
 	Crawler string `json:"-"`
 	// OCRLanguages are those in which a scanned document is read. Only the Loader sets it.

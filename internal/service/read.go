@@ -84,6 +84,9 @@ const (
 
 // Read returns a page's main content, or what the options select, as Markdown within a budget.
 func (s *Service) Read(ctx context.Context, request ReadRequest) (ReadReply, error) {
+	if len(request.Actions) > 0 && (request.HTML != nil || request.SnapshotID != "" || request.Cursor != "") {
+		return ReadReply{}, errActionsNeedVisit
+	}
 	at, err := cursorOf(request)
 	if err != nil {
 		return ReadReply{}, err

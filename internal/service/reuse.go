@@ -8,9 +8,9 @@ import (
 )
 
 // reuseKey is equal for visits that may stand in for one another. It is empty
-// for a visit that may see what is private.
+// for a visit that may see what is private, or that has actions.
 func reuseKey(visit page.Visit, render page.Render) string {
-	if _, err := page.ParseURL(visit.URL); err != nil || visit.HasCredentials() {
+	if _, err := page.ParseURL(visit.URL); err != nil || visit.HasCredentials() || len(visit.Actions) > 0 {
 		return ""
 	}
 	visit.URL = page.NormalizeURL(visit.URL)

@@ -17,6 +17,7 @@ import (
 	"semantic-browser/internal/model"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/receipt"
+	"semantic-browser/internal/service/tabs"
 	"semantic-browser/internal/service/vectors"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/surface"
@@ -40,6 +41,9 @@ type Config struct {
 	// SurfaceBytes bounds a posted Surface snapshot. Zero means surface.MaxBytes.
 	SurfaceBytes int
 	Retention    store.Retention
+	Tabs         tabs.Limits
+	// AdvertiseURL is where other replicas reach this one's tabs, or empty.
+	AdvertiseURL string
 	Logger       *zap.Logger
 }
 
@@ -61,6 +65,7 @@ type Service struct {
 	indexer      *indexer
 	vectors      *vectors.Worker
 	readingCache *readingCache
+	tabs         *tabs.Registry
 }
 
 // New returns a Service. Run Maintain beside it.
@@ -80,6 +85,7 @@ func New(config Config) *Service {
 		log:           config.Logger,
 		indexer:       newIndexer(config.Store, config.Logger),
 		readingCache:  newReadingCache(config.Memory.CacheBytes()),
+		tabs:          tabs.New(tabs.Config{Limits: config.Tabs, Address: config.AdvertiseURL, Store: config.Store, Logger: config.Logger}),
 	}
 	s.vectors = vectors.New(vectors.Config{
 		Store: s.store, Index: s.index, Models: s.models, CPU: s.cpu, Logger: s.log,
@@ -88,8 +94,9 @@ func New(config Config) *Service {
 	return s
 }
 
-// Close stops writing to the index.
+// Close ends the tabs, and stops writing to the index.
 func (s *Service) Close() error {
+	s.tabs.Shutdown()
 	s.indexer.close()
 	return nil
 }
@@ -144,6 +151,8 @@ func (s *Service) Ready(ctx context.Context) Readiness {
 func invalid(format string, args ...any) error {
 	return page.Errorf(page.CodeInvalidRequest, format, args...)
 }
+
+var errActionsNeedVisit = invalid("actions run on a page that is loaded; give a url alone, or leave them out")
 
 // countGiven counts the alternatives of a request that were given.
 func countGiven(given ...bool) (count int) {

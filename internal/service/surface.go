@@ -15,14 +15,18 @@ const SurfaceLifetime = 24 * time.Hour
 
 type callerKey struct{}
 
-// WithCaller marks ctx with the API key of a request. Surface sessions are kept apart by it.
+// WithCaller marks ctx with the API key of a request. Surface sessions and tabs are kept apart by it.
 func WithCaller(ctx context.Context, key string) context.Context {
 	return context.WithValue(ctx, callerKey{}, key)
 }
 
-func sessionOf(ctx context.Context, sessionID string) string {
+func callerOf(ctx context.Context) string {
 	key, _ := ctx.Value(callerKey{}).(string)
-	return page.Digest(key, sessionID)
+	return key
+}
+
+func sessionOf(ctx context.Context, sessionID string) string {
+	return page.Digest(callerOf(ctx), sessionID)
 }
 
 // AcceptRequest is a posted Surface snapshot.
@@ -112,6 +116,9 @@ type DeriveReply struct {
 func (s *Service) DeriveSurface(ctx context.Context, request DeriveRequest) (DeriveReply, error) {
 	if countGiven(request.URL != "", request.SnapshotID != "") != 1 {
 		return DeriveReply{}, invalid("give exactly one of url and snapshotId")
+	}
+	if request.URL == "" && len(request.Actions) > 0 {
+		return DeriveReply{}, errActionsNeedVisit
 	}
 	options := surface.DigestOptions{MaxBytes: request.MaxBytes}
 	err := options.Validate()

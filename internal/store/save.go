@@ -132,9 +132,10 @@ func insertSnapshot(ctx context.Context, tx *sql.Tx, record Record, snapshotKey,
 		title = record.Analysis.Envelope.Title
 	}
 	_, err := tx.ExecContext(ctx, `INSERT INTO snapshots
-		(id, page_id, url, title, status, fetched_at, fetched_by, reuse_key, snapshot_key, analysis_key)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		(id, page_id, url, title, status, fetched_at, fetched_by, reuse_key, snapshot_key, analysis_key, after_actions)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
 		snapshot.ID, snapshot.PageID, storable(snapshot.URL()), storable(title), snapshot.Page.Status,
-		snapshot.Page.FetchedAt.UnixMicro(), string(snapshot.Page.FetchedBy), record.ReuseKey, snapshotKey, analysisKey)
+		snapshot.Page.FetchedAt.UnixMicro(), string(snapshot.Page.FetchedBy), record.ReuseKey, snapshotKey, analysisKey,
+		asInteger(len(snapshot.Actions) > 0))
 	return err
 }

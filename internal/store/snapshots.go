@@ -17,6 +17,8 @@ type Capture struct {
 	Status     int          `json:"status"`
 	FetchedAt  time.Time    `json:"fetchedAt"`
 	FetchedBy  page.Fetcher `json:"fetchedBy,omitempty"`
+	// AfterActions is set for a snapshot that is never its page's latest.
+	AfterActions bool `json:"afterActions,omitempty"`
 
 	// AnalysisKey is empty if the snapshot has not been analysed.
 	AnalysisKey string `json:"-"`
@@ -26,16 +28,16 @@ type Capture struct {
 // captures lists matching snapshots, newest first.
 func (s *Store) captures(ctx context.Context, where string, limit, offset int, args ...any) ([]Capture, error) {
 	return selectAll(ctx, s.reader, func(c *Capture) []any {
-		return []any{&c.SnapshotID, &c.PageID, &c.URL, &c.Title, &c.Status, micros{&c.FetchedAt}, &c.FetchedBy, &c.AnalysisKey, &c.snapshotKey}
-	}, `SELECT id, page_id, url, title, status, fetched_at, fetched_by, analysis_key, snapshot_key
+		return []any{&c.SnapshotID, &c.PageID, &c.URL, &c.Title, &c.Status, micros{&c.FetchedAt}, &c.FetchedBy, &c.AfterActions, &c.AnalysisKey, &c.snapshotKey}
+	}, `SELECT id, page_id, url, title, status, fetched_at, fetched_by, after_actions, analysis_key, snapshot_key
 		FROM snapshots WHERE `+where+` ORDER BY fetched_at DESC, id DESC LIMIT $1 OFFSET $2`,
 		append([]any{limit, offset}, args...)...)
 }
 
-// Find returns the snapshot with an id, or the latest of the page with that id.
-// It fails with not_found.
+// Find returns the snapshot with an id, or the latest of the page with that id that
+// no action led to. It fails with not_found.
 func (s *Store) Find(ctx context.Context, id string) (Capture, error) {
-	for _, where := range []string{`id = $3`, `page_id = $3`} {
+	for _, where := range []string{`id = $3`, `page_id = $3 AND after_actions = 0`} {
 		found, err := s.captures(ctx, where, 1, 0, storable(id))
 		if err != nil {
 			return Capture{}, err
@@ -45,7 +47,7 @@ func (s *Store) Find(ctx context.Context, id string) (Capture, error) {
 		}
 	}
 	return Capture{}, page.Errorf(page.CodeNotFound,
-		"no stored snapshot or page has the id %.80q; give the pageId or snapshotId of a reply, not its envelope.id, and browse with storeArtifacts on", id)
+		"no stored snapshot or page has the id %.80q; give the pageId or snapshotId of a reply, not its envelope.id, and browse with storeArtifacts on; after actions, only the snapshotId will do", id)
 }
 
 // Reusable returns the latest snapshot that was saved under a reuse key and is
@@ -69,9 +71,9 @@ func (s *Store) History(ctx context.Context, pageID string, limit, offset int) (
 	return captures, total, err
 }
 
-// Before returns the snapshot of the same page that precedes one, if there is one.
+// Before returns the snapshot of the same page that precedes one and that no action led to, if there is one.
 func (s *Store) Before(ctx context.Context, later Capture) (Capture, bool, error) {
-	found, err := s.captures(ctx, `page_id = $3 AND (fetched_at, id) < ($4, $5)`, 1, 0,
+	found, err := s.captures(ctx, `page_id = $3 AND after_actions = 0 AND (fetched_at, id) < ($4, $5)`, 1, 0,
 		later.PageID, later.FetchedAt.UnixMicro(), later.SnapshotID)
 	if err != nil || len(found) == 0 {
 		return Capture{}, false, err

@@ -55,7 +55,8 @@ func (s *Store) forgetOld(ctx context.Context) error {
 	longAgo := now.Add(-removalMemory)
 	return s.writeIndex(ctx, func(tx *sql.Tx) error {
 		for query, before := range map[string]time.Time{
-			`DELETE FROM surface_sessions WHERE expires_at < $1`:                                                                    now,
+			`DELETE FROM surface_sessions WHERE expires_at < $1`: now,
+			`DELETE FROM tabs WHERE expires_at < $1`:             now,
 			`DELETE FROM index_pages WHERE analysis_key = '' AND version = synced AND embedded IN (0, version) AND changed_at < $1`: longAgo,
 			`DELETE FROM index_entities WHERE pages = 0 AND version = synced AND changed_at < $1`:                                   longAgo,
 		} {
@@ -81,7 +82,8 @@ func (s *Store) expired(ctx context.Context, keep Retention) (map[string][]strin
 		(SELECT CAST(coalesce(sum(bytes), 0) AS BIGINT) FROM blobs WHERE key IN (old.snapshot_key, old.analysis_key))
 		FROM snapshots AS old
 		WHERE (fetched_at < $1 OR $2)
-		AND EXISTS (SELECT 1 FROM snapshots AS later WHERE later.page_id = old.page_id AND (later.fetched_at, later.id) > (old.fetched_at, old.id))
+		AND (after_actions = 1 OR EXISTS (SELECT 1 FROM snapshots AS later
+			WHERE later.page_id = old.page_id AND later.after_actions = 0 AND (later.fetched_at, later.id) > (old.fetched_at, old.id)))
 		AND NOT EXISTS (SELECT 1 FROM index_pages WHERE index_pages.page_id = old.page_id AND snapshot_id = old.id)
 		UNION ALL
 		SELECT 'artifacts', id, created_at,

@@ -23,15 +23,24 @@ func Derive(ctx context.Context, captured *page.Snapshot) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := outline.Of(doc)
+	return derive(captured, doc, outline.Of(doc), nil), nil
+}
+
+// DeriveLive describes a page that is open, given its document. Its digest has the controls, with their refs.
+func DeriveLive(view page.View, doc *segment.Document) *Snapshot {
+	return derive(view.Snapshot, doc, outline.OfLive(doc), view.Controls)
+}
+
+func derive(captured *page.Snapshot, doc *segment.Document, found outline.Outline, controls []page.Control) *Snapshot {
 	b := newBuilder(found)
+	b.placeControls(found.Places, controls)
 	top := &b.scopes[0]
 	top.Entities = []Entity{{Ref: "web://page/" + page.IDOf(captured.URL()), Label: top.Label, Role: "primary"}}
 	if status := captured.Page.Status; status >= 400 {
 		top.State.Error, top.State.ErrorCode = true, "http.status_"+strconv.Itoa(status)
 	}
 	hasNoText := doc.Text == "" && captured.Rendered.Text == ""
-	top.State.Empty = hasNoText && len(b.scopes) == 1 && top.Observations == nil && top.State == State{}
+	top.State.Empty = hasNoText && len(b.scopes) == 1 && top.Observations == nil && len(controls) == 0 && top.State == State{}
 
 	address, err := url.Parse(captured.URL())
 	if err != nil {
@@ -51,7 +60,7 @@ func Derive(ctx context.Context, captured *page.Snapshot) (*Snapshot, error) {
 		},
 		Attention: b.attention(),
 		Scopes:    b.scopes,
-	}, nil
+	}
 }
 
 // appID is the page's host, as far as an identifier can spell it.

@@ -30,16 +30,17 @@ const (
 type builder struct {
 	scopes []Scope
 	// scopeOf is the index of each part that has a scope.
-	scopeOf   map[*outline.Part]int
-	taken     map[string]int
-	overlays  []Target
-	selection []Target
-	bytes     int
-	truncated bool
+	scopeOf    map[*outline.Part]int
+	scopeOfRow map[*outline.Row]int
+	taken      map[string]int
+	overlays   []Target
+	selection  []Target
+	bytes      int
+	truncated  bool
 }
 
 func newBuilder(found outline.Outline) *builder {
-	b := &builder{scopeOf: map[*outline.Part]int{}, taken: map[string]int{}}
+	b := &builder{scopeOf: map[*outline.Part]int{}, scopeOfRow: map[*outline.Row]int{}, taken: map[string]int{}}
 	tiers := byImportance(found.Parts)
 	for _, part := range slices.Concat(tiers[:]...) {
 		b.addPart(part)
@@ -74,7 +75,7 @@ func byImportance(parts []*outline.Part) (sorted [tierCount][]*outline.Part) {
 		switch {
 		case part.Kind == outline.Page || part.Kind == outline.Overlay:
 			tier = tierFront
-		case slices.Contains([]string{"banner", "complementary", "contentinfo", "navigation"}, part.Role):
+		case isFurniture(part):
 			tier = tierFurniture
 		case part.Parent.Kind == outline.Page:
 			tier = tierContent
@@ -87,6 +88,10 @@ func byImportance(parts []*outline.Part) (sorted [tierCount][]*outline.Part) {
 		slices.SortStableFunc(tier, func(a, b *outline.Part) int { return cmp.Compare(listsAround(a), listsAround(b)) })
 	}
 	return sorted
+}
+
+func isFurniture(part *outline.Part) bool {
+	return slices.Contains([]string{"banner", "complementary", "contentinfo", "navigation"}, part.Role)
 }
 
 // listsAround counts the lists that a part is or lies in.
@@ -184,6 +189,7 @@ func (b *builder) placeRows(list *outline.Part, chosen map[int]Scope) (selection
 			b.truncated = true
 			continue
 		}
+		b.scopeOfRow[row] = len(b.scopes)
 		b.scopes = append(b.scopes, scope)
 		if row.Selected {
 			selection = append(selection, Target{ScopeID: scope.ID, Reason: "selection"})

@@ -121,7 +121,7 @@ func (d *digest) place(text []byte, l *line, n int) []byte {
 	if l.scope != noScope {
 		level = d.level(l.scope, n)
 	}
-	if l.kind == entityLine || l.kind == observationLine {
+	if l.kind > scopeLine {
 		level++
 	}
 	for range level {
@@ -153,6 +153,7 @@ var lineNouns = [lineKinds][2]string{
 	scopeLine:       {"scope", "scopes"},
 	entityLine:      {"entity", "entities"},
 	observationLine: {"observation", "observations"},
+	controlLine:     {"control", "controls"},
 }
 
 // omissionNotice is the line that says what is missing, or "" if nothing is.

@@ -33,6 +33,8 @@ func (d *digest) write(l *line) string {
 		w.scope(&s.Scopes[l.scope])
 	case entityLine:
 		w.entity(&s.Scopes[l.scope], l.item)
+	case controlLine:
+		w.control(d.control(l).Control)
 	case observationLine:
 		o := &s.Scopes[l.scope].Observations[l.item]
 		w.observation(o, s.Surface.GeneratedAt)

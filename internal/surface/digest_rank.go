@@ -14,6 +14,7 @@ const (
 	scopeLine
 	entityLine
 	observationLine
+	controlLine
 	lineKinds
 )
 
@@ -48,7 +49,7 @@ type digest struct {
 func newDigest(s *Snapshot, options DigestOptions) *digest {
 	count := 1 + len(s.Attention)
 	for i := range s.Scopes {
-		count += 1 + len(s.Scopes[i].Entities) + len(s.Scopes[i].Observations)
+		count += 1 + len(s.Scopes[i].Entities) + len(s.Scopes[i].Observations) + len(s.Scopes[i].controls)
 	}
 	d := &digest{
 		snapshot: s, options: options, forest: newForest(s.Scopes),
@@ -63,6 +64,7 @@ func newDigest(s *Snapshot, options DigestOptions) *digest {
 		d.addLines(scopeLine, i, 1)
 		d.addLines(entityLine, i, len(s.Scopes[i].Entities))
 		d.addLines(observationLine, i, len(s.Scopes[i].Observations))
+		d.addLines(controlLine, i, len(s.Scopes[i].controls))
 	}
 	d.rankLines(order, depth)
 	return d
@@ -90,6 +92,7 @@ func (d *digest) rankLines(order, depth []int) {
 		d.keep(d.head[scope])
 	}
 	d.keep(header)
+	defer d.rankControls(len(d.ranked))
 	for _, scope := range attended {
 		d.keepFacts(scope)
 	}
@@ -127,7 +130,7 @@ func (d *digest) salience(order, attended []int) []int {
 }
 
 func (d *digest) keepFacts(scope int) {
-	for i := d.head[scope] + 1; i < len(d.lines) && d.lines[i].kind > scopeLine; i++ {
+	for i := d.head[scope] + 1; i < len(d.lines) && (d.lines[i].kind == entityLine || d.lines[i].kind == observationLine); i++ {
 		d.keep(i)
 	}
 }

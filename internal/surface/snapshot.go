@@ -55,6 +55,8 @@ type Scope struct {
 	Entities     []Entity       `json:"entities,omitempty"`
 	Observations []Observation  `json:"observations,omitempty"`
 	Extensions   map[string]any `json:"extensions,omitempty"`
+
+	controls []placedControl
 }
 
 // State says why a scope may show nothing.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"semantic-browser/internal/page"
@@ -34,19 +33,22 @@ type limits struct {
 	// Open is the parser state around a frame.
 	Open    int              `json:"open"`
 	Secrets *page.SecretRule `json:"secrets"`
+	// Live marks the controls, and leaves out the rows that a list has dropped.
+	Live bool `json:"live"`
 }
 
 var pageLimits = limits{MaxSize: page.MaxBytes, MaxDepth: MaxDepth, KeptDepth: keptDepth, Secrets: &page.Secrets}
 
 // part is what script/compose.js makes of one frame.
 type part struct {
-	URL       string        `json:"url"`
-	Base      string        `json:"base"`
-	HTML      string        `json:"html"`
-	TooLarge  string        `json:"tooLarge"`
-	Flattened bool          `json:"flattened"`
-	Veiled    int           `json:"veiled"`
-	Secrets   []fieldSecret `json:"secrets"`
+	URL         string        `json:"url"`
+	Base        string        `json:"base"`
+	HTML        string        `json:"html"`
+	TooLarge    string        `json:"tooLarge"`
+	Flattened   bool          `json:"flattened"`
+	Veiled      int           `json:"veiled"`
+	Secrets     []fieldSecret `json:"secrets"`
+	ShowsSecret bool          `json:"showsSecret"`
 }
 
 // composition is a page with its frames inlined.
@@ -57,14 +59,16 @@ type composition struct {
 	html    strings.Builder
 	secrets []string
 	frames  int
+	// live is set for a view, which must not move the page. showsSecret says that a field draws a typed secret in the clear.
+	live, showsSecret bool
 }
 
-func (s *session) compose(ctx context.Context, found *notes) (*composition, error) {
+func (s *session) compose(ctx context.Context, found *notes, live bool) (*composition, error) {
 	reader, err := s.mainReader(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s.plan.scroll > 0 {
+	if s.scrolled && !live {
 		if err := s.keepScrolledRows(ctx, reader, found); err != nil {
 			return nil, err
 		}
@@ -73,9 +77,9 @@ func (s *session) compose(ctx context.Context, found *notes) (*composition, erro
 	if err != nil {
 		return nil, err
 	}
-	c := &composition{session: s, found: found}
+	c := &composition{session: s, found: found, live: live}
 	main, err := c.readPart(ctx, reader, tree.FrameTree, pageLimits)
-	if err == nil && main.Veiled > 0 && s.reveal(ctx, reader, found) {
+	if err == nil && main.Veiled > 0 && !live && s.reveal(ctx, reader, found) {
 		main, err = c.readPart(ctx, reader, tree.FrameTree, pageLimits)
 	}
 	if err != nil {
@@ -87,18 +91,10 @@ func (s *session) compose(ctx context.Context, found *notes) (*composition, erro
 }
 
 func (c *composition) readPart(ctx context.Context, reader *reader, frame *cdppage.FrameTree, within limits) (part, error) {
-	if err := reader.openClosedRoots(ctx); err != nil {
+	if _, err := reader.adopt(ctx, frame); err != nil {
 		return part{}, err
 	}
-	for number, child := range frame.ChildFrames {
-		owner, err := cdp.Call(ctx, c.tab, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: child.Frame.ID})
-		if err == nil {
-			err = reader.hand(ctx, "addFrame", owner.BackendNodeID, number)
-		}
-		if err != nil && !isRefusal(err) { // A frame may go at any moment.
-			return part{}, err
-		}
-	}
+	within.Live = c.live
 	read, err := ask[part](ctx, reader, "compose", within)
 	switch read.TooLarge {
 	case "size":
@@ -114,6 +110,7 @@ func (c *composition) write(ctx context.Context, read part, frame *cdppage.Frame
 	if read.Flattened {
 		c.found.add("depth_flattened", "elements nested more than %d deep lost their tags, and kept their text", keptDepth)
 	}
+	c.showsSecret = c.showsSecret || read.ShowsSecret
 	for _, field := range read.Secrets {
 		if field.isSecret() {
 			c.secrets = append(c.secrets, field.Value)

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -55,22 +57,31 @@ func (s *session) handle(ctx context.Context, event any) {
 
 	case *cdppage.EventFrameNavigated:
 		s.traffic.leaveDocument(event.Frame)
-		if event.Frame.ID == s.tab.mainFrame && event.Frame.UnreachableURL == "" {
-			s.nav.commit(event.Frame)
+		if event.Frame.ID == s.tab.mainFrame {
+			s.arrive(event.Frame)
 		}
+	case *cdppage.EventNavigatedWithinDocument:
+		s.nav.leavingBy = time.Time{}
 	case *cdppage.EventFrameDetached:
 		s.traffic.leaveDocument(&cdp.Frame{ID: event.FrameID})
 	case *cdppage.EventFrameRequestedNavigation:
 		s.traffic.touch()
+		if s.acting && event.FrameID == s.tab.mainFrame && event.Disposition == cdppage.ClientNavigationDispositionCurrentTab && origin.MatchString(event.URL) {
+			s.nav.leavingBy = time.Now().Add(streamPatience)
+		}
 	case *cdppage.EventDomContentEventFired:
 		s.nav.parsed = true
 	case *cdppage.EventFrameStoppedLoading:
 		// A page that stops itself, or starts a navigation that comes to nothing, is never said to be parsed.
 		s.nav.parsed = s.nav.parsed || event.FrameID == s.tab.mainFrame
 	case *cdppage.EventJavascriptDialogOpening:
-		s.notes.add("dialog_dismissed", "%s %q", event.Type, clip(event.Message))
-		leave := event.Type == cdppage.DialogTypeBeforeunload
-		post(ctx, command(s.tab, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: leave}))
+		s.answerDialog(ctx, event)
+	case *cdppage.EventWindowOpen:
+		s.noteWindow(event)
+	case *browser.EventDownloadWillBegin:
+		s.startDownload(ctx, event)
+	case *browser.EventDownloadProgress:
+		s.followDownload(ctx, event)
 
 	case *runtime.EventExecutionContextCreated:
 		s.addWorld(event.Context)

@@ -24,7 +24,7 @@ const (
 // inspect reads the elements that have a data-testid, in the document and its shadow roots.
 func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 	nav := s.navigation()
-	seen := contract.Page{URL: nav.shown.url, Status: nav.shown.status}
+	seen := contract.Page{URL: s.typedRedactor().text(nav.front().url), Status: nav.front().status}
 	var found notes
 	if nav.file == nil {
 		reader, err := s.mainReader(ctx)
@@ -40,7 +40,7 @@ func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 	}
 	s.requests(ctx, &found)
 	seen.Diagnostics = s.diagnostics(&found)
-	newRedactor(s.plan.credentials.secrets).diagnostics(seen.Diagnostics)
+	newRedactor(s.plan.credentials.secrets, s.past.secrets).diagnostics(seen.Diagnostics)
 	return seen, nil
 }
 

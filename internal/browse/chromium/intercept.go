@@ -58,6 +58,10 @@ func (s *session) intercept(ctx context.Context, paused *fetch.EventRequestPause
 		next = s.routeRequest(paused)
 	case paused.FrameID == s.tab.mainFrame && paused.ResponseErrorReason == "":
 		next = s.routeDocument(ctx, paused)
+	case paused.FrameID == s.tab.mainFrame && paused.ResponseErrorReason != network.ErrorReasonAborted && s.isActing():
+		// Dropped, the request leaves the page in place. Let through, it would bring the browser's error page.
+		s.abort(s.errNavigation(paused.Request.URL, string(paused.ResponseErrorReason)))
+		next = s.drop(paused)
 	}
 	_ = next(ctx) // The page may have dropped the request meanwhile.
 }
@@ -237,5 +241,6 @@ func (s *session) endAtFile(paused *fetch.EventRequestPaused, file document.Conv
 		s.abort(err)
 	default:
 		s.nav.end(file)
+		s.noteDownload(paused.Request.URL)
 	}
 }

@@ -25,7 +25,25 @@ type navigation struct {
 	// changes counts the navigations begun and the documents shown.
 	changes int
 	// file is set when the visit ended at something that a tab does not show.
-	file *document.Converted
+	file *file
+	// restart is set when the next navigation is no redirect of the page before it.
+	restart bool
+	// leavingBy is when a navigation that was announced will have begun.
+	leavingBy time.Time
+}
+
+// file is a response that is read here, and stands in place of the page.
+type file struct {
+	document.Converted
+	from hop
+}
+
+// front is what a capture is of.
+func (n navigation) front() hop {
+	if n.file != nil {
+		return n.file.from
+	}
+	return n.shown
 }
 
 // hop is a request for the main document. The zero hop is none.
@@ -51,10 +69,13 @@ func (s *session) navigation() navigation {
 }
 
 func (s *session) startNavigation(event *network.EventRequestWillBeSent) {
-	if s.nav.file != nil {
+	if s.nav.file != nil && !s.acting {
 		return
 	}
 	from := s.nav.shown
+	if s.nav.leavingBy = (time.Time{}); s.nav.restart {
+		from, s.nav.restart = hop{}, s.running == nil
+	}
 	if event.RedirectResponse != nil {
 		from = s.nav.next
 		from.status = int(event.RedirectResponse.Status)
@@ -90,10 +111,37 @@ func (n *navigation) commit(frame *cdp.Frame) {
 }
 
 // end finishes the visit at the document that was asked for, without showing it.
-func (n *navigation) end(file document.Converted) {
-	n.shown, n.next, n.file = n.next, hop{}, &file
-	n.shown.mimeType = file.ContentType
+func (n *navigation) end(converted document.Converted) {
+	n.show(n.next, converted)
+	n.next = hop{}
+}
+
+func (n *navigation) show(from hop, converted document.Converted) {
+	from.mimeType = converted.ContentType
+	n.file = &file{converted, from}
 	n.changes++
+}
+
+// expectNavigation keeps a wait from ending before the browser has begun a navigation that it was asked for.
+func (s *session) expectNavigation() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.nav.leavingBy = time.Now().Add(replyPatience)
+}
+
+// arrive takes in a new document of the main frame.
+func (s *session) arrive(frame *cdp.Frame) {
+	switch {
+	case frame.UnreachableURL == "":
+		s.nav.commit(frame)
+		if s.acting {
+			s.traffic.keepOnly(frame.LoaderID)
+		}
+	case s.acting: // The browser has put a page of its own in place of the site's.
+		if s.nav.shown, s.nav.next = (hop{}), (hop{}); s.nav.file == nil {
+			s.nav.show(hop{id: network.RequestID(frame.LoaderID), url: withoutUserInfo(frame.UnreachableURL)}, document.Converted{})
+		}
+	}
 }
 
 func (s *session) countBytes(event *network.EventDataReceived) {
@@ -122,6 +170,8 @@ func (s *session) failNavigation(event *network.EventLoadingFailed) {
 		// It does the same to a demand for a password, which it has nobody to ask for.
 		s.nav.next.status = http.StatusUnauthorized
 		s.nav.end(document.Converted{})
+	case event.Canceled && s.acting:
+		s.nav.next = hop{}
 	case event.Canceled && time.Now().After(s.deadline):
 	default:
 		s.abort(s.errNavigation(next.url, event.ErrorText))

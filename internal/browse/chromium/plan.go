@@ -35,6 +35,9 @@ type plan struct {
 	locale       string
 	crawler      string
 	ocrLanguages string
+	actions      []page.Action
+	// staysOpen is set for a Tab.
+	staysOpen bool
 }
 
 func newPlan(visit page.Visit) (*plan, error) {
@@ -46,7 +49,7 @@ func newPlan(visit page.Visit) (*plan, error) {
 		target: target, credentials: newCredentials(visit, target), crawler: visit.Crawler, ocrLanguages: visit.OCRLanguages,
 		strategy: visit.Wait.StrategyOrDefault(), selector: strings.TrimSpace(visit.Wait.Selector),
 		networkIdle: defaultNetworkIdle, maxWait: cmp.Or(page.WaitOf(visit.Wait.MaxWaitMs), DefaultMaxWait),
-		scroll: int(visit.Scroll), screenshot: visit.Screenshot, viewport: visit.Viewport.OrDefault(),
+		scroll: int(visit.Scroll), screenshot: visit.Screenshot, viewport: visit.Viewport.OrDefault(), actions: visit.Actions,
 	}
 	target.User = nil
 	if idle := visit.Wait.NetworkIdleMs; idle != nil {
@@ -58,9 +61,11 @@ func newPlan(visit page.Visit) (*plan, error) {
 	return p, nil
 }
 
+func (p *plan) acts() bool { return p.staysOpen || len(p.actions) > 0 }
+
 // needsFrames reports whether the tab must draw from the start. Only the settled wait asks the page.
 func (p *plan) needsFrames() bool {
-	return p.screenshot || p.scroll > 0 || p.strategy == page.WaitNetworkIdle || p.strategy == page.WaitSelector
+	return p.acts() || p.screenshot || p.scroll > 0 || p.strategy == page.WaitNetworkIdle || p.strategy == page.WaitSelector
 }
 
 func invalid(format string, args ...any) error {

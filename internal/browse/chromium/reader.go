@@ -25,7 +25,7 @@ var (
 	probeScript = script("probe")
 	// A world keeps its reader, and with it what scrolling has collected.
 	readerScript = "globalThis[Symbol.for('reader')] ??= (() => {'use strict';\n" +
-		script("dom", "markup", "sight", "layout", "compose", "scroll", "reader") + "})()"
+		script("dom", "markup", "sight", "layout", "compose", "scroll", "names", "controls", "act", "reader") + "})()"
 )
 
 func script(names ...string) string {
@@ -68,11 +68,16 @@ func (s *session) newReader(ctx context.Context, frame cdp.FrameID) (*reader, er
 
 // ask calls one of the reader's methods, and decodes what it returns.
 func ask[T any](ctx context.Context, r *reader, method string, args ...any) (value T, err error) {
+	err = r.askInto(ctx, &value, method, args...)
+	return value, err
+}
+
+func (r *reader) askInto(ctx context.Context, value any, method string, args ...any) error {
 	reply, err := r.call(ctx, method, true, args)
 	if err != nil {
-		return value, err
+		return err
 	}
-	return value, decode(reply.Result, reply.ExceptionDetails, &value)
+	return decode(reply.Result, reply.ExceptionDetails, value)
 }
 
 // handle calls one of the reader's methods, and returns a reference to what it returns.
@@ -126,14 +131,14 @@ func isRefusal(err error) bool {
 	return ok
 }
 
-// hand passes a node to one of the reader's methods.
-func (r *reader) hand(ctx context.Context, method string, node cdp.BackendNodeID, args ...any) error {
+// hand passes a node to one of the reader's methods, and returns a reference to the node.
+func (r *reader) hand(ctx context.Context, method string, node cdp.BackendNodeID, args ...any) (runtime.RemoteObjectID, error) {
 	resolved, err := cdp.Call(ctx, r.tab, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: r.world})
 	if err != nil {
-		return err
+		return "", err
 	}
 	_, err = r.handle(ctx, method, append([]any{resolved.Object.ObjectID}, args...)...)
-	return err
+	return resolved.Object.ObjectID, err
 }
 
 // openClosedRoots hands the reader the shadow roots that no script can reach.
@@ -166,7 +171,7 @@ func (r *reader) openClosedRootsUnder(ctx context.Context, top dom.DescribeNodeP
 			err = r.openClosedRootsUnder(ctx, dom.DescribeNodeParams{BackendNodeID: node.BackendNodeID})
 		default:
 			if node.ShadowRootType == cdp.ShadowRootTypeClosed {
-				err = r.hand(ctx, "addClosedRoot", node.BackendNodeID)
+				_, err = r.hand(ctx, "addClosedRoot", node.BackendNodeID)
 			}
 			nodes = append(append(nodes, node.ShadowRoots...), node.Children...)
 		}

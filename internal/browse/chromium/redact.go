@@ -44,15 +44,16 @@ func (f fieldSecret) isSecret() bool {
 }
 
 // redactor blots secrets out of what a page's scripts sent and said. A site that
-// prints one in its text has made it content, and there it stays.
+// prints one in its text has made it content, and there it stays, unless it was typed.
 type redactor struct {
 	whole *strings.Replacer
 	// spellings are the secrets as they are and as a URL holds them, sorted.
 	spellings []string
+	typed     []typedSecret
 }
 
-func newRedactor(secrets []string) redactor {
-	secrets = slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return len(secret) < shortestSecret })
+func newRedactor(secrets, typed []string) redactor {
+	secrets = slices.DeleteFunc(slices.Concat(secrets, typed), func(secret string) bool { return len(secret) < shortestSecret })
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	var spellings, pairs []string
 	for _, secret := range secrets[:min(len(secrets), maxSecrets)] {
@@ -62,18 +63,19 @@ func newRedactor(secrets []string) redactor {
 		}
 	}
 	slices.Sort(spellings)
-	return redactor{whole: strings.NewReplacer(pairs...), spellings: spellings}
+	return redactor{whole: strings.NewReplacer(pairs...), spellings: spellings}.withTyped(typed)
 }
 
 func (r redactor) snapshot(snapshot *page.Snapshot) {
 	for i := range snapshot.Network.Requests {
 		request := &snapshot.Network.Requests[i]
-		request.URL, request.Body = r.line(request.URL), r.whole.Replace(request.Body)
+		request.URL, request.Body = r.line(request.URL), r.whole.Replace(r.text(request.Body))
 	}
 	snapshot.Page.Redirects = slices.Clone(snapshot.Page.Redirects)
 	for i, hop := range snapshot.Page.Redirects {
-		snapshot.Page.Redirects[i].URL = r.whole.Replace(hop.URL)
+		snapshot.Page.Redirects[i].URL = r.whole.Replace(r.text(hop.URL))
 	}
+	snapshot.Page.URI, snapshot.Page.FinalURL = r.text(snapshot.Page.URI), r.text(snapshot.Page.FinalURL)
 	r.diagnostics(snapshot.Diagnostics)
 }
 
@@ -86,7 +88,7 @@ func (r redactor) diagnostics(diagnostics page.Diagnostics) {
 
 // line redacts a text that may have been cut short, in the middle of a secret.
 func (r redactor) line(text string) string {
-	pieces := strings.Split(r.whole.Replace(text), "…")
+	pieces := strings.Split(r.whole.Replace(r.text(text)), "…")
 	for i, piece := range pieces[:len(pieces)-1] {
 		pieces[i] = r.ending(piece)
 	}

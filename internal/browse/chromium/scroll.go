@@ -13,6 +13,7 @@ func (s *session) scroll(ctx context.Context) error {
 	if s.navigation().file != nil {
 		return nil
 	}
+	s.scrolled = true
 	reader, err := s.newReader(ctx, s.tab.mainFrame)
 	if err == nil {
 		err = reader.openClosedRoots(ctx)

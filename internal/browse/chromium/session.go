@@ -3,10 +3,13 @@ package chromium
 import (
 	"context"
 	"errors"
+	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
@@ -32,10 +35,12 @@ type session struct {
 	lap   func(stage string)
 
 	started, deadline time.Time
-	// abort ends the visit with an error.
-	abort context.CancelCauseFunc
+	// cancel ends the work in hand: the visit, or one action. It is nil while a Tab is left to itself.
+	cancel atomic.Pointer[context.CancelCauseFunc]
 	// expired is set once the wait has run out, and halted once the page's scripts are stopped.
 	expired, halted bool
+	scrolled        bool
+	past            history
 
 	// news has a value when an event has come since a wait last looked.
 	news chan struct{}
@@ -47,6 +52,11 @@ type session struct {
 	notes   notes
 	// worlds are the scripting contexts of the page's frames, by unique id.
 	worlds map[string]cdp.FrameID
+	// acting is set once the visit's own page has loaded, if actions may follow.
+	acting bool
+	// running is nil between actions, and saving between downloads.
+	running *expectation
+	saving  *browser.EventDownloadWillBegin
 }
 
 func newSession(tab *tab, guard *egress.Guard, plan *plan) *session {
@@ -81,7 +91,10 @@ func (s *session) prepare(caller context.Context) error {
 	if err := s.setCookies(ctx); err != nil {
 		return err
 	}
-	return s.checkSelector(ctx)
+	if err := s.checkSelector(ctx); err != nil {
+		return err
+	}
+	return s.checkActions(ctx, s.plan.actions)
 }
 
 func (s *session) userAgentCommand() step {
@@ -112,30 +125,89 @@ func (s *session) setCookies(ctx context.Context) error {
 	return err
 }
 
-// drive loads the page and reads it. Whatever ends the visit early is the error, not the command that it cut short.
-func drive[T any](caller context.Context, s *session, read func(*session, context.Context) (T, error)) (result T, err error) {
-	ctx, abort := context.WithCancelCause(caller)
-	defer abort(nil)
-	defer context.AfterFunc(s.tab.alive, func() { abort(nil) })()
-	s.abort, s.started = abort, time.Now()
-	s.deadline = s.started.Add(s.plan.maxWait)
-	s.tab.listener.Store(new(func(event any) { s.handle(ctx, event) }))
+// drive makes the visit and reads the page.
+func drive[T any](caller context.Context, s *session, read func(*session, context.Context) (T, error)) (result T, _ error) {
+	err := s.during(caller, func(ctx context.Context) error {
+		s.listen(ctx)
+		err := s.start(ctx)
+		if err == nil {
+			s.lap(stageLoad)
+			result, err = readSteadily(ctx, s, read)
+			s.lap(stageRead)
+		}
+		return err
+	})
+	return result, err
+}
 
-	go s.navigate(ctx)
-	if err = s.load(ctx); err == nil {
-		s.lap(stageLoad)
-		result, err = readSteadily(ctx, s, read)
-		s.lap(stageRead)
+func (s *session) listen(ctx context.Context) {
+	s.tab.listener.Store(new(func(event any) { s.handle(ctx, event) }))
+}
+
+// whileAlive runs work that ends with the tab. Whatever ends it early is the error, not the command that it cut short.
+func (s *session) whileAlive(caller context.Context, work func(context.Context, context.CancelCauseFunc) error) error {
+	ctx, cancel := context.WithCancelCause(caller)
+	defer cancel(nil)
+	defer context.AfterFunc(s.tab.alive, func() { cancel(nil) })()
+	if err := work(ctx, cancel); err != nil {
+		return s.explain(caller, context.Cause(ctx), err)
 	}
-	if err == nil {
-		return result, nil
+	return nil
+}
+
+// during is whileAlive for work that abort ends as well.
+func (s *session) during(caller context.Context, work func(context.Context) error) error {
+	return s.whileAlive(caller, func(ctx context.Context, cancel context.CancelCauseFunc) error {
+		defer s.cancel.Store(s.cancel.Swap(&cancel))
+		return work(ctx)
+	})
+}
+
+// abort ends the work in hand with an error. The caller may hold the lock.
+func (s *session) abort(err error) {
+	if cancel := s.cancel.Load(); cancel != nil {
+		(*cancel)(err)
+	} else {
+		go s.note("navigation_failed", "%s", page.Public(err).Message)
 	}
-	return result, s.explain(caller, context.Cause(ctx), err)
+}
+
+func (s *session) isActing() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.acting
+}
+
+// start loads the visit's page, runs its actions, and then scrolls.
+func (s *session) start(ctx context.Context) error {
+	s.started = time.Now()
+	s.deadline = s.started.Add(s.plan.maxWait)
+	go s.navigate(ctx, s.plan.target)
+	if !s.plan.acts() {
+		return s.load(ctx)
+	}
+	steps := s.plan.scroll
+	s.plan.scroll = 0
+	if err := s.load(ctx); err != nil {
+		return err
+	}
+	if err := s.enableActing(ctx); err != nil {
+		return err
+	}
+	// Together with its waits, a visit stays within the longest that one wait may be.
+	left := func() time.Duration { return page.MaxWait - time.Since(s.started) }
+	if err := s.act(ctx, s.plan.actions, min(page.MaxActionTime, left())); err != nil {
+		return err
+	}
+	if s.plan.scroll, s.deadline = steps, time.Now().Add(min(s.plan.maxWait, left())); steps == 0 {
+		return nil
+	}
+	return s.load(ctx)
 }
 
 // navigate may return long after the wait has run out, so events tell how the load goes.
-func (s *session) navigate(ctx context.Context) {
-	_, err := cdp.Call(ctx, s.tab, cdppage.Navigate, cdppage.NavigateParams{URL: s.plan.target.String()})
+func (s *session) navigate(ctx context.Context, to *url.URL) {
+	_, err := cdp.Call(ctx, s.tab, cdppage.Navigate, cdppage.NavigateParams{URL: to.String()})
 	if isRefusal(err) && strings.Contains(err.Error(), "invalid URL") {
 		s.abort(invalid("url is not an address that a browser can load; check its host and port"))
 	}
@@ -169,8 +241,13 @@ func readSteadily[T any](ctx context.Context, s *session, read func(*session, co
 }
 
 func (s *session) explain(caller context.Context, cause, err error) error {
-	if coded, ok := errors.AsType[*page.Error](errors.Join(cause, err)); ok {
-		return coded
+	for _, known := range []error{cause, err} {
+		if fault, ok := errors.AsType[*failure](known); ok {
+			return fault
+		}
+		if coded, ok := errors.AsType[*page.Error](known); ok {
+			return coded
+		}
 	}
 	switch {
 	case caller.Err() != nil:

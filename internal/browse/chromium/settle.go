@@ -21,8 +21,11 @@ const (
 func (s *session) settled() condition {
 	began, asked := time.Now(), time.Now()
 	return func(ctx context.Context, nav navigation) time.Duration {
+		if s.isSaving() {
+			return untilNews
+		}
 		awaited, overdue, lastNews := s.pendingRequests()
-		busy := len(awaited) > 0 || time.Now().Before(nav.shown.refreshBy)
+		busy := len(awaited) > 0 || time.Now().Before(nav.shown.refreshBy) || time.Now().Before(nav.leavingBy)
 		churning := time.Since(began) > maxChurn
 		if busy && !churning {
 			// What waits for a frame should not wait for a slow request too.

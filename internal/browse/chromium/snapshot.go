@@ -18,19 +18,20 @@ const maxScreenshotHeight = 8192
 
 // snapshot reads the page as it stands.
 func (s *session) snapshot(ctx context.Context) (*page.Snapshot, error) {
+	return s.capture(ctx, &notes{}, false)
+}
+
+// capture is snapshot or, if live, the part of it that a view needs.
+func (s *session) capture(ctx context.Context, found *notes, live bool) (*page.Snapshot, error) {
 	nav := s.navigation()
 	snapshot := &page.Snapshot{Page: s.response(nav)}
-	secrets := s.plan.credentials.secrets
-	var found notes
+	composed := &composition{}
 	if nav.file != nil {
 		snapshot.Rendered.HTML = nav.file.HTML
-		found.lines = slices.Clone(nav.file.Diagnostics)
-		if s.plan.screenshot {
-			found.add("screenshot_skipped", "only a web page has a screenshot")
-		}
+		found.lines.Merge(nav.file.Diagnostics)
 	} else {
-		composed, err := s.compose(ctx, &found)
-		if err != nil {
+		var err error
+		if composed, err = s.compose(ctx, found, live); err != nil {
 			return nil, err
 		}
 		snapshot.Rendered.HTML = composed.html.String()
@@ -38,34 +39,56 @@ func (s *session) snapshot(ctx context.Context) (*page.Snapshot, error) {
 		if origin.MatchString(composed.url) {
 			snapshot.Page.FinalURL = withoutUserInfo(composed.url)
 		}
-		secrets = slices.Concat(secrets, composed.secrets)
-		if s.plan.screenshot {
-			if snapshot.Screenshot, err = s.screenshot(ctx, &found); err != nil {
-				return nil, err
-			}
+	}
+	redactor := newRedactor(slices.Concat(s.plan.credentials.secrets, composed.secrets), s.past.secrets)
+	var repeatsSecret bool
+	if snapshot.Rendered.HTML, repeatsSecret = redactor.markup(snapshot.Rendered.HTML); repeatsSecret {
+		found.add("secret_redacted", "the page repeats a text that was typed in secret, and %s stands in its place", redacted)
+	}
+	if live {
+		snapshot.Diagnostics = append(wall.Detect(snapshot), found.diagnostics()...)
+		redactor.snapshot(snapshot)
+		return snapshot, nil
+	}
+	switch {
+	case !s.plan.screenshot:
+	case nav.file != nil:
+		found.add("screenshot_skipped", "only a web page has a screenshot")
+	case repeatsSecret || composed.showsSecret:
+		found.add("screenshot_skipped", "it would show a text that was typed in secret")
+	default:
+		var err error
+		if snapshot.Screenshot, err = s.screenshot(ctx, found); err != nil {
+			return nil, err
 		}
 	}
-	snapshot.Network.Requests = s.requests(ctx, &found)
-	snapshot.Diagnostics = append(wall.Detect(snapshot), s.diagnostics(&found)...)
-	newRedactor(secrets).snapshot(snapshot)
+	snapshot.Network.Requests = s.requests(ctx, found)
+	snapshot.Diagnostics = append(wall.Detect(snapshot), s.diagnostics(found)...)
+	snapshot.Actions = s.past.record(redactor)
+	redactor.snapshot(snapshot)
 	return snapshot, nil
 }
 
 func (s *session) response(nav navigation) page.Response {
-	return page.Response{
+	front := nav.front()
+	response := page.Response{
 		URI:         s.plan.target.String(),
-		FinalURL:    nav.shown.url,
+		FinalURL:    front.url,
 		FetchedAt:   s.started.UTC(),
-		Status:      nav.shown.status,
-		ContentType: cmp.Or(nav.shown.mimeType, "text/html"),
+		Status:      front.status,
+		ContentType: cmp.Or(front.mimeType, "text/html"),
 		Navigation: page.Navigation{
-			TTFBMs: int(max(nav.shown.answered.Sub(s.started), 0).Milliseconds()),
+			TTFBMs: int(max(front.answered.Sub(s.started), 0).Milliseconds()),
 			LoadMs: int(time.Since(s.started).Milliseconds()),
 		},
-		Redirects: nav.shown.trail,
+		Redirects: front.trail,
 		FetchedBy: page.FetchedByBrowser,
-		Headers:   nav.shown.headers,
+		Headers:   front.headers,
 	}
+	if s.acting {
+		response.FetchedAt, response.Navigation = time.Now().UTC(), s.past.loaded
+	}
+	return response
 }
 
 // diagnostics joins what happened while the page loaded with what one reading of it found.

@@ -3,6 +3,7 @@ package chromium
 import (
 	"context"
 	"errors"
+	"os"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/browser"
@@ -25,7 +26,7 @@ var (
 	errTabClosed  = errors.New("the tab is closed")
 )
 
-// tab is a blank page in a browser context of its own. It serves one visit.
+// tab is a blank page in a browser context of its own. It serves one visit, or one Tab.
 type tab struct {
 	cdp.Session
 	browser   *instance
@@ -129,6 +130,7 @@ func (t *tab) close() error {
 	if t.contextID == "" {
 		return nil
 	}
+	defer os.RemoveAll(t.downloadDir())
 	ctx, cancel := context.WithTimeout(t.browser.process.Context(), answerTimeout)
 	defer cancel()
 	return command(t.browser.process.Session(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.contextID})(ctx)

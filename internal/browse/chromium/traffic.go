@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -213,6 +214,23 @@ func (t *traffic) leaveDocument(frame *cdp.Frame) {
 			t.release(id)
 		}
 	}
+}
+
+// startOver lets an action ask for what was polled before, and not wait for the long polls that are open.
+func (t *traffic) startOver() {
+	clear(t.repeats)
+	maps.DeleteFunc(t.open, func(_ network.RequestID, request *exchange) bool {
+		return time.Since(request.started) > request.patience
+	})
+}
+
+// keepOnly lists the requests of one document alone, as the browser has dropped the bodies of those before it.
+func (t *traffic) keepOnly(loader cdp.LoaderID) {
+	isOld := func(request *exchange) bool { return request.loader != loader }
+	t.listed, t.unlisted = slices.DeleteFunc(t.listed, isOld), 0
+	maps.DeleteFunc(t.latest, func(_ network.RequestID, request *exchange) bool { return isOld(request) })
+	clear(t.skipped)
+	clear(t.failures)
 }
 
 // pending sorts the open requests into those still worth waiting for, and the replies that have taken too long.

@@ -134,15 +134,19 @@ func (s *session) checkSelector(ctx context.Context) error {
 	if s.plan.strategy != page.WaitSelector {
 		return nil
 	}
-	reader, err := s.newReader(ctx, s.tab.mainFrame)
-	if err != nil {
-		return err
-	}
-	valid, err := ask[bool](ctx, reader, "isSelector", s.plan.selector)
+	valid, err := s.isSelector(ctx, s.plan.selector)
 	if err == nil && !valid {
 		return invalid("wait.selector %.100q is not a CSS selector; give one such as #content or main article", s.plan.selector)
 	}
 	return err
+}
+
+func (s *session) isSelector(ctx context.Context, selector string) (bool, error) {
+	reader, err := s.newReader(ctx, s.tab.mainFrame)
+	if err != nil {
+		return false, err
+	}
+	return ask[bool](ctx, reader, "isSelector", selector)
 }
 
 // holdUp says what the wait was waiting for.

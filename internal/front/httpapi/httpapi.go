@@ -110,7 +110,8 @@ func refuseMethod(router chi.Router) http.HandlerFunc {
 
 func (s *server) Health(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, http.StatusOK, map[string]any{
-		"status": "ok", "version": s.Version, "browserPool": s.Service.Pool(), "vectors": s.Service.Vectors(r.Context()),
+		"status": "ok", "version": s.Version, "browserPool": s.Service.Pool(), "tabs": s.Service.Tabs(),
+		"vectors": s.Service.Vectors(r.Context()),
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"semantic-browser/internal/front/httpapi/route"
 	"semantic-browser/internal/index"
-	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 )
 
@@ -16,9 +15,9 @@ func (s *server) BrowseAndDissect(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) SnapshotOnly(w http.ResponseWriter, r *http.Request) {
-	call(s, w, r, func(ctx context.Context, request service.SnapshotRequest) (map[string]*page.Snapshot, error) {
+	call(s, w, r, func(ctx context.Context, request service.SnapshotRequest) (service.SnapshotReply, error) {
 		snapshot, err := s.Service.Snapshot(ctx, request)
-		return map[string]*page.Snapshot{"snapshot": snapshot}, err
+		return service.SnapshotReply{Snapshot: snapshot}, err
 	})
 }
 

@@ -23,6 +23,8 @@ var statuses = map[page.Code]int{
 	page.CodeUnsupportedContent: http.StatusUnprocessableEntity,
 	page.CodeSurfaceRejected:    http.StatusUnprocessableEntity,
 	page.CodeArtifactRejected:   http.StatusUnprocessableEntity,
+	page.CodeActionFailed:       http.StatusUnprocessableEntity,
+	page.CodeTabLost:            http.StatusGone,
 	page.CodeBusy:               http.StatusTooManyRequests,
 	page.CodeRateLimited:        http.StatusTooManyRequests,
 	page.CodeInternal:           http.StatusInternalServerError,

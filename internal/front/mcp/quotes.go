@@ -50,6 +50,9 @@ func (t tools) checkQuotes(ctx context.Context, args checkQuotesArgs, r *reply) 
 	if checked.Source.FetchedBy == page.FetchedByCaller {
 		r.fact("source", "posted or uploaded by a caller, not loaded from a site")
 	}
+	if count := len(checked.Source.Actions); count > 0 {
+		r.fact("source", fmt.Sprintf("the page after %d actions, so it may hold text that they typed", count))
+	}
 	for i, result := range checked.Results {
 		name := fmt.Sprintf("quote %d", i+1)
 		r.fact(name, verdictOf(result))

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -33,6 +34,7 @@ var readTool = mcp.Tool{
 type readArgs struct {
 	URL        string      `json:"url,omitempty" jsonschema:"The http or https address to load."`
 	SnapshotID string      `json:"snapshotId,omitempty" jsonschema:"In place of url: a page that was read before."`
+	TabID      string      `json:"tabId,omitempty" jsonschema:"In place of url: a tab, whose page is kept as it stands."`
 	Cursor     string      `json:"cursor,omitempty" jsonschema:"In place of url: the nextCursor of the previous part."`
 	Query      string      `json:"query,omitempty" jsonschema:"A question or keywords, in the page's language."`
 	MaxChars   count       `json:"maxChars,omitempty" jsonschema:"The most characters of Markdown. Default 40000, at most 60000."`
@@ -44,16 +46,26 @@ type readArgs struct {
 	Scope      scope       `json:"scope,omitempty" jsonschema:"Default main. page also returns menus, sidebars and footers."`
 	Include    []string    `json:"include,omitempty" jsonschema:"CSS selectors. Only what they match is returned."`
 	Exclude    []string    `json:"exclude,omitempty" jsonschema:"CSS selectors of what to leave out."`
+	credentialArgs
 }
 
 func (t tools) read(ctx context.Context, args readArgs, r *reply) error {
+	visit, err := args.visit(args.URL)
 	if args.Cursor == "" {
-		if err := exactlyOne("url, snapshotId and cursor", args.URL, args.SnapshotID); err != nil {
+		err = cmp.Or(err, exactlyOne("url, snapshotId, tabId and cursor", args.URL, args.SnapshotID, args.TabID))
+	}
+	if err != nil {
+		return err
+	}
+	if args.TabID != "" && args.Cursor == "" {
+		taken, err := t.service.SnapshotTab(ctx, args.TabID)
+		if err != nil {
 			return err
 		}
+		args.SnapshotID = taken.Snapshot.ID
 	}
 	part, err := t.service.Read(ctx, service.ReadRequest{
-		Visit: page.Visit{URL: args.URL}, SnapshotID: args.SnapshotID, Cursor: args.Cursor, MaxAgeMs: int64(args.MaxAgeMs), Render: args.Render,
+		Visit: visit, SnapshotID: args.SnapshotID, Cursor: args.Cursor, MaxAgeMs: int64(args.MaxAgeMs), Render: args.Render,
 		ReadOptions: service.ReadOptions{
 			MaxChars: min(int(args.MaxChars), maxPartChars), Query: args.Query,
 			DropLinks: args.DropLinks, DropImages: args.DropImages, ListLinks: args.ListLinks,

@@ -41,9 +41,21 @@ func (r *reply) fact(name string, value any) {
 // field adds one line of a page's, unless it is empty.
 func (r *reply) field(name, value string) {
 	if value != "" {
-		fmt.Fprintf(&r.untrusted, "%s: %s\n", name, clip(strings.Join(strings.FieldsFunc(value, isBlank), " "), maxFieldChars))
+		fmt.Fprintf(&r.untrusted, "%s: %s\n", name, clip(oneLine(value), maxFieldChars))
 	}
 }
+
+// lines adds a page's lines under a name, unless there are none.
+func (r *reply) lines(name string, lines []string) {
+	if len(lines) > 0 {
+		r.untrusted.WriteString(name + ":\n")
+	}
+	for _, line := range lines {
+		r.untrusted.WriteString("  " + oneLine(line) + "\n")
+	}
+}
+
+func oneLine(text string) string { return strings.Join(strings.FieldsFunc(text, isBlank), " ") }
 
 // link adds an address whole, since half of one is of no use.
 func (r *reply) link(url string) {

@@ -24,6 +24,7 @@ var widgetRoles = []string{"checkbox", "switch", "radio", "combobox", "textbox",
 // readControl records a field or a gauge, and reports whether the element is one.
 func (r *reader) readControl(node *html.Node, role string, at place) bool {
 	switch {
+	case r.Places != nil && hasRef(node):
 	case isField(node):
 		r.readField(node, role, at)
 	case slices.Contains(widgetRoles, role):

@@ -36,6 +36,8 @@ type Outline struct {
 	Parts []*Part
 	// Truncated says that a limit left out a part or a fact.
 	Truncated bool
+	// Places has each control of a live page by its ref, and is nil for any other.
+	Places map[string]Place
 }
 
 // Kind is what a Part is, in the words of Semantic Surface.
@@ -101,9 +103,14 @@ const (
 )
 
 // Of outlines a document.
-func Of(doc *segment.Document) Outline {
+func Of(doc *segment.Document) Outline { return of(doc, nil) }
+
+// OfLive outlines the document of a page.View. Its controls are placed, and give no facts.
+func OfLive(doc *segment.Document) Outline { return of(doc, map[string]Place{}) }
+
+func of(doc *segment.Document, places map[string]Place) Outline {
 	top := &Part{Kind: Page, Role: "page", Label: doc.Meta["title"]}
-	r := reader{Outline: Outline{Parts: []*Part{top}}, rowOf: map[*html.Node]*Row{}, columnOf: map[*html.Node]string{}}
+	r := reader{Outline: Outline{Parts: []*Part{top}, Places: places}, rowOf: map[*html.Node]*Row{}, columnOf: map[*html.Node]string{}}
 	if len(doc.Elements) > 0 {
 		r.screen = newScreen(doc)
 		r.visit(doc.Elements[0].Node, place{part: top})
@@ -136,6 +143,7 @@ type place struct {
 
 func (r *reader) visit(node *html.Node, at place) {
 	if !r.shows(node) {
+		r.placeUnseen(node, at)
 		return
 	}
 	if r.work < maxWork {
@@ -143,6 +151,7 @@ func (r *reader) visit(node *html.Node, at place) {
 	} else if r.Truncated = true; isDialog(node) {
 		at = r.open(r.dialog(node), at)
 	}
+	r.placeControl(node, at)
 	switch node.DataAtom {
 	case atom.Fieldset:
 		at.legend = cmp.Or(r.text(firstChild(node, atom.Legend)), r.name(node))
@@ -214,6 +223,9 @@ func (r *reader) partOf(node *html.Node, role string) *Part {
 	case "dialog", "alertdialog":
 		return r.dialog(node)
 	case "list", "listbox", "feed", "tree":
+		if r.isMenu(node) {
+			return nil
+		}
 		return r.list(node, role)
 	}
 	if block := r.tables[node]; block != nil && !isKeyValue(node, block.Table) {

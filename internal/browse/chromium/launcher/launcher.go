@@ -25,8 +25,10 @@ type Process struct {
 	browser *chromedp.Browser
 	// UserAgent is what the browser calls itself.
 	UserAgent string
-	closed    chan struct{}
-	cancel    context.CancelFunc
+	// Dir is its profile, which goes when it does.
+	Dir    string
+	closed chan struct{}
+	cancel context.CancelFunc
 }
 
 // Launch starts the browser at path. It runs until ctx ends, Close is called, or it dies.
@@ -44,7 +46,7 @@ func Launch(ctx context.Context, path string) (*Process, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	allocator, release := chromedp.NewExecAllocator(ctx, options...)
 	root, _ := chromedp.NewContext(allocator)
-	process := &Process{ctx: root, cancel: cancel, closed: make(chan struct{})}
+	process := &Process{ctx: root, Dir: profile.dir, cancel: cancel, closed: make(chan struct{})}
 
 	giveUp := time.AfterFunc(launchTimeout, cancel)
 	err = process.connect()

@@ -11,7 +11,7 @@ const FRAME_FENCE = '\0';
 class TooLarge extends Error {}
 
 // frameOwners maps the element that holds a frame to the frame's number.
-const frameOwners = new Map();
+const frameOwners = new WeakMap();
 // recycledLists maps a list that reuses its rows to the markup of all the rows that it showed.
 const recycledLists = new Map();
 
@@ -44,7 +44,7 @@ class Composer {
   // A parent is the element being written: its tag, view, style and parser state.
   // With no view, nothing in it is judged.
   children(element, parent) {
-    const rows = recycledLists.get(element);
+    const rows = !this.limits.live && recycledLists.get(element);
     if (rows) return rows.forEach((row) => this.write(row));
     const closed = parent.tag === 'details' && !element.open;
     const summary = closed && findIn(element, ':scope > summary');
@@ -137,7 +137,7 @@ class Composer {
     if ((tag === 'pre' || tag === 'textarea') && textOf(element).startsWith('\n')) this.write('\n');
     if (tag === 'textarea') return this.write(isSecretField(element, this.limits.secrets) ? '' : escapeText(element.value));
     if (tag === 'title' || tag === 'option') return this.write(escapeText(textOf(element)));
-    if (VOIDS.has(tag) || nameOf(element) === 'iframe') return;
+    if (VOIDS.has(tag) || nameOf(element) === 'iframe' || secretFields.has(element)) return;
     if (self.view && shadowOf(element)) finishAnimations(shadowOf(element));
     this.children(element, self);
   }
@@ -174,6 +174,7 @@ class Composer {
     }
     const frame = FRAMES.has(nameOf(element)) && tag === 'div';
     const attributes = frame ? frameAttributes(element) : attributesOf(element, tag, this.limits.secrets, this.secrets);
+    if (this.limits.live && listed.has(element)) self.marks += ` data-sb-ref="${refOf(element)}"`;
     this.out[at] = `<${tag}${attributes}${self.marks}${MARK[self.sight]}${tag === 'html' ? ' data-sb-composed=""' : ''}>`;
     this.size += this.out[at].length;
     this.write(VOIDS.has(tag) ? '' : `</${tag}>`);
@@ -204,9 +205,7 @@ function judge(self, parent, folded) {
       measured: parent.view.measured && display !== 'none', unveiled: parent.view.unveiled || style.visibility !== 'visible',
     };
   } else {
-    const view = folded ? { ...parent.view, measured: false } : parent.view;
-    const concealed = display === 'none' || conceals(element, style, position, view);
-    self.view = concealed ? null : display === 'inline' || display === 'contents' ? view : enterBox(element, style, position, view);
+    self.view = viewInside(element, style, folded ? { ...parent.view, measured: false } : parent.view, display, position);
     if (self.view) self.sight = folded ? COLLAPSED : SEEN;
     else if (canBeOpened(element)) collapse(self, parent.view);
     else self.sight = HIDDEN;
@@ -265,7 +264,8 @@ function compose(limits) {
   }
   veiled = composer.veiled;
   const secrets = composer.secrets.filter(({ value }) => value);
-  return { url: document.URL, base: document.baseURI, html: composer.markup(), flattened: composer.flattened, veiled: veiled.length, secrets };
+  const showsSecret = [...secretFields].some((field) => isHere(field) && field.type !== 'password' && field.value !== '');
+  return { url: document.URL, base: document.baseURI, html: composer.markup(), flattened: composer.flattened, veiled: veiled.length, secrets, showsSecret };
 }
 
 // composeFrameBody writes what is in a frame's body, within what the embedding page has open.

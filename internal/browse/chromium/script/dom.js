@@ -5,6 +5,8 @@ const method = (type, name) => Function.prototype.call.bind(type.prototype[name]
 
 const firstChild = getter(Node, 'firstChild');
 const nextSibling = getter(Node, 'nextSibling');
+const previousSibling = getter(Node, 'previousSibling');
+const isConnected = getter(Node, 'isConnected');
 const parentOf = getter(Node, 'parentElement');
 const typeOf = getter(Node, 'nodeType');
 const textOf = getter(Node, 'textContent');
@@ -18,13 +20,16 @@ const elementAfter = getter(Element, 'nextElementSibling');
 const attributeNames = method(Element, 'getAttributeNames');
 const attribute = method(Element, 'getAttribute');
 const boxOf = method(Element, 'getBoundingClientRect');
+const rectsOf = method(Element, 'getClientRects');
+const scrollToShow = method(Element, 'scrollIntoView');
+const slotOf = getter(Element, 'assignedSlot');
 const matches = method(Element, 'matches');
 const findIn = method(Element, 'querySelector');
 const findAllIn = method(Element, 'querySelectorAll');
 const isDisplayed = method(Element, 'checkVisibility');
 
 // closedRoots maps a host to the closed shadow root that the browser handed over.
-const closedRoots = new Map();
+const closedRoots = new WeakMap();
 const shadowOf = (element) => openShadowOf(element) ?? closedRoots.get(element);
 
 // childrenOf lists an element's children in the order in which they are displayed.
@@ -36,6 +41,16 @@ function childrenOf(element) {
   const children = [];
   for (let child = firstChild(shadowOf(element) ?? element); child; child = nextSibling(child)) children.push(child);
   return children;
+}
+
+const hostOf = (root) => (root instanceof ShadowRoot ? root.host : null);
+const displayParentOf = (element) => slotOf(element) ?? parentOf(element) ?? hostOf(rootOf(element));
+
+// ancestry lists an element and those that it is displayed in, from the inside out.
+function ancestry(element) {
+  const line = [];
+  for (let box = element; box; box = displayParentOf(box)) line.push(box);
+  return line;
 }
 
 // findEverywhere matches a selector in the document and in every shadow root.

@@ -76,17 +76,21 @@ const escapeValue = (value) => (SPECIAL.test(value) ? value.replace(/[&<>"\r\0]/
 // The marks are ours alone, and handlers and inline frames are code.
 const FORBIDDEN_ATTRIBUTE = /^(data-sb-|on|srcdoc$|nonce$|shadowroot)|[^\w:.-]/i;
 
+// secretFields are those that a secret was typed into, whatever the page makes of them later.
+const secretFields = new Set();
+
 // isSecretField is page.IsSecretField, with the rule that Go passes in.
 function isSecretField(element, rule) {
-  if (rule.types.includes(element.type)) return true;
+  if (secretFields.has(element) || rule.types.includes(element.type)) return true;
   if (rule.publicTypes.includes(element.type)) return false;
   if (!['none', ''].includes(getComputedStyle(element).webkitTextSecurity)) return true;
   if ([element.value, element.defaultValue].some((value) => new RegExp(rule.cardNumber).test(value))) return true;
-  return rule.attributes.some((name) => {
-    const value = attribute(element, name);
-    const spaced = value && spacedWords(value);
-    return spaced && rule.terms.some((term) => spaced.includes(term));
-  });
+  return rule.attributes.some((name) => isSecretName(attribute(element, name), rule));
+}
+
+function isSecretName(name, rule) {
+  const spaced = name && spacedWords(name);
+  return Boolean(spaced) && rule.terms.some((term) => spaced.includes(term));
 }
 
 const WORD_EDGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\p{Nd})|[^\p{L}\p{Nd}]+/gu;

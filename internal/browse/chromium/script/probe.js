@@ -34,12 +34,13 @@
   let loadedAt = 0;
 
   // isFollowed knows a ticker by its code and its rough delay, as its function may be new each time.
+  // What a key or the mouse sets is none.
   function isFollowed(callback, ms) {
     if (ms > HORIZON) return false;
     const at = now();
     const kind = `${Math.round(Math.log2(ms + 1))} ${apply(sourceOf, callback, []).slice(0, 200)}`;
     const past = series.get(kind);
-    const first = past && at - past.due < HORIZON ? past.first : at;
+    const first = past && at - past.due < HORIZON && !(window.event instanceof UIEvent) ? past.first : at;
     series.set(kind, { first, due: at + ms });
     return at + ms - first <= HORIZON;
   }
@@ -135,6 +136,13 @@
   addEventListener('sb-scroll-step', () => {
     series.clear();
     changed = new WeakMap();
+  });
+
+  // So is what an action sets off, but a ticker that is running stays one.
+  addEventListener('sb-action', () => {
+    for (const [kind, { due }] of series) if (due < now() - QUIET) series.delete(kind);
+    changed = new WeakMap();
+    stillGrowing = 0;
   });
 
   function refreshIsDue() {

@@ -4,6 +4,13 @@ return {
   reveal,
   scrollStep,
   endScroll,
+  listControls,
+  find,
+  showsWords,
+  noteShown,
+  ...acting,
+  // claimRefs gives the document its prefix, unless it has one, and says whether it took this one.
+  claimRefs: (prefix) => (refPrefix ||= prefix) === prefix,
   document: () => document,
   addClosedRoot(root) {
     closedRoots.set(root.host, root);
@@ -33,7 +40,7 @@ return {
     for (const element of elements) {
       if (isDisplayed(element, { visibilityProperty: true })) continue;
       shown = true;
-      for (let box = element; box; box = parentOf(box) ?? rootOf(box).host) {
+      for (let box = element; box; box = displayParentOf(box)) {
         const { display, visibility } = getComputedStyle(box);
         if (display === 'none') box.style.setProperty('display', 'block', 'important');
         if (visibility !== 'visible') box.style.setProperty('visibility', 'visible', 'important');

@@ -35,7 +35,7 @@ async function reveal() {
   let any = false;
   let vain = 0;
   for (let stop = 0; waiting.length > 0 && stop < MOST_FADE_STOPS && vain < MOST_VAIN_STOPS; stop++) {
-    Element.prototype.scrollIntoView.call(waiting[0], { block: 'center', behavior: 'instant' });
+    scrollToShow(waiting[0], { block: 'center', behavior: 'instant' });
     await twoFrames();
     await pause(FADE_PATIENCE);
     finishAnimations(document);
@@ -59,22 +59,24 @@ function noteIfShown(element) {
   return true;
 }
 
+const isScroller = (element) => element.scrollHeight > element.clientHeight + THINNEST && element !== document.documentElement &&
+  /auto|scroll/.test(getComputedStyle(element).overflowY);
+
 // scrollers returns the page and its largest scrolling box, where applications keep their lists.
 function scrollers() {
   let largest = null;
   const sizeOf = (element) => element.clientWidth * element.clientHeight;
   for (const element of findEverywhere('*')) {
-    if (element.scrollHeight <= element.clientHeight + THINNEST || element === document.documentElement) continue;
-    if (/auto|scroll/.test(getComputedStyle(element).overflowY) && sizeOf(element) > (largest ? sizeOf(largest) : 0)) largest = element;
+    if (isScroller(element) && sizeOf(element) > (largest ? sizeOf(largest) : 0)) largest = element;
   }
   return [largest, document.scrollingElement].filter(Boolean);
 }
 
 // scrollStep moves a screen at a time to where the content ends now, and says if it moved.
-async function scrollStep(limits) {
+async function scrollStep(limits, boxes = scrollers()) {
   dispatchEvent(new Event('sb-scroll-step'));
   let moved = false;
-  for (const scroller of scrollers()) {
+  for (const scroller of boxes) {
     const screenful = Math.min(scroller.clientHeight, innerHeight);
     const end = scroller.scrollHeight - screenful;
     collectRows(scroller, limits);
@@ -144,6 +146,7 @@ function collectList(list, limits) {
 // there are, and how many went with a list that was itself replaced.
 function endScroll(limits) {
   const result = { collected: 0, lost: 0 };
+  recycledLists.clear();
   for (const [list, known] of lists) {
     if (!list.isConnected) {
       const text = textOf(document.documentElement);

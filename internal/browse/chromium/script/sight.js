@@ -48,6 +48,12 @@ const overlaps = (box, area) =>
 
 const isPositioned = (position) => position === 'absolute' || position === 'fixed';
 
+// viewInside returns the view within an element, or null if it shows nothing.
+function viewInside(element, style, view, display = style.display, position = style.position) {
+  if (display === 'none' || conceals(element, style, position, view)) return null;
+  return display === 'inline' || display === 'contents' ? view : enterBox(element, style, position, view);
+}
+
 // conceals reports whether an element's own style hides all that is in it.
 function conceals(element, style, position, view) {
   if (style.opacity < FAINTEST && !revealed.has(element)) return true;

@@ -558,6 +558,18 @@ type ServerInterface interface {
 	// QueryTables Search tables
 	// (GET /v1/tables)
 	QueryTables(w http.ResponseWriter, r *http.Request, params QueryTablesParams)
+	// OpenTab Load a page and keep it open
+	// (POST /v1/tabs)
+	OpenTab(w http.ResponseWriter, r *http.Request)
+	// CloseTab Close a tab
+	// (DELETE /v1/tabs/{id})
+	CloseTab(w http.ResponseWriter, r *http.Request, id ID)
+	// ActInTab Run actions in a tab, or with none look at it again
+	// (POST /v1/tabs/{id}/actions)
+	ActInTab(w http.ResponseWriter, r *http.Request, id ID)
+	// SnapshotTab Store a tab's page as it stands
+	// (POST /v1/tabs/{id}/snapshot)
+	SnapshotTab(w http.ResponseWriter, r *http.Request, id ID)
 }
 
 // Unimplemented server implementation that returns http.StatusNotImplemented for each endpoint.
@@ -800,6 +812,30 @@ func (_ Unimplemented) DeriveSurface(w http.ResponseWriter, r *http.Request) {
 // QueryTables Search tables
 // (GET /v1/tables)
 func (_ Unimplemented) QueryTables(w http.ResponseWriter, r *http.Request, params QueryTablesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// OpenTab Load a page and keep it open
+// (POST /v1/tabs)
+func (_ Unimplemented) OpenTab(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CloseTab Close a tab
+// (DELETE /v1/tabs/{id})
+func (_ Unimplemented) CloseTab(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ActInTab Run actions in a tab, or with none look at it again
+// (POST /v1/tabs/{id}/actions)
+func (_ Unimplemented) ActInTab(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// SnapshotTab Store a tab's page as it stands
+// (POST /v1/tabs/{id}/snapshot)
+func (_ Unimplemented) SnapshotTab(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2652,6 +2688,98 @@ func (siw *ServerInterfaceWrapper) QueryTables(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// OpenTab operation middleware
+func (siw *ServerInterfaceWrapper) OpenTab(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.OpenTab(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CloseTab operation middleware
+func (siw *ServerInterfaceWrapper) CloseTab(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CloseTab(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ActInTab operation middleware
+func (siw *ServerInterfaceWrapper) ActInTab(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ActInTab(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SnapshotTab operation middleware
+func (siw *ServerInterfaceWrapper) SnapshotTab(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SnapshotTab(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 type UnescapedCookieParamError struct {
 	ParamName string
 	Err       error
@@ -2885,6 +3013,18 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/tables", wrapper.QueryTables)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/tabs", wrapper.OpenTab)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/v1/tabs/{id}", wrapper.CloseTab)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/tabs/{id}/actions", wrapper.ActInTab)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/tabs/{id}/snapshot", wrapper.SnapshotTab)
 	})
 
 	return r

@@ -1,0 +1,56 @@
+package chromium
+
+import (
+	"semantic-browser/internal/page"
+)
+
+const (
+	// maxHistory bounds the actions of one tab, which each of its snapshots and receipts lists.
+	maxHistory = 500
+	// maxKnownRefs is several pages' worth. Past it, an old ref is reported as missing and not as stale.
+	maxKnownRefs = 5 * maxControls
+)
+
+// history is what a session's actions leave behind. Only the goroutine that drives the session uses it.
+type history struct {
+	actions []page.Action
+	// secrets are the texts that were typed in secret.
+	secrets []string
+	// documents counts those that were given a prefix for their refs.
+	documents int
+	// known holds what each ref stood for, to suggest a successor when it has gone.
+	known map[string]page.Target
+	// loaded is the timing of the visit's own page.
+	loaded page.Navigation
+}
+
+func (h *history) remember(controls []page.Control) {
+	if h.known == nil || len(h.known) > maxKnownRefs {
+		h.known = map[string]page.Target{}
+	}
+	for _, control := range controls {
+		h.known[control.Ref] = page.Target{Role: control.Role, Name: control.Name}
+	}
+}
+
+// record returns the actions so far, short and without their secrets.
+func (h *history) record(r redactor) (actions []page.Action) {
+	short := func(text string) string {
+		if text = r.line(text); len(text) > maxQuoted {
+			return clip(text)
+		}
+		return text
+	}
+	for _, action := range h.actions {
+		if action.Secret {
+			action.Text, action.Key = nil, ""
+		} else if action.Text != nil {
+			action.Text = new(short(*action.Text))
+		}
+		for _, text := range []*string{&action.Option, &action.URL, &action.Target.Name, &action.Target.Selector, &action.Target.TestID} {
+			*text = short(*text)
+		}
+		actions = append(actions, action)
+	}
+	return actions
+}

@@ -1,0 +1,146 @@
+package chromium
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"semantic-browser/internal/page"
+)
+
+// shortestTyped is a card's security code. Anything shorter is withheld in its field, and would blot out too much elsewhere.
+const shortestTyped = 3
+
+// typedSecret finds a text that was typed in secret wherever a page repeats it: as it is, or escaped for a URL, JSON or HTML.
+type typedSecret struct {
+	pattern *regexp.Regexp
+	// anchor is a part that no escaping changes, and spares most texts the pattern.
+	anchor string
+	// isShort is set for one that counts only as a word of its own.
+	isShort bool
+}
+
+var plainRun = regexp.MustCompile(`[A-Za-z0-9]+`)
+
+func newTypedSecret(secret string) typedSecret {
+	var pattern strings.Builder
+	for _, char := range strings.Join(strings.Fields(secret), " ") {
+		pattern.WriteString(spellingsOf(char))
+	}
+	anchor := slices.MaxFunc(append(plainRun.FindAllString(secret, -1), ""), func(a, b string) int { return len(a) - len(b) })
+	return typedSecret{regexp.MustCompile(pattern.String()), anchor, len(secret) < shortestSecret}
+}
+
+func spellingsOf(char rune) string {
+	switch {
+	case char == ' ':
+		return `(?:\s|\x{A0}|\+|\\[nrt]|%(?:25)?(?i:20|0a|0d|09))+`
+	case char < utf8.RuneSelf && (unicode.IsLetter(char) || unicode.IsDigit(char)):
+		return string(char)
+	}
+	var inURL, inJSON strings.Builder
+	for _, b := range []byte(string(char)) {
+		fmt.Fprintf(&inURL, "%%(?:25)?%02x", b)
+	}
+	for _, unit := range utf16.AppendRune(nil, char) {
+		fmt.Fprintf(&inJSON, `\\u%04x`, unit)
+	}
+	named := map[rune]string{'&': "|&amp;", '<': "|&lt;", '>': "|&gt;", '"': "|&quot;", '\'': "|&apos;"}[char]
+	return fmt.Sprintf(`(?:(?i:%s|%s|&#0*%d;|&#x0*%[3]x;%s)|\\?%s)`, &inURL, &inJSON, char, named, regexp.QuoteMeta(string(char)))
+}
+
+func (t typedSecret) redact(text string) string {
+	if !strings.Contains(text, t.anchor) {
+		return text
+	}
+	var kept strings.Builder
+	from := 0
+	for _, match := range t.pattern.FindAllStringIndex(text, -1) {
+		before, _ := utf8.DecodeLastRuneInString(text[:match[0]])
+		after, _ := utf8.DecodeRuneInString(text[match[1]:])
+		if !t.isShort || !isInWord(before) && !isInWord(after) {
+			kept.WriteString(text[from:match[0]] + redacted)
+			from = match[1]
+		}
+	}
+	return kept.String() + text[from:]
+}
+
+func isInWord(char rune) bool {
+	return char < utf8.RuneSelf && (unicode.IsLetter(char) || unicode.IsDigit(char))
+}
+
+// withTyped returns a redactor that also takes what was typed in secret out of the page itself.
+func (r redactor) withTyped(secrets []string) redactor {
+	for _, secret := range slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return len(b) - len(a) }) {
+		if utf8.RuneCountInString(strings.Join(strings.Fields(secret), " ")) >= shortestTyped {
+			r.typed = append(r.typed, newTypedSecret(secret))
+		}
+	}
+	return r
+}
+
+func (s *session) typedRedactor() redactor { return newRedactor(nil, s.past.secrets) }
+
+func (r redactor) text(text string) string {
+	for _, secret := range r.typed {
+		text = secret.redact(text)
+	}
+	return text
+}
+
+// markup redacts the text and the values in HTML, and leaves its structure whole. It reports whether there were any.
+func (r redactor) markup(source string) (_ string, found bool) {
+	if !slices.ContainsFunc(r.typed, func(secret typedSecret) bool { return strings.Contains(source, secret.anchor) }) {
+		return source, false
+	}
+	var kept strings.Builder
+	tokens, inScript := html.NewTokenizer(strings.NewReader(source)), false
+	for tokens.Next() != html.ErrorToken {
+		raw := string(tokens.Raw())
+		token, changed := tokens.Token(), false
+		replace := func(text *string) {
+			clean := r.text(*text)
+			*text, changed = clean, changed || clean != *text
+		}
+		if token.Type == html.TextToken {
+			replace(&token.Data)
+		}
+		for i, attribute := range token.Attr {
+			if key := attribute.Key; key == page.AttrFrame || key != "type" && key != "role" && !strings.HasPrefix(key, "data-sb-") {
+				replace(&token.Attr[i].Val)
+			}
+		}
+		switch {
+		case !changed:
+			kept.WriteString(raw)
+		case inScript && token.Type == html.TextToken:
+			kept.WriteString(token.Data)
+		default:
+			kept.WriteString(token.String())
+		}
+		found, inScript = found || changed, token.Type == html.StartTagToken && token.Data == "script"
+	}
+	return kept.String(), found
+}
+
+// controls returns a redacted copy, which is never nil.
+func (r redactor) controls(controls []page.Control) []page.Control {
+	controls = append([]page.Control{}, controls...)
+	for i := range controls {
+		control := &controls[i]
+		for _, text := range []*string{&control.Name, &control.Value, &control.TestID, &control.Context} {
+			*text = r.line(*text)
+		}
+		for j, option := range control.Options {
+			control.Options[j] = r.line(option)
+		}
+	}
+	return controls
+}
