@@ -49,9 +49,25 @@ func TestMain(m *testing.M) {
 
 // startSite serves the article, and returns its URL and the settings under which nothing else can be reached.
 func startSite(t *testing.T) (url string, settings []string) {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, article) }))
+	routes := http.NewServeMux()
+	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, article) })
+	routes.HandleFunc("/members", serveMembers)
+	site := httptest.NewServer(routes)
 	t.Cleanup(site.Close)
 	return site.URL + "/", []string{"SB_ALLOW_ONLY=true", "SB_ALLOW_HOSTS=" + site.Listener.Addr().String()}
+}
+
+// serveMembers shows its text only to one who has signed in.
+func serveMembers(w http.ResponseWriter, r *http.Request) {
+	if r.PostFormValue("user") == "ann" && r.PostFormValue("password") == "seven sisters" {
+		http.SetCookie(w, &http.Cookie{Name: "member", Value: "ann", HttpOnly: true})
+		http.Redirect(w, r, "/members", http.StatusSeeOther)
+	} else if _, err := r.Cookie("member"); err == nil {
+		_, _ = io.WriteString(w, `<!doctype html><title>Members</title><main><h1>Members</h1><p>Members sail to Coll for half the fare in winter.`)
+	} else {
+		_, _ = io.WriteString(w, `<!doctype html><title>Sign in</title><form method=post><label>User <input name=user></label>
+			<label>Password <input name=password type=password></label><button>Sign in</button></form>`)
+	}
 }
 
 func startOpenServer(t *testing.T, settings []string) (url string) {

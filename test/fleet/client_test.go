@@ -47,7 +47,7 @@ type reply struct {
 	body   string
 
 	Message, Markdown, NextCursor string
-	SnapshotID, ArtifactID        string
+	SnapshotID, ArtifactID, TabID string
 	PreviewURL, ID, Error         string
 	Status                        any // A page's is a number, and a crawl's a word.
 	Counts                        struct{ Added, Failed int }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"semantic-browser/internal/page"
@@ -51,7 +52,7 @@ func (t tools) checkQuotes(ctx context.Context, args checkQuotesArgs, r *reply) 
 		r.fact("source", "posted or uploaded by a caller, not loaded from a site")
 	}
 	if count := len(checked.Source.Actions); count > 0 {
-		r.fact("source", fmt.Sprintf("the page after %d actions, so it may hold text that they typed", count))
+		r.fact("source", "the page after "+english.Plural(count, "action", "")+", so it may hold text that was typed")
 	}
 	for i, result := range checked.Results {
 		name := fmt.Sprintf("quote %d", i+1)

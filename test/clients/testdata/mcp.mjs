@@ -36,6 +36,19 @@ try {
   await call("search", { query: "ferry Mull" }, quote);
   await call("read_surface", { snapshotId }, "Oban ferries");
 
+  const form = await call("act", { url: new URL("members", url).href }, "Sign in");
+  const [, tabId] = form.match(/^tabId: (.+)$/m);
+  const target = (line) => ({ ref: form.match(new RegExp(`(\\w+) ${line}`))[1] });
+  const actions = [
+    { type: "type", target: target('textbox "User"'), text: "ann" },
+    { type: "type", target: target('textbox "Password"'), text: "seven sisters" },
+    { type: "click", target: target('button "Sign in"') },
+  ];
+  await call("act", { tabId, actions }, "title: Members");
+  const [, behindLogin] = (await call("read", { tabId }, "half the fare")).match(/^snapshotId: (.+)$/m);
+  await call("check_quotes", { snapshotId: behindLogin, quotes: ["sail to Coll for half the fare"] }, "verified (exact)");
+  await call("act", { tabId, close: true }, "closed");
+
   const { tools } = await client.listTools();
   assert.deepEqual(new Set(tools.map((tool) => tool.name)), called);
   console.log("called", ...[...called].sort());
