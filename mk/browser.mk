@@ -1,8 +1,10 @@
 PLAYWRIGHT_VERSION := 1.66.1
 PLAYWRIGHT := $(CACHE)/playwright
+PLAYWRIGHT_MCP_VERSION := 0.0.86
+PLAYWRIGHT_MCP := $(CACHE)/playwright-mcp-$(PLAYWRIGHT_MCP_VERSION)
 SOAK_PAGES ?= 2000
 
-.PHONY: playwright bench-browser soak
+.PHONY: playwright bench-browser bench-tabs soak
 
 playwright: ## Install playwright-core, the peer of the benchmarks
 	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' "$(PLAYWRIGHT)/node_modules/playwright-core/package.json" || \
@@ -10,6 +12,11 @@ playwright: ## Install playwright-core, the peer of the benchmarks
 
 bench-browser: build playwright python-docs ## Time /v1/snapshot beside Playwright
 	go run ./bench/browser -playwright "$(PLAYWRIGHT)"
+
+bench-tabs: build python-docs ## Run a task beside Playwright MCP, and abandon 500 tabs
+	@test -d "$(PLAYWRIGHT_MCP)/node_modules/@playwright/mcp" || \
+		npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$(PLAYWRIGHT_MCP)" @playwright/mcp@$(PLAYWRIGHT_MCP_VERSION)
+	go run ./bench/tabs -playwright-mcp "$(PLAYWRIGHT_MCP)"
 
 soak: build python-docs ## Send 2,000 mixed pages, with faults and browser kills, and look for leaks
 	go run ./bench/soak -pages $(SOAK_PAGES)
