@@ -27,6 +27,7 @@ type reader struct {
 	request service.ReadRequest
 	asJSON  bool
 	mode    page.Mode
+	actions string
 }
 
 func readCommand(settings *app.Settings) *cobra.Command {
@@ -46,6 +47,7 @@ func readCommand(settings *app.Settings) *cobra.Command {
 	flags.BoolVar(&r.asJSON, "json", false, "print the reply of /v1/read, with its metadata and items, and the analysis")
 	flags.StringVar((*string)(&r.mode), "mode", string(page.ModeStandard), "depth of that analysis: quick, standard or deep")
 	flags.StringVar((*string)(&r.request.Render), "render", string(page.RenderAlways), "use the browser for a URL: always, never or auto")
+	flags.StringVar(&r.actions, "actions", "", "`file` with a JSON list of actions to run first, or - for standard input")
 	flags.StringVar(&r.request.Query, "query", "", "print only the passages that best answer this")
 	flags.IntVar(&r.request.MaxChars, "max-chars", 0, "print at most so many `characters` (default all)")
 	flags.BoolVar(&r.request.DropLinks, "drop-links", false, "keep only the text of links")
@@ -68,6 +70,14 @@ func (r reader) run(ctx context.Context, settings app.Settings, source string) e
 	case r.request.MaxChars == 0 && r.request.Query == "":
 		r.request.MaxChars = math.MaxInt32
 	}
+	if r.actions != "" {
+		if !isURL(source) {
+			return page.Errorf(page.CodeInvalidRequest, "--actions needs a URL, and not a file")
+		}
+		if err := readActions(r.actions, &r.request.Actions); err != nil {
+			return err
+		}
+	}
 	if isURL(source) {
 		if err := allowTyped(&settings, source); err != nil {
 			return err
@@ -77,7 +87,7 @@ func (r reader) run(ctx context.Context, settings app.Settings, source string) e
 	return withScratchApp(ctx, settings, func(program *app.App) error {
 		reply, err := r.read(ctx, program.Service, source)
 		if err != nil {
-			return err
+			return withCandidates(err)
 		}
 		return r.print(ctx, program.Service, reply)
 	})

@@ -34,6 +34,11 @@ spec:
           image: semantic-browser
           ports:
             - { name: http, containerPort: 8080 }
+          env:
+            - name: POD_IP
+              valueFrom: { fieldRef: { fieldPath: status.podIP } }
+            # Where the other replicas reach this one's tabs. On IPv6, put the address in brackets.
+            - { name: SB_ADVERTISE_URL, value: "http://$(POD_IP):8080" }
           envFrom:
             - configMapRef: { name: settings }
             - secretRef: { name: secrets }

@@ -124,6 +124,8 @@ func (a *App) open(ctx context.Context, options []Option) error {
 		Logger:        a.Log,
 	})
 	a.closers = append(a.closers, a.Service.Close)
+	a.metrics.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "sb_tabs_open", Help: "Tabs that callers keep open."},
+		func() float64 { return float64(a.Service.Tabs().Open) }))
 	if !slices.Contains(options, LeaveIndex) {
 		if err := a.Service.NoticeLostIndex(ctx); err != nil {
 			a.Log.Warn("the index cannot be reached; it will catch up", zap.Error(err))

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/store/blob"
 )
@@ -131,4 +132,16 @@ func TestSweepForgetsARemovalAWeekAfterTheIndexTookIt(t *testing.T) {
 	s.wait(2 * day)
 	s.sweep(store.Retention{})
 	assert.Equal(t, []string{"pages/waiting", "entities/bob"}, keysOf(s.entries(store.Selection{})))
+}
+
+func TestRetention_NeverTakesASnapshotAfterActionsForTheLatest(t *testing.T) {
+	s, acted := newRig(t), unindexed(visit("p", "acted", 20*day))
+	acted.Snapshot.Actions = []page.Action{{Type: page.ActionScroll}}
+	s.save(unindexed(visit("p", "plain", 30*day)), acted)
+	assert.Equal(t, "plain", s.find("p").SnapshotID)
+	assert.True(t, s.find("acted").AfterActions)
+
+	_, err := s.Sweep(t.Context(), store.Retention{MaxAge: day})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"plain"}, s.history("p"))
 }
