@@ -34,7 +34,7 @@ func task(site string) []step {
 		{does: page.ActionClick, role: "link", name: "next", leadsTo: "/library/calendar.html"},
 		{does: page.ActionBack, leadsTo: "/library/zoneinfo.html"},
 		{does: page.ActionClick, role: "link", name: "Data Types", leadsTo: "/library/datatypes.html"},
-		{does: page.ActionClick, role: "link", name: "heapq — Heap queue algorithm", leadsTo: "/library/heapq.html"},
+		{does: page.ActionClick, role: "link", name: "Priority Queue Implementation Notes", leadsTo: "/library/heapq.html"},
 		{does: page.ActionClick, role: "link", name: "index", leadsTo: "/genindex.html"},
 	}
 }

@@ -17,38 +17,43 @@ const controlsPerLine = 2
 // place for what can be done, so only the digest shows it.
 type placedControl struct {
 	*page.Control
-	// urgency orders controls for a small budget, lowest first, and position those that are equal.
-	urgency, position int
+	// urgency orders controls for a small budget, lowest first, and turn those that are equal.
+	urgency, turn int
 }
+
+// The urgencies.
+const (
+	inDialog = iota
+	fieldOrButton
+	linkOrRepeat
+)
 
 // placeControls gives each control to the scope that it lies in, or else to the nearest around that.
+// The content and the site's furniture take turns, so that a page of links leaves room for its menu.
 func (b *builder) placeControls(places map[string]outline.Place, controls []page.Control) {
-	for position := range controls {
-		control, at := &controls[position], places[controls[position].Ref]
+	type queue struct {
+		urgency     int
+		inFurniture bool
+	}
+	turns := map[queue]int{}
+	for i := range controls {
+		control, at := &controls[i], places[controls[i].Ref]
+		in := queue{urgency: fieldOrButton}
+		if control.Role == "link" || control.Context != "" {
+			in.urgency = linkOrRepeat
+		}
 		scope, isPlaced := b.scopeOfRow[at.Row]
-		for part := at.Part; !isPlaced && part != nil; part = part.Parent {
-			scope, isPlaced = b.scopeOf[part]
+		for part := at.Part; part != nil; part = part.Parent {
+			if !isPlaced {
+				scope, isPlaced = b.scopeOf[part]
+			}
+			if in.inFurniture = in.inFurniture || isFurniture(part); part.Kind == outline.Overlay {
+				in.urgency = inDialog
+			}
 		}
-		b.scopes[scope].controls = append(b.scopes[scope].controls, placedControl{control, urgencyOf(control, at.Part), position})
+		turns[in]++
+		b.scopes[scope].controls = append(b.scopes[scope].controls, placedControl{control, in.urgency, turns[in]})
 	}
-}
-
-// urgencyOf puts a dialog's controls first. Then come fields and buttons, and
-// then links and what each row repeats, in the content before the site's furniture.
-func urgencyOf(control *page.Control, in *outline.Part) int {
-	urgency := 1
-	for ; in != nil; in = in.Parent {
-		if in.Kind == outline.Overlay {
-			return 0
-		}
-		if isFurniture(in) {
-			urgency = 2
-		}
-	}
-	if control.Role == "link" || control.Context != "" {
-		urgency += 2
-	}
-	return urgency
 }
 
 // rankControls lets controls take turns with the lines that rank after the first so many.
@@ -62,9 +67,9 @@ func (d *digest) rankControls(first int) {
 	if controls == nil {
 		return
 	}
-	slices.SortFunc(controls, func(i, j int) int {
+	slices.SortStableFunc(controls, func(i, j int) int {
 		a, b := d.control(&d.lines[i]), d.control(&d.lines[j])
-		return cmp.Or(a.urgency-b.urgency, a.position-b.position)
+		return cmp.Or(a.urgency-b.urgency, a.turn-b.turn)
 	})
 	others := slices.Clone(d.ranked[first:])
 	for _, i := range others {
@@ -76,9 +81,17 @@ func (d *digest) rankControls(first int) {
 		if len(controls) == 0 || len(others) > 0 && turn%(controlsPerLine+1) == controlsPerLine {
 			from = &others
 		}
-		d.keep(d.head[d.lines[(*from)[0]].scope])
+		d.keepWithin(d.lines[(*from)[0]].scope)
 		d.keep((*from)[0])
 		*from = (*from)[1:]
+	}
+}
+
+// keepWithin keeps a scope, after those around it. A derived Surface has no cycles.
+func (d *digest) keepWithin(scope int) {
+	if scope != noScope {
+		d.keepWithin(d.forest.parent[scope])
+		d.keep(d.head[scope])
 	}
 }
 

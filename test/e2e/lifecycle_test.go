@@ -131,6 +131,7 @@ func TestReadCommand(t *testing.T) {
 	serveBinary(t, dataDir) // the command must work beside a server
 	site.putRaw("/article", scriptedArticle)
 	require.NoError(t, os.WriteFile(filepath.Join(dataDir, "NOTES.HTML"), []byte("<meta charset=latin1><h1>Gr\xf6\xdfe</h1>\r\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dataDir, "more.json"), []byte(`[{"type": "click", "target": {"role": "button", "name": "Load more"}}]`), 0o600))
 	run := func(stdin string, args ...string) (string, int) {
 		command := program(t, dataDir, args...)
 		command.Stdin = strings.NewReader(stdin)
@@ -143,6 +144,8 @@ func TestReadCommand(t *testing.T) {
 		code   int
 	}{
 		{[]string{"read", site.putRaw("/", scriptedPage)}, "# Tides", 0},
+		{[]string{"read", site.putRaw("/boats", timetable), "--actions", "more.json"}, "The last boat", 0},
+		{[]string{"read", site.url, "--actions", "NOTES.HTML"}, "no JSON list", 2},
 		{[]string{"read", "NOTES.HTML"}, "# Größe", 0},
 		{[]string{"read", "-"}, "From *a pipe*.", 0},
 		{[]string{"read", os.DevNull}, "no_content", 0},

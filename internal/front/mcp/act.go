@@ -59,7 +59,7 @@ func (t tools) act(ctx context.Context, args actArgs, r *reply) error {
 		visit.Actions = args.Actions
 		tab, err = t.service.OpenTab(ctx, service.TabRequest{Visit: visit})
 		r.fact("tabId", tab.TabID)
-	case args.Close && len(args.Actions) == 0:
+	case args.Close && len(args.Actions) == 0 && args.Find == "":
 		return t.closeTab(ctx, args.TabID, r)
 	default:
 		tab, err = t.service.Act(ctx, args.TabID, service.ActRequest{Actions: args.Actions})

@@ -22,6 +22,7 @@ const TICK_ROLES = words('checkbox radio switch menuitemcheckbox menuitemradio')
 // What the elements of FIELD_ROLES contain is their value, and not their name.
 const FIELD_ROLES = new Set([...TEXT_ROLES, 'combobox', 'listbox', 'slider']);
 const FIELDS = 'input:not([type=hidden]), select, textarea';
+const WORDED = /[\p{L}\p{N}]/u;
 const DEFAULT_CAPTIONS = { __proto__: null, submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
 const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
@@ -83,7 +84,7 @@ function textBeside(field, isTick) {
   const along = (start, step) => {
     for (let node = step(start); node && !isOtherField(node); node = step(node)) {
       const text = typeOf(node) === Node.ELEMENT_NODE && !isDisplayed(node) ? '' : squeeze(spokenText(node));
-      if (/[\p{L}\p{N}]/u.test(text)) return text.replace(/[\s:：*]+$/, '');
+      if (WORDED.test(text)) return text.replace(/[\s:：*]+$/, '');
     }
     return '';
   };
@@ -100,7 +101,7 @@ function textBeside(field, isTick) {
 function contextOf(element, name) {
   for (let box = displayParentOf(element), level = 0; box && box !== document.body && level < CAPTION_LEVELS; box = displayParentOf(box), level++) {
     const text = squeeze(remember('spoken', box, () => spokenText(box)).replace(name, ''));
-    if (text) return shorten(text, LONGEST_NAME / 2);
+    if (WORDED.test(text)) return shorten(text, LONGEST_NAME / 2);
   }
   return '';
 }
