@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -114,6 +115,21 @@ func TestActions_DriveWidgets(t *testing.T) {
 		assert.Contains(t, u.do(fill(textbox("Day"), "2026-05-02"), click(button("Save"))).text, "2026-05-02")
 		assert.Equal(t, "Edit", u.do(click(button("Edit")), press("Escape")).Controls[0].Name)
 	})
+	t.Run("AModalOfThePagesOwnMaking", func(t *testing.T) {
+		u := openHTML(t, `<button>Save</button><a href=/ style="display: block; margin-top: 2000px">Below</a>
+			<div id=sheet style="position: fixed; inset: 0"></div><div role=dialog style="position: fixed; top: 200px">
+			<button onclick="sheet.remove(); this.parentNode.remove()">Save</button></div><button style="position: fixed; top: 300px">Undo</button>`)
+		assert.Len(t, u.do().Controls, 2)
+		u.fail("covered", click(link("Below")))
+		assert.Len(t, u.do(click(button("Save"))).Controls, 3)
+	})
+	t.Run("TheBoxesOfACode", func(t *testing.T) {
+		u := openHTML(t, strings.Repeat(`<input maxlength=1 oninput="this.nextSibling.focus()">`, 4)+
+			`<button onclick="this.append([...document.querySelectorAll('input')].map(box => box.value).join('-') === '4-8-2-1')">Right: </button>`)
+		got := u.do(page.Action{Type: "type", Target: css("input:first-child"), Text: new("4821"), Secret: true}, click(css("button")))
+		assert.Equal(t, "Right: true", got.text)
+		assert.NotContains(t, got.Snapshot.Rendered.HTML, "value=")
+	})
 	t.Run("AMenuOnHover", func(t *testing.T) {
 		u := openHTML(t, `<style>nav a { display: none } nav:hover a { display: block }</style><nav><span>Account</span><a href="#out">Sign out</a></nav>`)
 		u.fail("hidden", click(link("Sign out")))
@@ -172,7 +188,7 @@ func TestActions_KeepSecrets(t *testing.T) {
 			<label>PIN <input name=n></label><button type=button onclick="p.type = 'text'; p.name = p.ariaLabel = 'shown';
 				document.title = echo.title = echo.textContent = p.value + ' ' + a.value; alert(p.value); console.log(missing[p.value]);">Show</button>
 			<button onclick="fetch('/api?' + encodeURIComponent(p.value))">Send</button></form><p id=echo></p><p>Order 148210</p>
-			<script>a.oninput = () => fetch('/api', {method: 'POST', body: new URLSearchParams({p: p.value})})</script>`),
+			<script>p.onkeyup = () => fetch('/api?strength=' + p.value); a.oninput = () => fetch('/api', {method: 'POST', body: new URLSearchParams({p: p.value})})</script>`),
 		"/api": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			_ = json.NewEncoder(w).Encode(r.PostFormValue("p"))
@@ -186,7 +202,7 @@ func TestActions_KeepSecrets(t *testing.T) {
 	requireClean := func(value any) string {
 		t.Helper()
 		text := fmt.Sprintf("%+v", value)
-		for _, part := range []string{"wörd", url.QueryEscape("wörd"), answer, "=" + pin, `"` + pin, ":" + pin} {
+		for _, part := range []string{"p&ss", "wörd", url.QueryEscape("wörd"), answer, "=" + pin, `"` + pin, ":" + pin} {
 			require.NotContains(t, text, part)
 		}
 		return text

@@ -130,6 +130,7 @@ func (a *actor) tick(ctx context.Context, target aimed, want string) error {
 
 func (a *actor) typeInto(ctx context.Context, target aimed) error {
 	text, in := strings.ReplaceAll(*a.Text, "\r\n", "\n"), target.frame.reader
+	a.Text = nil // It stays out of the record until it is known to be no secret.
 	switch kind := target.kind; {
 	case kind.Field == "":
 		return target.refuse(causeUnsupported, "the target takes no text; give a field, or click it first and type with no target")
@@ -150,14 +151,14 @@ func (a *actor) typeInto(ctx context.Context, target aimed) error {
 		return err
 	}
 	field, err := ask[struct {
-		Gone   bool `json:"gone"`
-		Secret bool `json:"secret"`
+		Gone         bool `json:"gone"`
+		Secret       bool `json:"secret"`
+		OneCharacter bool `json:"oneCharacter"`
 	}](ctx, in, "beginTyping", target.kind.Field, a.Secret || page.IsCardNumber(text), &page.Secrets)
 	if err != nil || field.Gone {
-		a.Text = nil // It was not typed, and whether it is a secret is not known.
 		return target.refuse(causeStale, "the field left the page when it was clicked")
 	}
-	if a.Secret = field.Secret; a.Secret {
+	if a.Text, a.Secret = &text, field.Secret; a.Secret {
 		a.keepSecret(text)
 	}
 	if target.kind.Picked {
@@ -166,7 +167,11 @@ func (a *actor) typeInto(ctx context.Context, target aimed) error {
 		}
 		return target.refuse(causeUnchanged, "the field refused the value; write it as HTML does, such as 2026-01-31, 14:30, #ff8800 or 40")
 	}
-	if err := a.tab.write(ctx, text); err != nil {
+	keystrokes := maxKeystrokes
+	if a.Secret && !field.OneCharacter {
+		keystrokes = 0 // A page that reports each key would spell the secret out in pieces that no redaction knows.
+	}
+	if err := a.tab.write(ctx, text, keystrokes); err != nil {
 		return err
 	}
 	a.checkTyped(ctx, in, text)

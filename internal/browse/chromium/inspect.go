@@ -24,7 +24,7 @@ const (
 // inspect reads the elements that have a data-testid, in the document and its shadow roots.
 func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 	nav := s.navigation()
-	seen := contract.Page{URL: s.typedRedactor().text(nav.front().url), Status: nav.front().status}
+	seen := contract.Page{URL: nav.front().url, Status: nav.front().status}
 	var found notes
 	if nav.file == nil {
 		reader, err := s.mainReader(ctx)
@@ -38,9 +38,14 @@ func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 			return seen, err
 		}
 	}
+	redactor := newRedactor(s.plan.credentials.secrets, s.past.secrets)
+	seen.URL = redactor.text(seen.URL)
+	for i, element := range seen.Elements {
+		seen.Elements[i].Name = redactor.text(element.Name)
+	}
 	s.requests(ctx, &found)
 	seen.Diagnostics = s.diagnostics(&found)
-	newRedactor(s.plan.credentials.secrets, s.past.secrets).diagnostics(seen.Diagnostics)
+	redactor.diagnostics(seen.Diagnostics)
 	return seen, nil
 }
 

@@ -105,15 +105,19 @@ func (t *tab) press(ctx context.Context, stroke keystroke) error {
 	return command(t, input.DispatchKeyEvent, event)(ctx)
 }
 
-// write puts a text in place of the selection. A line break or a tab is inserted, since its key would send the form or leave the field.
-func (t *tab) write(ctx context.Context, text string) (err error) {
+// write puts a text in place of the selection, with a key for each of its last so many characters.
+// A line break or a tab is inserted, since its key would send the form or leave the field.
+func (t *tab) write(ctx context.Context, text string, keystrokes int) (err error) {
 	if text == "" {
 		return t.press(ctx, keystroke{Key: namedKeys()["delete"]})
 	}
 	insert := func(text string) error { return command(t, input.InsertText, input.InsertTextParams{Text: text})(ctx) }
 	chars := []rune(text)
-	if start := len(chars) - maxKeystrokes; start > 0 {
+	if start := len(chars) - keystrokes; start > 0 {
 		err, chars = insert(string(chars[:start])), chars[start:]
+	}
+	if len(chars) == 0 && err == nil {
+		return t.press(ctx, keystroke{Key: namedKeys()["end"]}) // Some forms check a field only when a key comes up.
 	}
 	for i := 0; i < len(chars) && err == nil; i++ {
 		if char := chars[i]; unicode.IsPrint(char) && char <= 0xFFFF {

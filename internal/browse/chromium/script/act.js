@@ -27,7 +27,7 @@ function pointOn(element, face, points, rule) {
   let shared;
   for (const point of points) {
     const hit = root.elementFromPoint(point.x, point.y);
-    const line = hit ? ancestry(hit) : [];
+    const line = ancestry(hit);
     const depth = line.findIndex((box) => own.includes(box));
     // What is slotted into a closed root, and bare text in any, is known only by its host.
     const isSlotted = depth < 0 && line.includes(hostOf(root)) && rootOf(hit) !== root && findIn(face, 'slot') !== null;
@@ -141,7 +141,7 @@ const acting = {
     else typing.select();
     typingSecret = isSecret || [field, typing].some((one) => one && holdsSecret(one, nameFor(one, 'textbox'), rule));
     if (typingSecret) secretFields.add(typing);
-    return { secret: typingSecret };
+    return { secret: typingSecret, oneCharacter: typing.maxLength === 1 };
   },
 
   // guardFocus reports whether a key would go into a secret field.

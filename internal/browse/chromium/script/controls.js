@@ -70,7 +70,23 @@ function faceOf(element) {
 function isInert(element) {
   const modal = remember('modal', document, () => findEverywhere('dialog:modal').length > 0);
   const blocker = ancestry(element).find((box) => matches(box, '[inert], dialog:modal'));
-  return blocker ? matches(blocker, '[inert]') : modal;
+  return blocker ? matches(blocker, '[inert]') : modal || isBehindBackdrop(element);
+}
+
+const DIALOGS = '[role=dialog], [role=alertdialog], [aria-modal=true]';
+
+// backdrop returns the sheet that a page has laid over itself for a dialog of its own making.
+function backdrop() {
+  const corner = findEverywhere(DIALOGS).some(isShown) && document.elementFromPoint(1, innerHeight - 1);
+  return ancestry(corner).find((box) => styleOf(box).position === 'fixed' && boxOf(box).width >= innerWidth && boxOf(box).height >= innerHeight);
+}
+
+// isBehindBackdrop lets pass what lies on top without being in the dialog, as the list of a select in it may.
+function isBehindBackdrop(element) {
+  const sheet = remember('backdrop', document, backdrop);
+  if (!sheet || ancestry(element).some((box) => box === sheet || matches(box, DIALOGS))) return false;
+  const isOnTop = (box) => pointsIn(box).slice(0, 1).some(({ x, y }) => ancestry(rootOf(box).elementFromPoint(x, y)).includes(box));
+  return !ancestry(element).some((box) => (box === element || matches(box, '[role=listbox], [role=menu]')) && isOnTop(box));
 }
 
 // isPressable recognises a control by its looks. Frameworks attach handlers to the root, where they cannot be told apart.
