@@ -28,7 +28,10 @@ func Derive(ctx context.Context, captured *page.Snapshot) (*Snapshot, error) {
 
 // DeriveLive describes a page that is open, given its document. Its digest has the controls, with their refs.
 func DeriveLive(view page.View, doc *segment.Document) *Snapshot {
-	return derive(view.Snapshot, doc, outline.OfLive(doc), view.Controls)
+	live := derive(view.Snapshot, doc, outline.OfLive(doc), view.Controls)
+	// The page's id would name its latest stored snapshot, which is not what is on screen.
+	live.Scopes[0].Entities, live.Attention[len(live.Attention)-1].EntityRef = nil, ""
+	return live
 }
 
 func derive(captured *page.Snapshot, doc *segment.Document, found outline.Outline, controls []page.Control) *Snapshot {

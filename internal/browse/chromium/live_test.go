@@ -202,7 +202,7 @@ func TestTab_ReadsDownloadsAsDocuments(t *testing.T) {
 	})
 	u := open(t, site)
 	for _, source := range []page.Target{link("Attached"), link("Saved"), button("Made")} {
-		read := u.do(click(source))
+		read := u.do(click(source), page.Action{Type: "wait", Text: new("mull 50")})
 		assert.Contains(t, read.notes, "download_read", source)
 		assert.Contains(t, read.text, "Mull", source)
 		snapshot, err := u.tab.Snapshot(t.Context())

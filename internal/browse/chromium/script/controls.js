@@ -61,9 +61,10 @@ function isShown(element) {
   return view !== null && isDisplayed(element, { visibilityProperty: true }) && boxesOf(element).some((box) => overlaps(box, view.area));
 }
 
-// faceOf returns what a person points at to use an element: itself, or the label of a hidden tick.
+// faceOf returns what a person points at to use an element: itself, or what is drawn in place of a hidden input.
 function faceOf(element) {
   if (isShown(element)) return element;
+  if (matches(element, '[type=range]') && isDisplayed(element)) return [displayParentOf(element)].find(isShown);
   return matches(element, '[type=checkbox], [type=radio], [type=file]') ? labelsOf(element).find(isShown) : undefined;
 }
 

@@ -25,7 +25,7 @@ const FIELDS = 'input:not([type=hidden]), select, textarea';
 const WORDED = /[\p{L}\p{N}]/u;
 const DEFAULT_CAPTIONS = { __proto__: null, submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
-const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
+const squeeze = (text) => text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
 const shorten = (text, length) => (text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text);
 const isEditingHost = (element) => element.isContentEditable === true && !parentOf(element)?.isContentEditable;
 
