@@ -79,10 +79,10 @@ func TestActions_LeaveTheirOwnSnapshot(t *testing.T) {
 
 func TestTabs(t *testing.T) {
 	server := apptest.Start(t, func(s *app.Settings) { s.APIKeys, s.PoolSize, s.Tabs.Max = []string{"ann", "bo"}, 1, 2 })
-	ann, bo := connect(t, server.URL, "X-API-Key", "ann"), connect(t, server.URL, "X-API-Key", "bo")
+	as := func(t *testing.T, key string) *caller { return connect(t, server.URL, "X-API-Key", key) }
 	url := newSite(t).putRaw("/", timetable)
 
-	opened, err := ann.OpenTabWithResponse(t.Context(), client.TabRequest{URL: url})
+	opened, err := as(t, "ann").OpenTabWithResponse(t.Context(), client.TabRequest{URL: url})
 	require.NoError(t, err)
 	tab := *opened.JSON200
 	route := "/v1/tabs/" + tab.TabID
@@ -92,6 +92,7 @@ func TestTabs(t *testing.T) {
 	assert.Contains(t, tab.Digest.Text, "[region] main\n    page.heading Sailings · ui · age unknown\n    "+more.Ref+` button "Load more"`+"\n")
 
 	t.Run("ChangesSayWhatAppearedAndWent", func(t *testing.T) {
+		ann := as(t, "ann")
 		changes := ok[client.Tab](ann, act, acting(object{"type": "click", "target": object{"ref": more.Ref}}, typeInto("Name", "Ann"))).Changes
 		assert.Equal(t, []string{"The last boat leaves Mull at nine.", "Top"}, changes.Added)
 		assert.Equal(t, []string{"Load more"}, changes.Removed)
@@ -104,12 +105,14 @@ func TestTabs(t *testing.T) {
 		assert.LessOrEqual(t, again.Digest.Bytes, 600)
 	})
 	t.Run("ASnapshotIsLikeAnyOther", func(t *testing.T) {
+		ann, bo := as(t, "ann"), as(t, "bo")
 		snapshot := ok[client.SnapshotReply](ann, "POST "+route+"/snapshot", nil).Snapshot
 		assert.Equal(t, client.Target{Ref: &more.Ref, Role: &more.Role, Name: &more.Name}, *(*snapshot.Actions)[0].Target)
 		assert.Contains(t, ok[client.ReadReply](bo, "POST /v1/read", object{"snapshotId": snapshot.SnapshotID}).Markdown, "The last boat")
 		assert.NotEmpty(t, ok[client.Analysis](ann, "POST /v1/analyze", object{"snapshotRef": object{"snapshotId": snapshot.SnapshotID}}).Blocks)
 	})
 	t.Run("APasswordGoesNowhere", func(t *testing.T) {
+		ann := as(t, "ann")
 		const password = "seven-sisters"
 		said := ann.send(act, acting(typeInto("Password", password))).body +
 			ann.send(act, acting(clickOn("Sign in"), object{"type": "wait", "text": password, "timeoutMs": 1})).body +
@@ -119,11 +122,13 @@ func TestTabs(t *testing.T) {
 		assert.NotContains(t, said, password)
 	})
 	t.Run("IsItsOpenersAlone", func(t *testing.T) {
+		bo := as(t, "bo")
 		for _, call := range []string{act, "POST " + route + "/snapshot", "DELETE " + route} {
 			bo.refused(call, acting(), http.StatusNotFound, "not_found")
 		}
 	})
 	t.Run("HaveALimitAndLeaveReadsAlone", func(t *testing.T) {
+		ann, bo := as(t, "ann"), as(t, "bo")
 		failure := bo.failedAction("POST /v1/tabs", object{"url": url, "actions": []object{{"type": "back"}}})
 		assert.Contains(t, ann.refused("POST /v1/tabs", object{"url": url}, http.StatusTooManyRequests, "busy"), "SB_MAX_TABS")
 		assert.Equal(t, 2, ok[client.Health](ann, "GET /v1/health", nil).Tabs.Open)

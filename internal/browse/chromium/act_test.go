@@ -223,8 +223,11 @@ func TestActions_KeepSecrets(t *testing.T) {
 	first := snapshot()
 	assert.Contains(t, requireClean(first), "screenshot_skipped")
 	assert.Equal(t, []page.Action{
-		{Type: "type", Target: textbox("Password"), Secret: true}, {Type: "type", Target: textbox("Answer"), Secret: true},
-		{Type: "type", Target: textbox("PIN"), Secret: true}, {Type: "press", Secret: true}, press("Backspace"), click(button("Show")),
+		{Type: "type", Target: textbox("Password"), Secret: true},
+		{Type: "type", Target: textbox("Answer"), Secret: true},
+		{Type: "type", Target: textbox("PIN"), Secret: true},
+		{Type: "press", Secret: true},
+		press("Backspace"), click(button("Show")),
 	}, first.Actions)
 
 	requireClean(*u.do(click(button("Send"))).Snapshot)

@@ -61,13 +61,14 @@ func parseKey(name string) (stroke keystroke, _ error) {
 		held, name = held|modifier, rest
 	}
 	char, size := utf8.DecodeRuneInString(name)
-	if key, isNamed := namedKeys()[strings.ToLower(name)]; isNamed {
+	switch key, isNamed := namedKeys()[strings.ToLower(name)]; {
+	case isNamed:
 		stroke.Key = key
-	} else if size != len(name) || char == utf8.RuneError || !unicode.IsPrint(char) {
+	case size != len(name) || char == utf8.RuneError || !unicode.IsPrint(char):
 		return stroke, errUnknownKey
-	} else if held&shiftKey != 0 {
+	case held&shiftKey != 0:
 		stroke = strokeOf(unicode.ToUpper(char))
-	} else {
+	default:
 		stroke = strokeOf(char)
 	}
 	stroke.modifiers |= held

@@ -97,7 +97,7 @@ func (t *Tab) View(ctx context.Context) (page.View, error) {
 	found.Merge(news)
 	t.reported.Merge(found)
 	t.reported = t.reported[max(len(t.reported)-maxReported, 0):]
-	view.Snapshot.Diagnostics = append(found, refusals.diagnostics()...)
+	view.Snapshot.Diagnostics = slices.Concat(found, refusals.diagnostics())
 	return view, nil
 }
 

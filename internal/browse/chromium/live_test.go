@@ -176,6 +176,19 @@ func TestTab_FollowsNavigations(t *testing.T) {
 	})
 }
 
+func TestTab_LoadsANewWindowOnce(t *testing.T) {
+	var loads atomic.Int32
+	u := open(t, serve(t, routes{
+		"/": html(`<a href=/once target=_blank>Link</a> <button onclick="window.open('/once')">Script</button>`),
+		"/once": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Cache-Control", "no-store")
+			html(fmt.Sprint("<p>Load ", loads.Add(1)))(w, r)
+		},
+	}))
+	assert.Equal(t, "Load 1", u.do(click(link("Link"))).text)
+	assert.Equal(t, "Load 2", u.do(back, click(button("Script"))).text)
+}
+
 func TestTab_AnswersDialogs(t *testing.T) {
 	u := openHTML(t, `<p id=p></p><button onclick="p.textContent = confirm('Delete all?')">Delete</button>
 		<button onclick="p.textContent = prompt('Name?')">Rename</button>`)
