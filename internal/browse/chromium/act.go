@@ -190,6 +190,9 @@ func (a *actor) settle(ctx context.Context) error {
 	case err != nil:
 		a.note(page.DiagnosticWaitTimeout, "%d ms after a %s, %s", a.plan.maxWait.Milliseconds(), a.Type, a.holdUp(nav, false))
 	}
+	if err := a.closeWindows(ctx); err != nil {
+		return err
+	}
 	address := a.takeWindow()
 	if address == "" {
 		return nil

@@ -176,17 +176,19 @@ func TestTab_FollowsNavigations(t *testing.T) {
 	})
 }
 
-func TestTab_LoadsANewWindowOnce(t *testing.T) {
-	var loads atomic.Int32
+func TestTab_LeavesNoOtherWindowOpen(t *testing.T) {
+	var listening atomic.Int32
 	u := open(t, serve(t, routes{
-		"/": html(`<a href=/once target=_blank>Link</a> <button onclick="window.open('/once')">Script</button>`),
-		"/once": func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Cache-Control", "no-store")
-			html(fmt.Sprint("<p>Load ", loads.Add(1)))(w, r)
+		"/": html(`<a href=/live target=_blank>Live</a>`), "/live": html(`<p>Live</p><script>new EventSource('/events')</script>`),
+		"/events": func(w http.ResponseWriter, r *http.Request) {
+			listening.Add(1)
+			defer listening.Add(-1)
+			silence(w, r)
 		},
 	}))
-	assert.Equal(t, "Load 1", u.do(click(link("Link"))).text)
-	assert.Equal(t, "Load 2", u.do(back, click(button("Script"))).text)
+	assert.Equal(t, "Live", u.do(click(link("Live"))).text)
+	u.do(back)
+	assert.Eventually(t, func() bool { return listening.Load() == 0 }, eventually, often)
 }
 
 func TestTab_AnswersDialogs(t *testing.T) {

@@ -3,7 +3,9 @@ package chromium
 import (
 	"context"
 
+	"github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 )
 
 // expectation is how the action that is running wants dialogs answered, and what it has opened.
@@ -33,8 +35,9 @@ func (s *session) answerDialog(ctx context.Context, dialog *cdppage.EventJavascr
 	post(ctx, command(s.tab, cdppage.HandleJavaScriptDialog, reply))
 }
 
-// noteWindow keeps the first window that an action opens. The browser itself opens none. The caller holds the lock.
+// noteWindow keeps the first window that an action opens. The caller holds the lock.
 func (s *session) noteWindow(window *cdppage.EventWindowOpen) {
+	s.hadWindow = true
 	switch {
 	case !s.acting:
 	case s.running != nil && s.running.window == "" && window.UserGesture && origin.MatchString(window.URL):
@@ -42,6 +45,25 @@ func (s *session) noteWindow(window *cdppage.EventWindowOpen) {
 	default:
 		s.notes.add("window_blocked", "the page tried to open %s in a new window", clip(window.URL))
 	}
+}
+
+// closeWindows closes those that full Chromium has opened beside the tab. The headless shell opens none.
+func (s *session) closeWindows(ctx context.Context) error {
+	s.mu.Lock()
+	hadWindow := s.hadWindow
+	s.hadWindow = false
+	s.mu.Unlock()
+	if !hadWindow {
+		return nil
+	}
+	browser := s.tab.browser.process.Session()
+	all, err := cdp.Call(ctx, browser, target.GetTargets, target.GetTargetsParams{})
+	for _, info := range all.TargetInfos {
+		if info.Type == "page" && info.BrowserContextID == s.tab.contextID && info.TargetID != target.ID(s.tab.mainFrame) {
+			_ = command(browser, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})(ctx) // It may have closed itself.
+		}
+	}
+	return err
 }
 
 // takeWindow returns the address of the window to follow, if any. A page that also moves on has opened an advertisement.

@@ -54,6 +54,8 @@ type session struct {
 	worlds map[string]cdp.FrameID
 	// acting is set once the visit's own page has loaded, if actions may follow.
 	acting bool
+	// hadWindow is set when the page has asked for a new window.
+	hadWindow bool
 	// running is nil between actions, and saving between downloads.
 	running *expectation
 	saving  *browser.EventDownloadWillBegin
