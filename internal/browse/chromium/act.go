@@ -19,6 +19,8 @@ const (
 	targetPatience = 5 * time.Second
 	// busyPatience is how long a page may run one script during an action.
 	busyPatience = 10 * time.Second
+	// watchInterval spares most actions the question of whether their page has hung.
+	watchInterval = time.Second
 )
 
 // actor does one action. What it learns of the target goes into its copy of the action, which is the record.
@@ -86,6 +88,8 @@ func (s *session) act(ctx context.Context, actions []page.Action, limit time.Dur
 		case isFailure:
 		case limited.Err() != nil:
 			fault = failed(causeTimeout, "the actions had taken %s, which is the limit; send fewer at once", limit.Round(time.Second))
+		case page.CodeOf(err) == page.CodeBrowserCrashed: // The tab lives, so a command has lost its document.
+			fault = failed(causeStale, "the page changed in the middle of the action; look at it again")
 		default:
 			fault = failed(string(page.CodeOf(err)), "%s", page.Public(err).Message)
 		}
@@ -147,7 +151,7 @@ func (a *actor) end(left *file) {
 
 // watch ends an action whose page has hung. While a navigation is pending, no page answers.
 func (a *actor) watch(ctx context.Context) {
-	for sleep(ctx, time.Second) == nil {
+	for sleep(ctx, watchInterval) == nil {
 		before := a.navigation()
 		if !a.answers(ctx, busyPatience) && ctx.Err() == nil && !before.next.exists() && a.navigation().changes == before.changes {
 			a.abort(failed(causeTimeout, "the page ran a script for over %s, which was stopped", busyPatience))
@@ -186,7 +190,7 @@ func (a *actor) settle(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil && nav.next.exists():
-		return failed(causeTimeout, "the site sent no page within %d ms, so the tab stays where it was", a.plan.maxWait.Milliseconds())
+		return failed(causeTimeout, "the site sent no page within %d ms, so the page stays; raise the visit's wait.maxWaitMs", a.plan.maxWait.Milliseconds())
 	case err != nil:
 		a.note(page.DiagnosticWaitTimeout, "%d ms after a %s, %s", a.plan.maxWait.Milliseconds(), a.Type, a.holdUp(nav, false))
 	}

@@ -39,7 +39,7 @@ func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 		}
 	}
 	redactor := newRedactor(s.plan.credentials.secrets, s.past.secrets)
-	seen.URL = redactor.text(seen.URL)
+	seen.URL = redactor.address(seen.URL)
 	for i, element := range seen.Elements {
 		seen.Elements[i].Name = redactor.text(element.Name)
 	}

@@ -73,9 +73,9 @@ func (r redactor) snapshot(snapshot *page.Snapshot) {
 	}
 	snapshot.Page.Redirects = slices.Clone(snapshot.Page.Redirects)
 	for i, hop := range snapshot.Page.Redirects {
-		snapshot.Page.Redirects[i].URL = r.whole.Replace(r.text(hop.URL))
+		snapshot.Page.Redirects[i].URL = r.whole.Replace(r.address(hop.URL))
 	}
-	snapshot.Page.URI, snapshot.Page.FinalURL = r.text(snapshot.Page.URI), r.text(snapshot.Page.FinalURL)
+	snapshot.Page.URI, snapshot.Page.FinalURL = r.address(snapshot.Page.URI), r.address(snapshot.Page.FinalURL)
 	r.diagnostics(snapshot.Diagnostics)
 }
 

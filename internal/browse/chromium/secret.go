@@ -95,6 +95,12 @@ func (r redactor) text(text string) string {
 	return text
 }
 
+// address leaves the origin whole: a password that is also the site's name must not cost a snapshot its source.
+func (r redactor) address(address string) string {
+	site := origin.FindString(address)
+	return site + r.text(address[len(site):])
+}
+
 // markup redacts the text and the values in HTML, and leaves its structure whole. It reports whether there were any.
 func (r redactor) markup(source string) (_ string, found bool) {
 	if !slices.ContainsFunc(r.typed, func(secret typedSecret) bool { return strings.Contains(source, secret.anchor) }) {
