@@ -17,6 +17,7 @@ import (
 )
 
 func TestActions_RunBeforeTheCapture(t *testing.T) {
+	t.Parallel()
 	site := serve(t, routes{
 		"/": html(`<form method=post action=/session><label>User <input name=user></label>
 			<label>Password <input name=password type=password></label><button>Sign in</button></form>
@@ -52,6 +53,7 @@ func TestActions_RunBeforeTheCapture(t *testing.T) {
 }
 
 func TestActions_AreRealInput(t *testing.T) {
+	t.Parallel()
 	got := openHTML(t, `<input aria-label=Name value=old><select aria-label=Port><option>Coll<option disabled>Eigg<option>Mull<option>Tiree</select>
 		<button>Go</button><p id=log></p><script>
 		for (const type of ['keydown', 'input', 'change', 'mouseover', 'click']) document.addEventListener(type, e => {
@@ -65,6 +67,7 @@ func TestActions_AreRealInput(t *testing.T) {
 }
 
 func TestActions_WaitForTheirTarget(t *testing.T) {
+	t.Parallel()
 	const hit = `onclick="document.body.append(' hit')"`
 	// The pages take longer than a settling page is waited for.
 	for name, body := range map[string]string{
@@ -95,6 +98,7 @@ func TestActions_WaitForTheirTarget(t *testing.T) {
 }
 
 func TestActions_DriveWidgets(t *testing.T) {
+	t.Parallel()
 	t.Run("CustomSelects", func(t *testing.T) {
 		u := openHTML(t, `<p>Mull</p><div role=combobox aria-label=Port tabindex=0 id=port onclick="setTimeout(() => ports.hidden = false, 100)">Choose</div>
 			<ul role=listbox id=ports hidden onclick="port.textContent = event.target.textContent; this.hidden = true"><li role=option>Coll<li role=option>Mull</ul>
@@ -155,6 +159,7 @@ func TestActions_DriveWidgets(t *testing.T) {
 }
 
 func TestActions_SayWhyTheyFail(t *testing.T) {
+	t.Parallel()
 	u := openHTML(t, `<p>Tea <button>Add</button><p>Jam <button>Add</button></p><button disabled>Pay</button>
 		<button onclick="this.append('!')">Sign in</button> <a href=/>Sign up</a><input aria-label=Code maxlength=3>
 		<select aria-label=Port><option>Coll<option>Tiree</select><input type=checkbox onclick="return false"><input type=file>`)
@@ -182,6 +187,7 @@ func TestActions_SayWhyTheyFail(t *testing.T) {
 }
 
 func TestActions_KeepSecrets(t *testing.T) {
+	t.Parallel()
 	const password, answer, pin = `p&ss "wörd"/7~*`, "Tobermory", "4821"
 	site := serve(t, routes{
 		"/": html(`<form action=/done><input type=password name=p aria-label=Password id=p><input name=a aria-label=Answer id=a>

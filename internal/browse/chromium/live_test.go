@@ -89,6 +89,7 @@ func choose(target page.Target, option string) page.Action {
 var back = page.Action{Type: "back"}
 
 func TestTab_ListsWhatAPersonCouldUse(t *testing.T) {
+	t.Parallel()
 	u := open(t, serve(t, routes{"/": fixture(t, "controls.html")}))
 	var lines []string
 	for _, c := range u.do().Controls {
@@ -114,6 +115,7 @@ func TestTab_ListsWhatAPersonCouldUse(t *testing.T) {
 }
 
 func TestTab_RefsAreNeverGivenToAnother(t *testing.T) {
+	t.Parallel()
 	const list = `<div id=list><button onclick="list.innerHTML = list.innerHTML">Redraw</button></div>
 		<button onclick="this.before(this.cloneNode())">Keep</button><a href="/?again">Again</a>`
 	u := openHTML(t, list)
@@ -132,6 +134,7 @@ func TestTab_RefsAreNeverGivenToAnother(t *testing.T) {
 }
 
 func TestTab_FollowsNavigations(t *testing.T) {
+	t.Parallel()
 	var forbidden atomic.Int32
 	outside := serveOn(t, "127.0.0.2", http.HandlerFunc(func(http.ResponseWriter, *http.Request) { forbidden.Add(1) })).URL
 	site := serve(t, routes{
@@ -177,6 +180,7 @@ func TestTab_FollowsNavigations(t *testing.T) {
 }
 
 func TestTab_LeavesNoOtherWindowOpen(t *testing.T) {
+	t.Parallel()
 	var listening atomic.Int32
 	u := open(t, serve(t, routes{
 		"/": html(`<a href=/live target=_blank>Live</a>`), "/live": html(`<p>Live</p><script>new EventSource('/events')</script>`),
@@ -192,6 +196,7 @@ func TestTab_LeavesNoOtherWindowOpen(t *testing.T) {
 }
 
 func TestTab_AnswersDialogs(t *testing.T) {
+	t.Parallel()
 	u := openHTML(t, `<p id=p></p><button onclick="p.textContent = confirm('Delete all?')">Delete</button>
 		<button onclick="p.textContent = prompt('Name?')">Rename</button>`)
 	refused := u.do(click(button("Delete")))
@@ -204,6 +209,7 @@ func TestTab_AnswersDialogs(t *testing.T) {
 }
 
 func TestTab_ReadsDownloadsAsDocuments(t *testing.T) {
+	t.Parallel()
 	const table = "port,minutes\nMull,50\n"
 	site := serve(t, routes{
 		"/": html(`<p>Exports</p><a href=/attached>Attached</a> <a href=/ports.csv download>Saved</a> <a href=/archive>Archive</a>

@@ -146,7 +146,7 @@ func TestTools(t *testing.T) {
 			args args
 			want string
 		}{
-			{"read", args{}, "invalid_request: give exactly one of url, snapshotId and cursor"},
+			{"read", args{}, "invalid_request: give exactly one of url, snapshotId, tabId and cursor"},
 			{"read", args{"url": url, "maxChars": -1}, "maxChars"},
 			{"analyze", args{"url": url, "mode": "deepest"}, "mode"},
 			{"check_quotes", args{"url": url + "other", "quotes": []string{"a"}}, "call read"},
