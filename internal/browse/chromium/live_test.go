@@ -179,6 +179,32 @@ func TestTab_FollowsNavigations(t *testing.T) {
 	})
 }
 
+func TestActions_PostAFormThatAimsAtAWindow(t *testing.T) {
+	t.Parallel()
+	form := func(attributes, button string) string {
+		return `<form method=post action=/echo ` + attributes + `><input type=hidden name=q value=posted><button ` + button + `>Send</button></form>`
+	}
+	for name, c := range map[string]struct{ body, want string }{
+		"ByScript":      {form("target=_blank", `type=button onclick="form.submit()"`), "Got posted"},
+		"Named":         {form("target=report", ""), "Got posted"},
+		"OpenedFirst":   {form(`onsubmit="window.open('', 'report'); this.target = 'report'"`, ""), "Got posted"},
+		"ByItsButton":   {form("", "formtarget=report"), "Got posted"},
+		"ByTheBase":     {"<base target=_blank>" + form("", ""), "Got posted"},
+		"InAShadowRoot": {"<div><template shadowrootmode=closed>" + form("target=_blank", "") + "</template></div>", "Got posted"},
+		"ButNotAFrame":  {form("target=report", "") + "<iframe name=report></iframe>", "Send Got posted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var requests atomic.Int32
+			site := serve(t, routes{"/": html(c.body), "/echo": func(w http.ResponseWriter, r *http.Request) {
+				requests.Add(1)
+				html("<p>Got "+r.PostFormValue("q"))(w, r)
+			}})
+			assert.Equal(t, c.want, open(t, site).do(click(button("Send")), page.Action{Type: "wait", Text: new("Got")}).text)
+			assert.EqualValues(t, 1, requests.Load())
+		})
+	}
+}
+
 func TestTab_LeavesNoOtherWindowOpen(t *testing.T) {
 	t.Parallel()
 	var listening atomic.Int32

@@ -61,17 +61,34 @@ function watchInput() {
   if (typingSecret) secretFields.add(focusedElement());
 }
 
+// holdsFrame reports whether a window, or one inside it, has a name. Across origins, only its parent tells.
+function holdsFrame(view, name) {
+  const passes = (test) => { try { return test(); } catch { return false; } };
+  return passes(() => view.name === name) || passes(() => view[name].parent === view) ||
+    Array.from({ length: view.length }, (_, i) => view[i]).some((inner) => holdsFrame(inner, name));
+}
+
+const opensWindow = (name) => !/^(_self|_parent|_top|)$/i.test(name) && !holdsFrame(top, name) &&
+  !findEverywhere('iframe[name]').some((frame) => attribute(frame, 'name') === name);
+
 // keepInTab sends a form that aims at a new window to this one, since its body could not be sent again.
 function keepInTab({ target: form, submitter }) {
-  for (const [element, name] of [[form, 'target'], [submitter, 'formtarget']]) {
-    if (element && /^_(blank|new)$/i.test(attribute(element, name))) Element.prototype.setAttribute.call(element, name, '_top');
+  const [owner, name] = submitter && attribute(submitter, 'formtarget') !== null ? [submitter, 'formtarget'] : [form, 'target'];
+  const aim = attribute(owner, name) || (findIn(document.documentElement, 'base[target]')?.target ?? '');
+  if (opensWindow(aim)) Element.prototype.setAttribute.call(owner, name, '_top');
+}
+
+// watchForms listens in shadow roots too, which these events do not leave. Bubbling, it sees a target that a handler has set.
+function watchForms() {
+  for (const root of new Set([window, ...findEverywhere('form').map((form) => rootOf(form))])) {
+    for (const type of ['submit', 'sb-submit']) for (const capture of [true, false]) EventTarget.prototype.addEventListener.call(root, type, keepInTab, capture);
   }
 }
 
 const acting = {
   beginAction(keepsRows) {
     dispatchEvent(new Event('sb-action'));
-    addEventListener('submit', keepInTab, true);
+    watchForms();
     addEventListener('beforeinput', watchInput, true);
     typingSecret = false;
     // The rows that scrolling collected may belong to a list that this action replaces.

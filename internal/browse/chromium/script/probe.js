@@ -145,6 +145,16 @@
     stillGrowing = 0;
   });
 
+  // A form that a script sends fires no event, and keepInTab of act.js needs one.
+  const { dispatchEvent: dispatch } = EventTarget.prototype;
+  const NativeEvent = Event;
+  HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
+    apply(native, form, args) {
+      apply(dispatch, form, [new NativeEvent('sb-submit')]);
+      return apply(native, form, args);
+    },
+  });
+
   function refreshIsDue() {
     const content = document.querySelector('meta[http-equiv="refresh" i]')?.content ?? '';
     const [, seconds, target] = /^\s*(\d+)[\d.]*[\s;,]+(?:url\s*=\s*)?["']?(.+?)["']?\s*$/is.exec(content) ?? [];
