@@ -52,3 +52,15 @@ func TestRead_SendsCookiesAndHeaders(t *testing.T) {
 	})
 	assert.Contains(t, text, "Sent user=ann and crew")
 }
+
+func TestAct_QuotesNoArgumentOfTheWrongType(t *testing.T) {
+	ann := connect(t, start(t), "ann")
+	for want, actions := range map[string]any{
+		`properties/text: type: the value has type "integer"`:   []args{{"type": "type", "text": 4821, "secret": true}},
+		`properties/actions: type: the value has type "string"`: `[{"type": "type", "text": "a: type: 4821 has type \"x\", want 4821"}]`,
+	} {
+		refusal := ann.text("act", args{"url": "http://127.0.0.1/", "actions": actions}, true)
+		assert.Contains(t, refusal, want)
+		assert.NotContains(t, refusal, "821")
+	}
+}
