@@ -1105,6 +1105,7 @@ components:
         canonicalUrl: { type: string }
         documentTitle: { type: string, description: "The text of `<title>`, with the site's name." }
         next: { type: string, description: The address of the page on which the text goes on. }
+        afterActions: { type: boolean, description: "Actions led to the snapshot, so it is not indexed." }
         status: { type: integer }
         labels: { $ref: "#/components/schemas/Labels" }
     BlockKind: { type: string, enum: [heading, paragraph, code, caption, table] }

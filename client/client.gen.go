@@ -1317,6 +1317,8 @@ type EntityType string
 
 // Envelope defines model for Envelope.
 type Envelope struct {
+	// AfterActions Actions led to the snapshot, so it is not indexed.
+	AfterActions *bool   `json:"afterActions,omitempty"`
 	Author       *string `json:"author,omitempty"`
 	Bytes        *int    `json:"bytes,omitempty"`
 	CanonicalURL *string `json:"canonicalUrl,omitempty"`

@@ -47,6 +47,7 @@ func envelopeOf(snapshot *page.Snapshot, doc *segment.Document) page.Envelope {
 		DocumentTitle: doc.Meta["title"],
 		Status:        snapshot.Page.Status,
 		Labels:        snapshot.Labels,
+		AfterActions:  len(snapshot.Actions) > 0,
 	}
 	if envelope.PageID == "" && snapshot.URL() != "" {
 		envelope.PageID = page.IDOf(snapshot.URL())

@@ -54,6 +54,8 @@ type Envelope struct {
 	DocumentTitle string `json:"documentTitle,omitempty"`
 	// Next is the address of the page on which the text goes on.
 	Next string `json:"next,omitempty"`
+	// AfterActions is set if actions led to the snapshot, which then does not stand for its page.
+	AfterActions bool `json:"afterActions,omitempty"`
 }
 
 // Source is the final address of the analysed page, and when it was captured.

@@ -140,6 +140,9 @@ func whyNotIndexed(analysis *page.Analysis) string {
 	if status := analysis.Envelope.Status; isErrorStatus(status) {
 		return fmt.Sprintf("error_status: the site answered %d", status)
 	}
+	if analysis.Envelope.AfterActions {
+		return "after_actions: the index holds a page as it loads; to search this state of it, upload its Markdown as a document"
+	}
 	if err := index.CheckSize(analysis); err != nil {
 		return fmt.Sprintf("%s: %s", page.CodeOf(err), err)
 	}

@@ -77,6 +77,18 @@ func TestActions_LeaveTheirOwnSnapshot(t *testing.T) {
 	assert.Equal(t, []any{1, "missing", "Sign in"}, []any{*failure.Index, *failure.Cause, (*failure.Candidates)[0].Name})
 }
 
+func TestActions_LeaveTheIndexAlone(t *testing.T) {
+	c, url := start(t), newSite(t).putRaw("/", timetable)
+	ok[client.BrowseReply](c, "POST /v1/browse", object{"url": url, "index": object{}})
+	acted := ok[client.BrowseReply](c, "POST /v1/browse", object{"url": url, "index": object{}, "actions": []object{clickOn("Load more")}})
+	assert.Contains(t, *acted.Index.Skipped, "after_actions")
+	assert.Contains(t, c.send("POST /v1/index", object{"analysis": acted.Analysis}).body, "after_actions")
+
+	found := c.send("GET /v1/segments?q=boat", nil).body
+	assert.Contains(t, found, "Oban")
+	assert.NotContains(t, found, "Mull")
+}
+
 func TestTabs(t *testing.T) {
 	server := apptest.Start(t, func(s *app.Settings) { s.APIKeys, s.PoolSize, s.Tabs.Max = []string{"ann", "bo"}, 1, 2 })
 	as := func(t *testing.T, key string) *caller { return connect(t, server.URL, "X-API-Key", key) }
