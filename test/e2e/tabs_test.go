@@ -154,6 +154,14 @@ func TestTabs(t *testing.T) {
 	})
 }
 
+func TestTabs_DoNotPassAnOldPageForTheLatest(t *testing.T) {
+	c, url := start(t), newSite(t).putRaw("/", timetable)
+	tab := ok[client.Tab](c, "POST /v1/tabs", object{"url": url})
+	later := ok[client.ReadReply](c, "POST /v1/read", object{"url": url})
+	ok[client.SnapshotReply](c, "POST /v1/tabs/"+tab.TabID+"/snapshot", nil)
+	assert.Equal(t, later.SnapshotID, ok[client.Snapshot](c, "GET /v1/snapshots/"+later.PageID, nil).SnapshotID)
+}
+
 func TestTabs_ShareNoCookies(t *testing.T) {
 	c := start(t)
 	url := newSite(t).putRaw("/", `<title></title><script>document.title = 'Has ' + document.cookie; document.cookie = 'seen=1'</script>`)

@@ -86,7 +86,11 @@ func (s *session) response(nav navigation) page.Response {
 		Headers:   front.headers,
 	}
 	if s.acting {
-		response.FetchedAt, response.Navigation = time.Now().UTC(), s.past.loaded
+		response.Navigation = s.past.loaded
+	}
+	// With no action it may be its page's latest, and must not pass for newer than what was loaded since.
+	if len(s.past.actions) > 0 {
+		response.FetchedAt = time.Now().UTC()
 	}
 	return response
 }
