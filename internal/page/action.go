@@ -118,6 +118,8 @@ func (a Action) shapeFault() string {
 	switch {
 	case a.Type == ActionWait && (hasTarget == hasText || hasText && strings.TrimSpace(*a.Text) == ""):
 		return "is a wait, which needs either target or text"
+	case a.Secret && (a.URL != "" || a.Option != ""):
+		return "is a " + string(a.Type) + ", which cannot be secret; only a text or a key can"
 	case a.Type == ActionClick && hasText && !a.AcceptDialog:
 		return "is a click, whose text answers a prompt; add acceptDialog, or name the target by its role and name"
 	}

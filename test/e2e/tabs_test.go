@@ -67,6 +67,7 @@ func TestActions_LeaveTheirOwnSnapshot(t *testing.T) {
 		"actions[1] is a type": {"url": url, "actions": []object{clickOn("Load more"), {"type": "type"}}},
 		"actions.0.type":       {"url": url, "actions": []object{{"type": "evaluate", "text": "1"}}},
 		"must start with http": {"url": url, "actions": []object{{"type": "navigate", "url": "javascript:alert(1)"}}},
+		"cannot be secret":     {"url": url, "actions": []object{{"type": "navigate", "url": url + "?token=1", "secret": true}}},
 		"exactly one of ref":   {"url": url, "actions": []object{{"type": "click", "target": object{"ref": "a1", "testId": "more"}}}},
 	} {
 		assert.Contains(t, c.refused("POST /v1/read", body, http.StatusBadRequest, "invalid_request"), want)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -65,10 +64,14 @@ func (s *session) enableActing(ctx context.Context) error {
 
 // act runs actions until one fails, which is then an action_failed error.
 func (s *session) act(ctx context.Context, actions []page.Action, limit time.Duration) error {
+	var marked []string
 	for _, action := range actions {
 		if action.Secret && action.Text != nil {
-			s.keepSecret(*action.Text)
+			marked = append(marked, *action.Text)
 		}
+	}
+	if err := s.past.keepSecrets(marked...); err != nil {
+		return err
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -100,12 +103,6 @@ func (s *session) act(ctx context.Context, actions []page.Action, limit time.Dur
 		return fault.public(i, action, s.typedRedactor())
 	}
 	return nil
-}
-
-func (s *session) keepSecret(text string) {
-	if !slices.Contains(s.past.secrets, text) {
-		s.past.secrets = append(s.past.secrets, text)
-	}
 }
 
 func (a *actor) run(ctx context.Context) error {

@@ -239,3 +239,30 @@ func TestActions_KeepSecrets(t *testing.T) {
 	requireClean(*u.do(click(button("Send"))).Snapshot)
 	assert.Contains(t, requireClean(snapshot()), "/done?shown=[redacted]&a=[redacted]&n=[redacted]")
 }
+
+func TestActions_KeepASecretThatThePageCutsUp(t *testing.T) {
+	t.Parallel()
+	u := open(t, serve(t, routes{
+		"/": html(`<form action=/found><input type=password name=q aria-label=Password></form>`),
+		"/found": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("ETag", r.FormValue("q"))
+			html(`<p>1 &lt; 2: <mark>tide</mark>&amp;<mark>tables</mark>, twice`)(w, r)
+		},
+	}))
+	got := u.do(fill(textbox("Password"), "tide&tables"), press("Enter"))
+	assert.Equal(t, "1 < 2: [redacted], twice", got.text)
+	assert.Contains(t, got.notes, "secret_redacted")
+	assert.Equal(t, "[redacted]", got.Snapshot.Page.Headers["etag"])
+}
+
+func TestActions_TakeOnlySoManySecrets(t *testing.T) {
+	t.Parallel()
+	u := openHTML(t, `<input type=password aria-label=Password oninput="if (this.value === 'grows') this.value = 'é'.repeat(1e6)">`)
+	long := func(letter string) page.Action { return fill(textbox("Password"), strings.Repeat(letter, 9000)) }
+	assert.Contains(t, u.do(fill(textbox("Password"), "grows"), long("a"), long("b"), long("a")).notes, "text_differs")
+	u.fail("too_large", long("c"))
+	marked := long("d")
+	marked.Secret = true
+	requireCode(t, page.CodeTooLarge, u.tab.Act(t.Context(), []page.Action{marked}))
+	u.do(fill(textbox("Password"), "short enough"))
+}

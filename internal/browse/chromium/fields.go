@@ -68,7 +68,9 @@ func (a *actor) typeInto(ctx context.Context, target aimed) error {
 		return target.refuse(causeStale, "the field left the page when it was clicked")
 	}
 	if a.Text, a.Secret = &text, field.Secret; a.Secret {
-		a.keepSecret(text)
+		if err := a.past.keepSecrets(text); err != nil {
+			return err
+		}
 	}
 	if target.kind.Picked {
 		if taken, err := ask[bool](ctx, in, "pick", text); err != nil || taken {
@@ -96,8 +98,9 @@ func (a *actor) checkTyped(ctx context.Context, in *reader, text string) {
 		a.note("text_differs", "the field holds %q, and not the text as it was typed", clip(*held))
 	default:
 		a.note("text_differs", "a secret field does not hold the text as it was typed")
-		if len(*held) >= shortestSecret {
-			a.keepSecret(*held)
+		// Cut or spaced out, it is the secret still, and is kept past any limit. Much longer, it is the page's own text.
+		if len(*held) >= shortestSecret && len(*held) <= 3*len(text) && !slices.Contains(a.past.secrets, *held) {
+			a.past.secrets = append(a.past.secrets, *held)
 		}
 	}
 }

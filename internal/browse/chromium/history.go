@@ -1,6 +1,9 @@
 package chromium
 
 import (
+	"slices"
+	"strings"
+
 	"semantic-browser/internal/page"
 )
 
@@ -9,6 +12,8 @@ const (
 	maxHistory = 500
 	// maxKnownRefs is several pages' worth. Past it, an old ref is reported as missing and not as stale.
 	maxKnownRefs = 5 * maxControls
+	// maxSecretBytes holds a few private keys. Every reply is searched for all of a tab's secrets, at a cost that grows with them.
+	maxSecretBytes = 20_000
 )
 
 // history is what a session's actions leave behind. Only the goroutine that drives the session uses it.
@@ -22,6 +27,17 @@ type history struct {
 	known map[string]page.Target
 	// loaded is the timing of the visit's own page.
 	loaded page.Navigation
+}
+
+// keepSecrets takes all of the texts or, past the limit, none.
+func (h *history) keepSecrets(texts ...string) error {
+	all := slices.Concat(h.secrets, texts)
+	slices.Sort(all)
+	if all = slices.Compact(all); len(strings.Join(all, "")) > maxSecretBytes {
+		return page.Errorf(page.CodeTooLarge, "the secrets typed in one tab or visit may have %d bytes together; open another, or mark fewer", maxSecretBytes)
+	}
+	h.secrets = all
+	return nil
 }
 
 func (h *history) remember(controls []page.Control) {

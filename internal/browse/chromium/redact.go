@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -76,6 +77,10 @@ func (r redactor) snapshot(snapshot *page.Snapshot) {
 		snapshot.Page.Redirects[i].URL = r.whole.Replace(r.address(hop.URL))
 	}
 	snapshot.Page.URI, snapshot.Page.FinalURL = r.address(snapshot.Page.URI), r.address(snapshot.Page.FinalURL)
+	snapshot.Page.Headers = maps.Clone(snapshot.Page.Headers)
+	for name, value := range snapshot.Page.Headers {
+		snapshot.Page.Headers[name] = r.text(value)
+	}
 	r.diagnostics(snapshot.Diagnostics)
 }
 

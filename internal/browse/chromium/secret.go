@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,6 +104,12 @@ func (r redactor) address(address string) string {
 
 // markup redacts the text and the values in HTML, and leaves its structure whole. It reports whether there were any.
 func (r redactor) markup(source string) (_ string, found bool) {
+	source, found = r.withinTokens(source)
+	clean := r.acrossTags(source)
+	return clean, found || clean != source
+}
+
+func (r redactor) withinTokens(source string) (_ string, found bool) {
 	if !slices.ContainsFunc(r.typed, func(secret typedSecret) bool { return strings.Contains(source, secret.anchor) }) {
 		return source, false
 	}
@@ -134,6 +141,67 @@ func (r redactor) markup(source string) (_ string, found bool) {
 		found, inScript = found || changed, token.Type == html.StartTagToken && token.Data == "script"
 	}
 	return kept.String(), found
+}
+
+// acrossTags redacts a secret that tags cut into pieces, as a search's highlights or a box for each digit do.
+func (r redactor) acrossTags(source string) string {
+	if !slices.ContainsFunc(r.typed, func(secret typedSecret) bool { return !secret.isShort }) {
+		return source
+	}
+	var joined strings.Builder
+	for _, text := range textsOf(source) {
+		joined.WriteString(text)
+	}
+	var hidden []bool
+	for _, secret := range r.typed {
+		if secret.isShort || !strings.Contains(joined.String(), secret.anchor) {
+			continue
+		}
+		for _, match := range secret.pattern.FindAllStringIndex(joined.String(), -1) {
+			if hidden == nil {
+				hidden = make([]bool, joined.Len())
+			}
+			for i := match[0]; i < match[1]; i++ {
+				hidden[i] = true
+			}
+		}
+	}
+	if hidden == nil {
+		return source
+	}
+	var kept strings.Builder
+	at := 0
+	for raw, text := range textsOf(source) {
+		if slices.Contains(hidden[at:at+len(text)], true) {
+			var rest []byte
+			for i := range len(text) {
+				if !hidden[at+i] {
+					rest = append(rest, text[i])
+				} else if at+i == 0 || !hidden[at+i-1] {
+					rest = append(rest, redacted...)
+				}
+			}
+			raw = html.EscapeString(string(rest))
+		}
+		kept.WriteString(raw)
+		at += len(text)
+	}
+	return kept.String()
+}
+
+// textsOf yields each token of HTML as it is written, with its text if it has any.
+func textsOf(source string) iter.Seq2[string, string] {
+	return func(yield func(raw, text string) bool) {
+		for tokens := html.NewTokenizer(strings.NewReader(source)); tokens.Next() != html.ErrorToken; {
+			raw, text := string(tokens.Raw()), ""
+			if token := tokens.Token(); token.Type == html.TextToken {
+				text = token.Data
+			}
+			if !yield(raw, text) {
+				return
+			}
+		}
+	}
 }
 
 // controls returns a redacted copy, which is never nil.
