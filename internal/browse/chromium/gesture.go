@@ -92,6 +92,11 @@ func (a *actor) click(ctx context.Context, target aimed) error {
 	if err := a.point(ctx, target); err != nil {
 		return err
 	}
+	if cover, _ := ask[*page.Control](ctx, target.frame.reader, "coverOf", target.Ref, &page.Secrets); cover != nil {
+		fault := target.refuse(causeCovered, "another element covers the target once the mouse is on it; click that, if it is meant")
+		fault.cover = cover
+		return fault
+	}
 	event := input.DispatchMouseEventParams{Type: "mousePressed", X: target.at.X, Y: target.at.Y, Button: "left", Buttons: 1, ClickCount: 1}
 	if err := command(a.tab, input.DispatchMouseEvent, event)(ctx); err != nil {
 		return err

@@ -85,6 +85,9 @@ function watchForms() {
   }
 }
 
+// aimed is what aim last found.
+let aimed = {};
+
 const acting = {
   beginAction(keepsRows) {
     dispatchEvent(new Event('sb-action'));
@@ -107,7 +110,15 @@ const acting = {
     if (needsEnabled && isDisabled(element)) return { cause: 'disabled' };
     if (!await isStill(face)) return { cause: 'moving' };
     memory.clear();
-    return isHere(element) ? pointOn(element, face, pointsIn(face), rule) : { cause: 'stale' };
+    return (aimed = isHere(element) ? pointOn(element, face, pointsIn(face), rule) : { cause: 'stale' });
+  },
+
+  // coverOf returns what the mouse's arrival has laid over the point that was last aimed at.
+  coverOf(ref, rule) {
+    memory.clear();
+    const element = referent(ref);
+    const face = element && faceOf(element);
+    return face && aimed.point ? pointOn(element, face, [aimed.point], rule).cover : undefined;
   },
 
   // aimThrough turns a point in a frame into one in this document, which holds the frame.
