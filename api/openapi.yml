@@ -887,6 +887,7 @@ components:
         coveredBy: { $ref: "#/components/schemas/Control" }
         options: { $ref: "#/components/schemas/Strings" }
         tabId: { type: string }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     TabRequest:
       allOf:
         - $ref: "#/components/schemas/Visit"

@@ -656,6 +656,9 @@ type ActionFailure struct {
 	// CoveredBy Something that a person could use.
 	CoveredBy *Control `json:"coveredBy,omitempty"`
 
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+
 	// Index The action's place in the request, from 0.
 	Index   *int     `json:"index,omitempty"`
 	Options *Strings `json:"options,omitempty"`

@@ -34,5 +34,8 @@ func withCandidates(err error) error {
 	for _, option := range failure.Options {
 		err = fmt.Errorf("%w\n  option %q", err, option)
 	}
+	for _, line := range failure.Diagnostics {
+		err = fmt.Errorf("%w\n  %q", err, line)
+	}
 	return err
 }

@@ -167,6 +167,8 @@ type ActionFailure struct {
 	Options []string `json:"options,omitempty"`
 	// TabID names the tab, which stays open.
 	TabID string `json:"tabId,omitempty"`
+	// Diagnostics are what the page did before, such as a dialog that was dismissed, and may be the reason.
+	Diagnostics Diagnostics `json:"diagnostics,omitempty"`
 }
 
 // Map returns the failure as an Error holds it.

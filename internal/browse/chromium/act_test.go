@@ -186,6 +186,33 @@ func TestActions_SayWhyTheyFail(t *testing.T) {
 	assert.NotContains(t, u.do().text, "!", "nothing runs of a list that is wrong")
 }
 
+func TestActions_ClickNothingThatTheMouseBringsUp(t *testing.T) {
+	t.Parallel()
+	u := openHTML(t, `<button onmouseover="offer.hidden = false">Go</button>
+		<div id=offer hidden style="position: fixed; inset: 0" onclick="this.append(' taken')">Offer</div>`)
+	assert.Equal(t, "Offer", u.fail("covered", click(button("Go"))).CoveredBy.Name)
+	assert.NotContains(t, u.do().text, "taken")
+}
+
+func TestActions_SayThatAFieldWentMidWord(t *testing.T) {
+	t.Parallel()
+	const redraw = `oninput="const next = this.cloneNode(); next.oninput = null; this.replaceWith(next);`
+	u := openHTML(t, `<input aria-label=Lost `+redraw+`"><input aria-label=Kept `+redraw+` next.focus(); next.selectionStart = 1">`)
+	assert.Contains(t, u.do(fill(textbox("Lost"), "ferry")).notes, "text_differs")
+	assert.NotContains(t, u.do(fill(textbox("Kept"), "ferry")).notes, "text_differs")
+}
+
+func TestActions_FailWithWhatThePageDidBefore(t *testing.T) {
+	t.Parallel()
+	site := serve(t, routes{"/": html(`<input type=password aria-label=Password id=p><button onclick="confirm('Use ' + p.value + '?')">Save</button>`)})
+	_, err := shared.Capture(t.Context(), page.Visit{URL: site, Actions: []page.Action{
+		fill(textbox("Password"), "tide tables"), click(button("Save")), {Type: "wait", Text: new("Saved"), TimeoutMs: 1},
+	}})
+	failure, ok := page.ActionFailureOf(err)
+	require.True(t, ok, "%v", err)
+	assert.Contains(t, strings.Join(failure.Diagnostics, "\n"), `dialog_dismissed: confirm "Use [redacted]?"`)
+}
+
 func TestActions_KeepSecrets(t *testing.T) {
 	t.Parallel()
 	const password, answer, pin = `p&ss "wörd"/7~*`, "Tobermory", "4821"

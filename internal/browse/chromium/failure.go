@@ -52,9 +52,10 @@ func failed(cause, format string, args ...any) *failure {
 	return &failure{cause: cause, message: fmt.Sprintf(format, args...), final: true}
 }
 
-func (f *failure) public(index int, action page.Action, r redactor) *page.Error {
+func (f *failure) public(index int, action page.Action, before page.Diagnostics, r redactor) *page.Error {
 	err := page.Errorf(page.CodeActionFailed, "actions[%d] (%s) failed: %s", index, action.Type, r.line(f.Error()))
-	details := page.ActionFailure{Index: index, Cause: f.cause, Candidates: r.controls(f.candidates)}
+	r.diagnostics(before)
+	details := page.ActionFailure{Index: index, Cause: f.cause, Candidates: r.controls(f.candidates), Diagnostics: before}
 	if f.cover != nil {
 		details.CoveredBy = &r.controls([]page.Control{*f.cover})[0]
 	}

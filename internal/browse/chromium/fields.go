@@ -91,9 +91,12 @@ func (a *actor) typeInto(ctx context.Context, target aimed) error {
 
 // checkTyped notes a field that cut or reformatted the text.
 func (a *actor) checkTyped(ctx context.Context, in *reader, text string) {
-	held, _ := ask[*string](ctx, in, "typedText") // The last key may have loaded another page.
+	held, err := ask[*string](ctx, in, "typedText")
 	switch {
-	case held == nil || strings.Join(strings.Fields(*held), " ") == strings.Join(strings.Fields(text), " "):
+	case err != nil: // The last key may have loaded another page.
+	case held == nil:
+		a.note("text_differs", "the field left the page as it was typed into, and may not have had all of the text")
+	case strings.Join(strings.Fields(*held), " ") == strings.Join(strings.Fields(text), " "):
 	case !a.Secret:
 		a.note("text_differs", "the field holds %q, and not the text as it was typed", clip(*held))
 	default:

@@ -142,6 +142,7 @@ func listMatches(controls []page.Control, wanted string, r *reply) {
 func describeFailure(failure page.ActionFailure, r *reply) {
 	r.fact("cause", failure.Cause)
 	r.fact("tabId", failure.TabID)
+	r.diagnostics(failure.Diagnostics)
 	if failure.CoveredBy != nil {
 		r.field("covered by", surface.ControlLine(*failure.CoveredBy))
 	}

@@ -184,7 +184,11 @@ const acting = {
     typing = focusedElement();
   },
 
-  typedText: () => (isHere(typing) ? typing.value ?? typing.innerText : null),
+  // typedText reads the field, or the one that the page has put in its place.
+  typedText() {
+    const field = isHere(typing) ? typing : [focusedElement()].find((element) => element && isEditable(element));
+    return field ? field.value ?? field.innerText : null;
+  },
 
   pick(value) {
     const before = typing.value;
