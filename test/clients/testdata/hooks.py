@@ -4,8 +4,10 @@ The server may reach nothing else, so without this no request would get past
 the refusal to the code behind it.
 """
 
+import ast
 import os
 import re
+import threading
 from typing import Any
 
 import schemathesis
@@ -32,3 +34,14 @@ def before_call(context: Any, case: Any, kwargs: Any) -> None:
 
 
 schemathesis.hook(before_call)
+
+# Python 3.11 fails with "recursion depth mismatch" when two workers parse at once.
+PARSING = threading.RLock()
+
+
+def parse_in_turn(*args: Any, parse: Any = ast.parse, **options: Any) -> Any:
+    with PARSING:
+        return parse(*args, **options)
+
+
+ast.parse = parse_in_turn
