@@ -66,6 +66,7 @@ func TestRead_Sample(t *testing.T) {
 		tab.Press(kb.ArrowRight)
 		tab.Click("button", claim)
 		assert.Equal(t, claim, highlighted(tab))
+		assert.Contains(t, tab.Texts(".claims .context"), "The Voyager probes › The grand tour")
 		tab.Do(chromedp.Reload())
 		assert.Equal(t, claim, highlighted(tab), "the address keeps the highlight")
 	})

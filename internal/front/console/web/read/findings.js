@@ -81,10 +81,10 @@ export function claimsPanel({ semantics }, pointer) {
           "span",
           { class: "tags" },
           stanceOf(claim),
-          claim.context && h("span", { class: "muted", dir: "auto" }, claim.context),
           contradicted.has(claim.id) && badge("Contradicted on this page", "bad"),
         ),
       ),
+      claim.context && h("p", { class: "context muted", dir: "auto" }, claim.context),
     );
   return [
     [h("h2", { class: "label" }, count(claims.length, "claim"))],
