@@ -17,7 +17,6 @@ type lesson struct {
 	Keys   []uint32    `json:"keys"`
 	Spans  []page.Span `json:"spans,omitempty"`
 	Label  string      `json:"label,omitempty"`
-	Site   int         `json:"site"`
 }
 
 func lessonOf(candidate *entities.Candidate) lesson {
@@ -44,7 +43,7 @@ func writeLessons(pages string, out io.Writer) error {
 		for candidate := range entities.Candidates(context.Background(), p.Structure.EntityInput()) {
 			l := lessonOf(candidate)
 			if label, isLabelled := p.Find(p.Entities, l.Name); isLabelled {
-				l.Spans, l.Label, l.Site = nil, label.Code, p.Site
+				l.Spans, l.Label = nil, label.Code
 				if err := encoder.Encode(l); err != nil {
 					return err
 				}

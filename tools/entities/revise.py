@@ -17,14 +17,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from export import ROW_ONE, fixed, layer
+from export import ONE, ROW_ONE, fixed, layer
 from labels import TYPES
 from service import ask, read_lines
+from student import HIDDEN
 from torch import Tensor, nn
 from torch.nn import functional
 
 LETTERS = "POLDEWX"  # the types, then no name
-ONE, HIDDEN, MEASURES = 256, 96, 32
+MEASURES = 32
 EPOCHS, BATCH, RATE, DROPOUT = 14, 256, 2e-3, 0.25
 MARKED = re.compile(r"\[([^][|]+)\|([A-Z]+)]")
 WRITTEN_WEIGHT = 2  # They were made to show hard cases.

@@ -100,7 +100,7 @@ func (s *session) act(ctx context.Context, actions []page.Action, limit time.Dur
 			return err
 		}
 		a.suggest(ctx, fault)
-		return fault.public(i, action, s.diagnostics(&notes{}), newRedactor(s.plan.credentials.secrets, s.past.secrets))
+		return fault.public(i, action, s.diagnostics(&notes{}), s.redactor())
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func (s *session) inspect(ctx context.Context) (contract.Page, error) {
 			return seen, err
 		}
 	}
-	redactor := newRedactor(s.plan.credentials.secrets, s.past.secrets)
+	redactor := s.redactor()
 	seen.URL = redactor.address(seen.URL)
 	for i, element := range seen.Elements {
 		seen.Elements[i].Name = redactor.text(element.Name)

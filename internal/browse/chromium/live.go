@@ -90,7 +90,7 @@ func (t *Tab) View(ctx context.Context) (page.View, error) {
 	news := s.notes.diagnostics()
 	s.notes = notes{}
 	s.mu.Unlock()
-	newRedactor(s.plan.credentials.secrets, s.past.secrets).diagnostics(news)
+	s.redactor().diagnostics(news)
 
 	// What a reading finds, it finds again each time.
 	found := slices.DeleteFunc(view.Snapshot.Diagnostics, func(line string) bool { return slices.Contains(t.reported, line) })

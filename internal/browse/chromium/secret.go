@@ -42,7 +42,7 @@ func spellingsOf(char rune) string {
 	switch {
 	case char == ' ':
 		return `(?:\s|\x{A0}|\+|\\[nrt]|%(?:25)?(?i:20|0a|0d|09))+`
-	case char < utf8.RuneSelf && (unicode.IsLetter(char) || unicode.IsDigit(char)):
+	case isInWord(char):
 		return string(char)
 	}
 	var inURL, inJSON strings.Builder
@@ -86,6 +86,8 @@ func (r redactor) withTyped(secrets []string) redactor {
 	}
 	return r
 }
+
+func (s *session) redactor() redactor { return newRedactor(s.plan.credentials.secrets, s.past.secrets) }
 
 func (s *session) typedRedactor() redactor { return newRedactor(nil, s.past.secrets) }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/text"
 )
 
 // Limits on what one look at a tab reports. A snapshot has the rest.
@@ -122,7 +123,7 @@ func (c *ScreenChanges) within(room int, lines []string) []string {
 	for i, line := range lines {
 		if len(line) > room {
 			c.Omitted += len(lines) - i
-			return append(lines[:i], strings.ToValidUTF8(line[:room], "")+"…")
+			return append(lines[:i], text.Abridge(line, room))
 		}
 		room -= len(line)
 	}
