@@ -27,7 +27,7 @@ type Claim struct {
 	Span Span   `json:"span"`
 	// Context is the name that a pronoun stands for, or else the headings; for a table's row, also its columns.
 	Context string `json:"context,omitempty"`
-	// Score estimates the chance that the claim is checkable, and clear with its context.
+	// Score is higher for a claim that is likelier to be checkable, and clear with its context.
 	Score  float64 `json:"score,omitempty"`
 	Stance Stance  `json:"stance,omitempty"`
 	// Speaker is whom a reported claim is attributed to.

@@ -26,7 +26,7 @@ const (
 	DiagnosticInvalidJSONLD = "jsonld_invalid"
 )
 
-// The least chance that a name and its type are right. The first, chosen by cross-validation, keeps a page's
+// The least chance that a name and its type are right. The first, chosen on training sites, keeps a page's
 // long list clean. A miss costs more for a name in the title, or in a lone paragraph.
 const likelyName, possibleName = 0.62, 0.4
 
