@@ -91,6 +91,10 @@ paths:
           in: query
           required: true
           schema: { type: string, enum: [snapshot.html, snapshot.text, analysis.json, summary.md, tables.csv] }
+        - name: bom
+          in: query
+          description: Begins `tables.csv` with a byte order mark, without which Excel misreads accents.
+          schema: { type: boolean, default: false }
       responses:
         "200":
           description: An attachment in UTF-8. HTML is sandboxed.

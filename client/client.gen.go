@@ -2695,6 +2695,9 @@ type ExportArtifactsParams struct {
 	// PageID A page id, for its latest snapshot, or a snapshot id.
 	PageID string                      `form:"pageId" json:"pageId"`
 	Format ExportArtifactsParamsFormat `form:"format" json:"format"`
+
+	// Bom Begins `tables.csv` with a byte order mark, without which Excel misreads accents.
+	Bom *bool `form:"bom,omitempty" json:"bom,omitempty"`
 }
 
 // ExportArtifactsParamsFormat defines parameters for ExportArtifacts.
@@ -7053,6 +7056,18 @@ func NewExportArtifactsRequest(server string, params *ExportArtifactsParams) (*h
 			for _, qp := range strings.Split(queryFrag, "&") {
 				rawQueryFragments = append(rawQueryFragments, qp)
 			}
+		}
+
+		if params.Bom != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "bom", *params.Bom, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
 		}
 
 		if encoded := queryValues.Encode(); encoded != "" {

@@ -19,7 +19,6 @@ import (
 	"semantic-browser/internal/app/sample"
 	"semantic-browser/internal/browse"
 	"semantic-browser/internal/browse/chromium"
-	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/limit"
 	"semantic-browser/internal/model"
@@ -65,10 +64,6 @@ func Open(ctx context.Context, settings Settings, log *zap.Logger, options ...Op
 
 func (a *App) open(ctx context.Context, options []Option) error {
 	settings := a.settings
-	policy, err := egress.ParsePolicy(settings.AllowHosts, settings.AllowOnly)
-	if err != nil {
-		return err
-	}
 	kept, err := store.Open(ctx, store.Config{Dir: settings.DataDir, DatabaseURL: settings.DatabaseURL, BlobURL: settings.BlobURL})
 	if err != nil {
 		return err
@@ -80,19 +75,17 @@ func (a *App) open(ctx context.Context, options []Option) error {
 	}
 	a.closers = append(a.closers, search.Close)
 
-	guard := egress.New(egress.Config{Policy: policy, Metrics: a.metrics, Local: func(host string) http.Handler {
+	guard, browser, err := settings.openNetwork(a.Log, a.metrics)
+	if err != nil {
+		return err
+	}
+	guard = guard.WithLocal(func(host string) http.Handler {
 		if host == sample.Host {
 			return sample.Handler()
 		}
 		return service.Preview(kept, host)
-	}})
-	a.browser, err = chromium.New(chromium.Config{
-		ChromePath: settings.ChromePath, Size: settings.PoolSize, Queue: settings.QueueSize,
-		Guard: guard, Logger: a.Log, Metrics: a.metrics,
 	})
-	if err != nil {
-		return err
-	}
+	a.browser = browser.Through(guard)
 	a.closers = append(a.closers, a.browser.Close)
 
 	userAgent := "Mozilla/5.0 (compatible; SemanticBrowser/" + Version + ")"
@@ -131,9 +124,12 @@ func (a *App) open(ctx context.Context, options []Option) error {
 			a.Log.Warn("the index cannot be reached; it will catch up", zap.Error(err))
 		}
 	}
-	a.Crawls, err = crawl.New(ctx, crawl.Config{
-		Loader: loader, Analyzer: analyzer, Memory: memory, Service: a.Service, Store: kept, Logger: a.Log,
-	})
+	crawls, err := settings.Crawls.config(ctx, kept)
+	if err != nil {
+		return err
+	}
+	crawls.Loader, crawls.Analyzer, crawls.Memory, crawls.Service, crawls.Store, crawls.Logger = loader, analyzer, memory, a.Service, kept, a.Log
+	a.Crawls, err = crawl.New(ctx, crawls)
 	return err
 }
 

@@ -29,8 +29,8 @@ type Settings struct {
 	Auth                           string
 	RateLimit                      float64
 
-	AllowHosts []string
-	AllowOnly  bool
+	Network
+	Crawls CrawlSettings
 
 	ChromePath                           string
 	PoolSize, QueueSize, HostConcurrency int
@@ -68,8 +68,8 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Auth, "auth", "", "\"gateway\" if a gateway checks callers, so that no key is needed")
 	flags.Var(list{&s.CORSOrigins}, "cors-origins", "origins whose pages may call, or *")
 	flags.Float64Var(&s.RateLimit, "rate-limit", 0, "`requests` a second for each key (default no limit)")
-	flags.Var(list{&s.AllowHosts}, "allow-hosts", "hosts, host:port or CIDRs to reach although they are not public")
-	flags.BoolVar(&s.AllowOnly, "allow-only", false, "reach nothing but the allowed hosts")
+	s.Network.bind(flags)
+	s.Crawls.bind(flags)
 	flags.StringVar(&s.ChromePath, "chrome-path", "", "`path` of Chromium (default found on PATH, headless shell first)")
 	flags.IntVar(&s.PoolSize, "pool-size", 0, "`pages` rendered at once (default by the number of cores)")
 	flags.IntVar(&s.QueueSize, "queue-size", chromium.DefaultQueue, "`pages` that may wait for the browser")

@@ -82,6 +82,13 @@ func New(config Config) (*Pool, error) {
 	return pool, nil
 }
 
+// Through returns the same Pool, whose pages go out by another guard.
+func (p *Pool) Through(guard *egress.Guard) *Pool {
+	other := *p
+	other.guard = guard
+	return &other
+}
+
 // newTabLimit keeps one tab from crawls, so that slow ones cannot make a caller wait.
 func newTabLimit(size, queue int) *limit.Semaphore {
 	// A page takes about a second, and half the queue should clear first.

@@ -71,9 +71,22 @@ func New(config Config) *Guard {
 	for _, reason := range []Reason{ReasonLoopback, ReasonPrivate, ReasonLinkLocal, ReasonReserved, ReasonUnlisted} {
 		guard.refusals.WithLabelValues(string(reason))
 	}
-	guard.transport = &http.Transport{
+	guard.transport = guard.newTransport()
+	return guard
+}
+
+// WithLocal returns a Guard with other origins inside this process. It shares no connection with g.
+func (g *Guard) WithLocal(local func(host string) http.Handler) *Guard {
+	other := *g
+	other.config.Local = local
+	other.transport = other.newTransport()
+	return &other
+}
+
+func (g *Guard) newTransport() *http.Transport {
+	return &http.Transport{
 		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
-			return guard.dial(ctx, parseDestination(address))
+			return g.dial(ctx, parseDestination(address))
 		},
 		ForceAttemptHTTP2:      true,
 		TLSHandshakeTimeout:    connectTimeout,
@@ -82,7 +95,6 @@ func New(config Config) *Guard {
 		MaxIdleConnsPerHost:    maxIdlePerHost,
 		MaxResponseHeaderBytes: maxHeaderBytes,
 	}
-	return guard
 }
 
 // Transport carries Go's own requests. A connection that cannot be made is a

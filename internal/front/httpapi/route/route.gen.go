@@ -286,6 +286,9 @@ type ExportArtifactsParams struct {
 	// PageID A page id, for its latest snapshot, or a snapshot id.
 	PageID string                      `form:"pageId" json:"pageId"`
 	Format ExportArtifactsParamsFormat `form:"format" json:"format"`
+
+	// Bom Begins `tables.csv` with a byte order mark, without which Excel misreads accents.
+	Bom *bool `form:"bom,omitempty" json:"bom,omitempty"`
 }
 
 // ExportArtifactsParamsFormat defines parameters for ExportArtifacts.
@@ -1647,6 +1650,19 @@ func (siw *ServerInterfaceWrapper) ExportArtifacts(w http.ResponseWriter, r *htt
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "format"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "format", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "bom" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bom", r.URL.Query(), &params.Bom, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bom"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bom", Err: err})
 		}
 		return
 	}
