@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/front/httpapi/route"
+	"semantic-browser/internal/front/wire"
 	"semantic-browser/internal/surface/artifact"
 )
 
@@ -13,7 +14,7 @@ import (
 const streamTimeout = 30 * time.Minute
 
 func (s *server) CreateArtifact(w http.ResponseWriter, r *http.Request) {
-	stream := timedBody(w, r.Body, streamTimeout)
+	stream := wire.TimedBody(w, r.Body, streamTimeout)
 	if !strings.Contains(strings.ToLower(r.Header.Get("Accept")), "text/event-stream") {
 		reply(w, r).json(s.Service.CreateArtifact(r.Context(), stream, nil))
 		return

@@ -5,12 +5,13 @@ import (
 	"net/http"
 
 	"semantic-browser/internal/front/httpapi/route"
+	"semantic-browser/internal/front/wire"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 )
 
 func (s *server) ReadDocument(w http.ResponseWriter, r *http.Request, params route.ReadDocumentParams) {
-	data, err := readBody(w, r, page.MaxBytes)
+	data, err := wire.ReadBody(w, r, page.MaxBytes)
 	if err == nil {
 		err = checkUpload(r, data)
 	}

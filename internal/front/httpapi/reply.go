@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"semantic-browser/internal/front/firecrawl"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
 )
@@ -66,6 +67,10 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case status == http.StatusInternalServerError && r.Context().Err() != nil:
 		status = statusClientGone
+	}
+	if firecrawl.Serves(r) {
+		firecrawl.WriteError(w, status, err)
+		return
 	}
 	writeJSON(w, status, body)
 }

@@ -1,22 +1,18 @@
 package httpapi
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/go-chi/chi/v5"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"semantic-browser/internal/limit"
+	"semantic-browser/internal/front/wire"
 	"semantic-browser/internal/page"
 )
 
@@ -25,8 +21,6 @@ const (
 	maxRequestBytes = 1 << 20
 	// maxDocumentBytes holds a page of the greatest size, with its text, as JSON.
 	maxDocumentBytes = 2 * page.MaxBytes
-	// A body is decoded twice, to be checked and to be used. Each of its values then takes about so many bytes.
-	decodeCopies, bytesPerValue = 3, 100
 )
 
 // documentRoutes take a whole page in their body.
@@ -101,12 +95,11 @@ func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) (ig
 	if documentRoutes[r.URL.Path] {
 		maxBytes = maxDocumentBytes
 	}
-	body, err := readBody(w, r, maxBytes)
+	body, err := wire.ReadBody(w, r, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	values := bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("[")) + bytes.Count(body, []byte("{"))
-	if err := limit.ReserveWork(r.Context(), int64(decodeCopies*len(body)+bytesPerValue*values)); err != nil {
+	if err := wire.ReserveJSON(r.Context(), body); err != nil {
 		return nil, err
 	}
 	schema := s.operation(r).RequestBody.Value.Content.Get("application/json").Schema.Value
@@ -119,10 +112,8 @@ func decodeJSON(body []byte, schema *openapi3.Schema, request any) (value any, e
 	if len(body) == 0 {
 		return nil, invalid("the body is empty; send a JSON object, as /openapi.yml describes")
 	}
-	// Windows tools save JSON with a byte order mark, and some in UTF-16. Go would
-	// silently turn the letters of any other charset into U+FFFD.
-	if body, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), body); err != nil || !utf8.Valid(body) {
-		return nil, invalid("the body is not UTF-8 text; save or send it as UTF-8")
+	if body, err = wire.Text(body); err != nil {
+		return nil, err
 	}
 	if err := json.Unmarshal(body, &value); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

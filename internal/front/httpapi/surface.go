@@ -4,12 +4,13 @@ import (
 	"net/http"
 
 	"semantic-browser/internal/front/httpapi/route"
+	"semantic-browser/internal/front/wire"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/surface"
 )
 
 func (s *server) AcceptSurface(w http.ResponseWriter, r *http.Request, params route.AcceptSurfaceParams) {
-	body, err := readBody(w, r, s.Service.SurfaceBytes())
+	body, err := wire.ReadBody(w, r, s.Service.SurfaceBytes())
 	if err != nil {
 		fail(w, r, err)
 		return
