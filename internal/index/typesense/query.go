@@ -46,6 +46,7 @@ type search struct {
 
 	FacetBy        string `json:"facet_by,omitempty"`
 	MaxFacetValues int    `json:"max_facet_values,omitempty"`
+	FacetStrategy  string `json:"facet_strategy,omitempty"`
 	Include        string `json:"include_fields"`
 	Highlight      string `json:"highlight_fields"`
 	Page           int    `json:"page"`
@@ -81,6 +82,8 @@ func (s search) withFacets(fields []record.Field) search {
 	}
 	// Asking for more than we keep lets us, not the server, settle ties at the cut.
 	s.FacetBy, s.MaxFacetValues = strings.Join(names, ","), 5*index.MaxFacetValues
+	// Left to choose, release 27 and later count only the collection's commonest values in a broad search.
+	s.FacetStrategy = "exhaustive"
 	return s
 }
 

@@ -96,6 +96,16 @@ func TestRetriesWhileLagging(t *testing.T) {
 	assert.EqualValues(t, 3, requests.Load())
 }
 
+func TestFacetsCountEveryValue(t *testing.T) {
+	address, _ := node(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		assert.Contains(t, string(body), `"facet_strategy":"exhaustive"`)
+		_, _ = io.WriteString(w, oneHit)
+	})
+	_, err := connect(t, address).SearchPages(t.Context(), index.Query{})
+	require.NoError(t, err)
+}
+
 func TestFailsOverAndStays(t *testing.T) {
 	broken, brokenRequests := node(t, hangUp)
 	lagging, _ := node(t, answer(http.StatusServiceUnavailable, ""))
