@@ -148,7 +148,7 @@ func (t *trip) explain(err error) error {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		cause = "its name was not found; check the spelling"
 	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		cause = "its certificate is not trusted; renew it, or add its authority to the server's trust store"
+		cause = "its certificate is not trusted; renew it, or add its authority to SB_CA_FILE"
 	} else if errors.Is(err, syscall.ECONNREFUSED) {
 		cause = "it refused the connection; check the port, and that the site is up"
 	}
