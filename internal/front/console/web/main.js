@@ -4,6 +4,7 @@ import { crawlsView } from "./crawls/view.js";
 import { byId, h } from "./lib/dom.js";
 import { askForKey } from "./lib/key.js";
 import { currentRoute, lastAddressOf } from "./lib/route.js";
+import { enterEntry, restoreScroll } from "./lib/scroll.js";
 import { readView } from "./read/view.js";
 import { searchView } from "./search/view.js";
 import { surfaceView } from "./surface/view.js";
@@ -40,10 +41,21 @@ function show() {
   if (route.view === "key") askForKey();
 }
 
-addEventListener("hashchange", () => {
+function navigate() {
+  enterEntry();
   show();
-  scrollTo(0, 0);
+  restoreScroll(main, visit.signal);
   main.focus({ preventScroll: true });
+}
+
+addEventListener("hashchange", navigate);
+
+// A link to the address that is shown changes no hash, and should still bring the view up to date.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || link.href !== location.href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  navigate();
 });
 
 addEventListener("keydown", (event) => {

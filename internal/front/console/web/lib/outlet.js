@@ -2,7 +2,7 @@
 
 import { ApiError } from "./api.js";
 import { fill, h } from "./dom.js";
-import { sentence } from "./format.js";
+import { sentence } from "./messages.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -18,15 +18,23 @@ export class Outlet {
 
   /** @param {string} title @param {string} hint @param {Child} [action] */
   empty(title, hint, action) {
+    this.#loading.abort();
     this.#set("empty", emptyState(title, hint, action));
+  }
+
+  /** Takes back what is shown or on its way, as when its question has been edited. */
+  clear() {
+    this.#loading.abort();
+    this.#set("idle", null);
   }
 
   /**
    * Shows what `work` makes. A later load cancels this one.
    * @param {string} label What to say meanwhile. With none, the old content stays until the new has come.
    * @param {(signal: AbortSignal) => Promise<Child>} work
+   * @param {() => void} [retry] What "Try again" does. Work that a form gave should submit the form as it then stands.
    */
-  async load(label, work) {
+  async load(label, work, retry = () => this.load(label || "Trying again…", work)) {
     this.#loading.abort();
     this.#loading = new AbortController();
     const signal = AbortSignal.any([this.#left, this.#loading.signal]);
@@ -36,7 +44,6 @@ export class Outlet {
       const content = await work(signal);
       if (!signal.aborted) this.#set("ready", content);
     } catch (error) {
-      const retry = () => this.load(label || "Trying again…", work);
       if (!signal.aborted) this.#set("error", errorNotice(error, retry));
     }
   }
@@ -60,7 +67,7 @@ export function errorNotice(error, retry) {
   return h(
     "div",
     { class: "notice row", role: "alert", "data-tone": "bad", "data-code": code, hook: "error" },
-    h("p", { class: "grow" }, sentence(error instanceof Error ? error.message : `${error}`), " ", h("code", {}, code)),
+    h("p", { class: "grow" }, sentence(error instanceof Error ? error.message : `${error}`)),
     retry && h("button", { type: "button", hook: "retry", click: retry }, "Try again"),
   );
 }

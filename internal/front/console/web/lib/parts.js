@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { number } from "./format.js";
+import { sentence, splitCode } from "./messages.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -12,11 +13,18 @@ export function badge(text, tone) {
 
 /** What was cut, skipped or timed out. @param {string[]} [lines] Each as "code: message". */
 export function diagnostics(lines = []) {
-  const items = lines.map((line) => {
-    const [code, ...message] = line.split(": ");
-    return h("li", {}, h("code", {}, code), " ", message.join(": "));
-  });
+  const items = [...new Set(lines)].map((line) => h("li", { "data-code": splitCode(line).code }, sentence(line)));
   return items.length > 0 && h("ul", { class: "notice", "data-tone": "warn", "aria-label": "Diagnostics" }, items);
+}
+
+/** A form that acts in place. @param {string} layout @param {() => void} act @param {Child[]} children */
+export function form(layout, act, ...children) {
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    act();
+  }
+  return h("form", { class: layout, submit }, ...children);
 }
 
 /**
@@ -24,12 +32,7 @@ export function diagnostics(lines = []) {
  * @param {HTMLInputElement} input @param {() => void} act @param {Child[]} controls
  */
 export function bar(input, act, ...controls) {
-  /** @param {Event} event */
-  function submit(event) {
-    event.preventDefault();
-    act();
-  }
-  return h("form", { class: "bar", submit }, input, ...controls);
+  return form("bar", act, input, ...controls);
 }
 
 /** @param {string} label @param {string} hook @param {string} placeholder */

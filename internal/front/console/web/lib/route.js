@@ -1,5 +1,7 @@
 // Addresses such as #/search?q=tides. A fragment stays out of every server's log.
 
+import { enterEntry } from "./scroll.js";
+
 /** @typedef {Record<string, string | number | undefined>} Params */
 
 /** @type {Map<string, string>} */
@@ -30,11 +32,13 @@ export function addressOf(view, params = {}) {
 /** Makes a step in the history for what the view already shows. @param {string} view @param {Params} params */
 export function record(view, params) {
   history.pushState(null, "", addressOf(view, params));
+  enterEntry();
   lastAddresses.set(view, location.hash);
 }
 
 /** Changes some parameters of the address in place. @param {string} view @param {Params} changes */
 export function amend(view, changes) {
-  history.replaceState(null, "", addressOf(view, { ...Object.fromEntries(currentRoute().params), ...changes }));
+  const params = { ...Object.fromEntries(currentRoute().params), ...changes };
+  history.replaceState(history.state, "", addressOf(view, params));
   lastAddresses.set(view, location.hash);
 }

@@ -33,10 +33,9 @@ export function dissection(analysis, focus, notes, left) {
     { id: "export", label: "Export", draw: () => exportPanel(envelope) },
   ];
 
-  const [, start, end] = /^(\d+)-(\d+)$/.exec(focus.get("span") ?? "") ?? [];
-  const block = analysis.blocks.find(({ id }) => id === focus.get("block"));
+  const spans = spansIn(focus, analysis);
   // Nothing can be scrolled to until it is in the document.
-  if (block || start) requestAnimationFrame(() => text.highlight([block?.span ?? [+start, +end]]));
+  if (spans.length) requestAnimationFrame(() => text.highlight(spans));
 
   // The findings come before the text, whose links could be thousands of tab stops.
   return h(
@@ -56,6 +55,20 @@ export function dissection(analysis, focus, notes, left) {
       analysis.blocks.length ? text.element : h("p", { class: "empty" }, "This page has no text."),
     ),
   );
+}
+
+/**
+ * What an address asks to have highlighted: a span, some rows of a table, or a block.
+ * @param {URLSearchParams} focus @param {Analysis} analysis @returns {import("../lib/types.js").Span[]}
+ */
+function spansIn(focus, { blocks }) {
+  const [, start, end] = /^(\d+)-(\d+)$/.exec(focus.get("span") ?? "") ?? [];
+  if (start) return [[+start, +end]];
+  const block = blocks.find(({ id }) => id === focus.get("block"));
+  if (!block) return [];
+  const rows = focus.get("row")?.split(",") ?? [];
+  const cells = rows.flatMap((row) => block.table?.cellSpans?.[+row] ?? []).filter(([start, end]) => start < end);
+  return cells.length ? cells : [block.span];
 }
 
 /** @param {Analysis} analysis @param {PageText} text */

@@ -1,7 +1,7 @@
 // Draws the issues and the digest of a Surface.
 
 import { announce, h } from "../lib/dom.js";
-import { count, sentence } from "../lib/format.js";
+import { count } from "../lib/format.js";
 import { badge, batched } from "../lib/parts.js";
 
 /** @param {import("../lib/types.js").Verdict} verdict */
@@ -41,6 +41,6 @@ function issue({ code, severity, path, message }) {
       h("strong", {}, code),
       h("code", {}, path || "(root)"),
     ),
-    h("p", {}, sentence(message)),
+    h("p", {}, message),
   );
 }
