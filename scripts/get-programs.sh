@@ -6,8 +6,9 @@ has() { command -v "$1" >/dev/null 2>&1; }
 
 has_browser() {
 	[ -n "${SB_CHROME_PATH:-}" ] && return
-	for name in chromium-headless-shell chrome-headless-shell headless_shell chromium chromium-browser google-chrome google-chrome-stable; do
-		has "$name" && return
+	# Ubuntu's chromium-browser is there even when the snap that it stands for is not.
+	for name in chromium-headless-shell chrome-headless-shell headless-shell headless_shell chromium chromium-browser google-chrome-stable google-chrome chrome; do
+		has "$name" && "$name" --version >/dev/null 2>&1 && return
 	done
 	[ -d "/Applications/Google Chrome.app" ] || [ -d /Applications/Chromium.app ]
 }
@@ -47,6 +48,7 @@ fi
 has pdftotext || echo "PDFs cannot be read until you install poppler." >&2
 has tesseract || echo "Scanned pages cannot be read until you install Tesseract." >&2
 if ! has_browser; then
+	! has chromium-browser || echo "chromium-browser does not run. On Ubuntu it needs snapd, which Google Chrome's .deb does not." >&2
 	echo "Install Chromium or Google Chrome with your package manager, or set SB_CHROME_PATH to one." >&2
 	exit 1
 fi

@@ -16,3 +16,19 @@ func bindModels(flags *pflag.FlagSet, options *model.Options) {
 	flags.StringVar(&options.Judge, "support-model", "",
 		"`name` or folder of the entailment model that judges statements (default "+model.DefaultJudge+")")
 }
+
+// OpenModels returns the models in use, and loads none yet.
+func (s Settings) OpenModels() (_ *model.Models, err error) {
+	options := s.Models
+	if options.Transport, err = s.operatorTransport(); err != nil {
+		return nil, err
+	}
+	return model.Open(options), nil
+}
+
+// Hub returns where models are downloaded from.
+func (s Settings) Hub(getenv func(string) string) (hub model.Hub, err error) {
+	hub = model.HubFromEnvironment(getenv)
+	hub.Transport, err = s.operatorTransport()
+	return hub, err
+}

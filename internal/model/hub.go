@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,8 @@ type Hub struct {
 	Endpoint, Token string
 	// Patience is how long the hub may stay silent.
 	Patience time.Duration
+	// Transport may be nil, for net/http's own.
+	Transport http.RoundTripper
 }
 
 // HubFromEnvironment reads the variables that Hugging Face's own clients read.
@@ -87,7 +90,7 @@ func (h Hub) request(ctx context.Context, method, name, commit, file string, off
 	if offset > 0 {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
 	}
-	response, err := send(request, h.Token)
+	response, err := send(h.Transport, request, h.Token)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s cannot be reached: %w", endpoint.Host, err), watch.Close())
 	}
@@ -136,10 +139,13 @@ func parseHTTPURL(address string) (*url.URL, bool) {
 }
 
 // send makes a request to a server that the operator named. Its errors leave out the URL, which may hold a key.
-func send(request *http.Request, token string) (*http.Response, error) {
+func send(transport http.RoundTripper, request *http.Request, token string) (*http.Response, error) {
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := (&http.Client{Transport: transport}).Do(request)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return nil, fmt.Errorf("%w; if its authority is your own, add that to SB_CA_FILE", errors.Unwrap(err))
+	}
 	return response, errors.Unwrap(err)
 }

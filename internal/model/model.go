@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 
@@ -48,6 +49,8 @@ type Options struct {
 	Embed string
 	// EmbedURL is a server of OpenAI's embeddings API, and EmbedKey its key if it needs one.
 	EmbedURL, EmbedKey string
+	// Transport carries HTTPS to that server. It may be nil, for net/http's own.
+	Transport http.RoundTripper
 	// Judge is the entailment model's name on the hub, or its folder.
 	Judge string
 }

@@ -35,10 +35,14 @@ const (
 // errReplaced keeps the vectors of a server's new model from passing for the old one's.
 var errReplaced = errors.New("it has changed its model")
 
+// unproxied carries plain HTTP, in which a proxy would read the key and the pages' text.
+var unproxied = &http.Transport{IdleConnTimeout: time.Minute}
+
 // remote is a server of OpenAI's embeddings API.
 type remote struct {
 	endpoint   *url.URL
 	model, key string
+	transport  http.RoundTripper
 	served     servedModel // by the first reply, before the embedder is shared
 }
 
@@ -67,7 +71,10 @@ func connectEmbedder(ctx context.Context, options Options, report func(error)) (
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{endpoint: endpoint, model: options.Embed, key: options.EmbedKey}
+	r := &remote{endpoint: endpoint, model: options.Embed, key: options.EmbedKey, transport: options.Transport}
+	if endpoint.Scheme == "http" {
+		r.transport = unproxied
+	}
 	e := &embedder{name: r.model, prompts: promptsByName(r.model)}
 	e.encode = func(ctx context.Context, texts []string) ([][]float32, error) {
 		if len(texts) == 0 {
@@ -128,7 +135,7 @@ func (r *remote) post(ctx context.Context, texts []string) (reply embeddingsRepl
 		return reply, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	response, err := send(request, r.key)
+	response, err := send(r.transport, request, r.key)
 	if err != nil {
 		return reply, err
 	}

@@ -1,10 +1,12 @@
 // Package egress is the one way out to the network. Every connection that is
 // made for a caller's URL, by Chromium or by Go, is dialled by a Guard, to the
-// very address that its Policy permitted.
+// very address that its Policy permitted or, once the Policy has permitted the
+// host, to the network's Upstream proxy.
 package egress
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"net"
 	"net/http"
@@ -12,6 +14,7 @@ import (
 	"strconv"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
@@ -36,6 +39,10 @@ const (
 // Config sets a Guard up. Every field may be zero.
 type Config struct {
 	Policy Policy
+	// Upstream carries what Policy permits.
+	Upstream *Upstream
+	// Authorities are trusted beside the system's.
+	Authorities []*x509.Certificate
 	// Local returns the handler of an origin that exists only inside this
 	// process, or nil. Such an origin is served on port 80 whatever Policy says.
 	Local func(host string) http.Handler
@@ -49,6 +56,9 @@ type Guard struct {
 	config    Config
 	transport *http.Transport
 	refusals  *prometheus.CounterVec
+	roots     *x509.CertPool
+	// unanswered has the time at which each name's look-up was given up.
+	unanswered *lru.Cache[string, time.Time]
 }
 
 // New returns a Guard.
@@ -63,6 +73,7 @@ func New(config Config) *Guard {
 	}
 	guard := &Guard{
 		config: config,
+		roots:  rootsWith(config.Authorities),
 		refusals: promauto.With(config.Metrics).NewCounterVec(prometheus.CounterOpts{
 			Name: "sb_egress_refusals_total",
 			Help: "Connections that the guard refused, by reason.",
@@ -71,6 +82,7 @@ func New(config Config) *Guard {
 	for _, reason := range []Reason{ReasonLoopback, ReasonPrivate, ReasonLinkLocal, ReasonReserved, ReasonUnlisted} {
 		guard.refusals.WithLabelValues(string(reason))
 	}
+	guard.unanswered, _ = lru.New[string, time.Time](maxUnanswered) // Only a size of 0 fails.
 	guard.transport = guard.newTransport()
 	return guard
 }
@@ -84,12 +96,17 @@ func (g *Guard) WithLocal(local func(host string) http.Handler) *Guard {
 }
 
 func (g *Guard) newTransport() *http.Transport {
+	handshakeTimeout := connectTimeout
+	if g.config.Upstream != nil {
+		handshakeTimeout += connectTimeout + tunnelTimeout // The handshake's first bytes start the tunnel.
+	}
 	return &http.Transport{
 		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
-			return g.dial(ctx, parseDestination(address))
+			return g.dial(ctx, parseDestination(address), func(error) {})
 		},
+		TLSClientConfig:        g.tlsConfig(),
 		ForceAttemptHTTP2:      true,
-		TLSHandshakeTimeout:    connectTimeout,
+		TLSHandshakeTimeout:    handshakeTimeout,
 		IdleConnTimeout:        idleTimeout,
 		MaxIdleConns:           maxIdle,
 		MaxIdleConnsPerHost:    maxIdlePerHost,
@@ -110,18 +127,40 @@ func (g *Guard) Refuses(address string) bool {
 	return !g.isLocal(to) && g.config.Policy.CheckHost(to.host, to.port) != Permitted
 }
 
+// Check looks an address up, and fails as a connection would before it is dialled.
+func (g *Guard) Check(ctx context.Context, address string) error {
+	to := destinationOf(address)
+	if g.isLocal(to) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	_, err := g.route(ctx, to)
+	return err
+}
+
 func (g *Guard) isLocal(to destination) bool { return to.port == 80 && g.config.Local(to.host) != nil }
 
-func (g *Guard) dial(ctx context.Context, to destination) (net.Conn, error) {
+// dial reports how the connection went. By way of the upstream proxy, that is known only after it returns.
+func (g *Guard) dial(ctx context.Context, to destination, report func(error)) (conn net.Conn, err error) {
 	if g.isLocal(to) {
+		report(nil)
 		return g.dialLocal(to.host), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	addrs, err := g.resolve(ctx, to)
-	if err != nil {
-		return nil, err
+	addrs, err := g.route(ctx, to)
+	switch {
+	case err == nil && addrs == nil:
+		return g.dialUpstream(to, report), nil
+	case err == nil:
+		conn, err = dialDirect(ctx, to, addrs)
 	}
+	report(err)
+	return conn, err
+}
+
+func dialDirect(ctx context.Context, to destination, addrs []netip.Addr) (net.Conn, error) {
 	conn, err := dialFirst(ctx, addrs, to.port)
 	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
 		return nil, page.Errorf(page.CodeTimeout, "%s did not answer within %s; check the address, or try later", to, connectTimeout).Because(err)
@@ -130,25 +169,6 @@ func (g *Guard) dial(ctx context.Context, to destination) (net.Conn, error) {
 		return nil, page.Errorf(page.CodeTargetUnreachable, "%s accepts no connection; check the address, and that the site is up", to).Because(err)
 	}
 	return conn, nil
-}
-
-// resolve looks a name up once, so that a second answer cannot replace the checked one.
-func (g *Guard) resolve(ctx context.Context, to destination) ([]netip.Addr, error) {
-	if reason := g.config.Policy.CheckHost(to.host, to.port); reason != Permitted {
-		return nil, g.refuse(to, reason)
-	}
-	addrs := knownAddresses(to.host)
-	if addrs == nil {
-		var err error
-		if addrs, err = g.config.Lookup(ctx, to.host); err != nil {
-			return nil, page.Errorf(page.CodeTargetUnreachable, "the name %s was not found; check its spelling", to.host).Because(err)
-		}
-	}
-	addrs, reason := g.config.Policy.filter(to.host, addrs, to.port)
-	if reason != Permitted {
-		return nil, g.refuse(to, reason)
-	}
-	return addrs, nil
 }
 
 func (g *Guard) refuse(to destination, reason Reason) error {

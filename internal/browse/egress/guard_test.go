@@ -110,3 +110,10 @@ func TestProxy(t *testing.T) {
 	assert.Nil(t, proxy.Failure("http://127.0.0.1"+port))
 	assert.Equal(t, []*page.Error{proxy.Failure("ws://127.0.0.2" + port + "/socket")}, proxy.Refusals())
 }
+
+func TestGuard_Check(t *testing.T) {
+	guard := egress.New(egress.Config{Policy: policy(t, false, "127.0.0.1"), Lookup: answering([]netip.Addr{allowed}, []netip.Addr{forbidden})})
+	for _, want := range []page.Code{"", page.CodeDestinationRefused, page.CodeTargetUnreachable} {
+		assert.Equal(t, want, page.CodeOf(guard.Check(t.Context(), "https://hooks.example/a")))
+	}
+}

@@ -17,7 +17,8 @@ type Policy struct {
 	// AllowOnly refuses whatever is not on the allow-list, and looks no other name up.
 	AllowOnly bool
 
-	rules []rule
+	rules    []rule
+	allowAll bool
 }
 
 // rule allows a name or a range of addresses, on one port or, with port 0, on all.
@@ -28,6 +29,10 @@ type rule struct {
 }
 
 var hostName = regexp.MustCompile(`^(\*\.)?[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
+
+// privateName is none of the internet's: it has one label, or ends in a number or in a domain of private
+// networks (RFC 6762, appendix G; RFC 8375), of hosts files or of Kubernetes.
+var privateName = regexp.MustCompile(`^[^.]*$|\.(\d[^.]*|local|intranet|internal|private|corp|home|lan|home\.arpa|localdomain|svc)$`)
 
 // ParsePolicy reads an allow-list. Each entry is a name, "*.name" or an
 // address, with or without a port, or a CIDR range.
@@ -85,10 +90,12 @@ func (r rule) allows(host string, addr netip.Addr, port uint16) bool {
 func (p Policy) Check(host string, addr netip.Addr, port uint16) Reason {
 	host, addr = canonicalHost(host), plain(addr)
 	switch {
-	case slices.ContainsFunc(p.rules, func(r rule) bool { return r.allows(host, addr, port) }):
+	case p.allowAll, slices.ContainsFunc(p.rules, func(r rule) bool { return r.allows(host, addr, port) }):
 		return Permitted
 	case p.AllowOnly:
 		return ReasonUnlisted
+	case !addr.IsValid():
+		return ReasonReserved
 	}
 	return classify(addr)
 }
@@ -104,6 +111,23 @@ func (p Policy) CheckHost(host string, port uint16) Reason {
 		return p.Check(host, netip.Addr{}, port)
 	}
 	return Permitted
+}
+
+// CheckProxied judges a host that a proxy will look up for itself, by the addresses
+// that it has here. The proxy may pick any, so all must pass. If it has none, only its name can tell.
+func (p Policy) CheckProxied(host string, addrs []netip.Addr, port uint16) Reason {
+	if host = canonicalHost(host); knownAddresses(host) != nil {
+		return p.CheckHost(host, port)
+	}
+	if len(addrs) == 0 && privateName.MatchString(host) && p.Check(host, netip.Addr{}, port) != Permitted {
+		return ReasonPrivate
+	}
+	for _, addr := range addrs {
+		if reason := p.Check(host, addr, port); reason != Permitted {
+			return reason
+		}
+	}
+	return p.CheckHost(host, port)
 }
 
 // filter returns the permitted addresses, or else why there is none.

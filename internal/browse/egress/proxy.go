@@ -25,12 +25,12 @@ const (
 // Proxy is a SOCKS5 server on loopback that dials through a Guard. Chromium
 // only learns that a connection failed, so the proxy remembers why.
 type Proxy struct {
-	guard    *Guard
 	listener net.Listener
 	cancel   context.CancelFunc
 	running  sync.WaitGroup
 
 	mu       sync.Mutex
+	guard    *Guard
 	failures map[destination]*page.Error
 }
 
@@ -48,6 +48,14 @@ func (g *Guard) Listen() (*Proxy, error) {
 
 // URL is the proxy's address, as a browser's proxy setting takes it.
 func (p *Proxy) URL() string { return "socks5://" + p.listener.Addr().String() }
+
+// Reset has the proxy dial through a guard from now on, and forget its failures. Open connections stay.
+func (p *Proxy) Reset(guard *Guard) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.guard = guard
+	clear(p.failures)
+}
 
 // Failure says why the last connection for a URL was not made, or is nil.
 func (p *Proxy) Failure(address string) *page.Error {
@@ -95,8 +103,10 @@ func (p *Proxy) serve(ctx context.Context, client net.Conn) {
 	if err != nil {
 		return
 	}
-	site, err := p.guard.dial(ctx, to)
-	p.record(to, err)
+	p.mu.Lock()
+	guard := p.guard
+	p.mu.Unlock()
+	site, err := guard.dial(ctx, to, func(err error) { p.record(to, err) })
 	if err != nil {
 		_ = writeSOCKSReply(client, socksFailed) // The connection closes either way.
 		return

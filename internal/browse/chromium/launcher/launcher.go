@@ -3,6 +3,7 @@ package launcher
 
 import (
 	"context"
+	"crypto/x509"
 	"fmt"
 	"os"
 	"os/exec"
@@ -31,17 +32,23 @@ type Process struct {
 	cancel context.CancelFunc
 }
 
-// Launch starts the browser at path. It runs until ctx ends, Close is called, or it dies.
-func Launch(ctx context.Context, path string) (*Process, error) {
+// Launch starts the browser at path, which trusts the authorities beside its
+// own. It runs until ctx ends, Close is called, or it dies.
+func Launch(ctx context.Context, path string, authorities ...*x509.Certificate) (*Process, error) {
 	sweepProfiles()
 	profile, err := newProfile()
 	if err != nil {
 		return nil, fmt.Errorf("creating a browser profile: %w", err)
 	}
+	trusting, err := profile.trust(ctx, authorities)
+	if err != nil {
+		profile.remove()
+		return nil, fmt.Errorf("giving the browser the authorities of SB_CA_FILE: %w", err)
+	}
 	var command *exec.Cmd
 	options := append(flags(),
 		chromedp.ExecPath(path), chromedp.UserDataDir(profile.dir),
-		chromedp.NoInheritEnv, chromedp.Env(environment(profile.dir)...),
+		chromedp.NoInheritEnv, chromedp.Env(append(environment(profile.dir), trusting...)...),
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { command = cmd; contain(cmd) }))
 	ctx, cancel := context.WithCancel(ctx)
 	allocator, release := chromedp.NewExecAllocator(ctx, options...)
@@ -127,10 +134,14 @@ var inherited = []string{
 // maxSocketDir leaves room, within the 104 bytes of a Unix socket's path, for the one that Chromium binds in TMPDIR.
 const maxSocketDir = 55
 
-func environment(profile string) []string {
-	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+func inheritedEnvironment() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return !slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(variable), prefix) })
 	})
+}
+
+func environment(profile string) []string {
+	kept := inheritedEnvironment()
 	if len(profile) <= maxSocketDir {
 		kept = append(kept, "TMPDIR="+profile) // What a killed browser leaves there then goes with the profile.
 	}
