@@ -26,6 +26,9 @@ const (
 	accept = "text/html,application/xhtml+xml,text/markdown;q=0.9,text/plain;q=0.9,*/*;q=0.8"
 )
 
+// ErrRedirectLoop is the cause of a failure after too many redirects.
+var ErrRedirectLoop = errors.New("too many redirects")
+
 var redirectStatuses = []int{
 	http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect,
 }
@@ -96,7 +99,8 @@ func resolve(base *url.URL, reference string) (*url.URL, error) {
 
 func (t *trip) moveTo(next *url.URL, status int) error {
 	if len(t.redirects) == maxRedirects {
-		return page.Errorf(page.CodeTargetUnreachable, "%s redirects more than %d times; it may loop, or need a cookie", t.target.Host, maxRedirects)
+		return page.Errorf(page.CodeTargetUnreachable, "%s redirects more than %d times; it may loop, or need a cookie", t.target.Host, maxRedirects).
+			Because(ErrRedirectLoop)
 	}
 	if _, err := page.ParseURL(next.String()); err != nil {
 		return page.Errorf(page.CodeDestinationRefused, "%s redirects to something other than an http or https URL, which is not followed", t.url.Host)

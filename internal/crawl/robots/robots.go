@@ -15,6 +15,8 @@ import (
 const (
 	// MaxBytes is how much of a file counts. RFC 9309, section 2.5, asks for at least 500 KiB.
 	MaxBytes = 512 << 10
+	// MaxAge is how long a file may be relied on (section 2.4).
+	MaxAge = 24 * time.Hour
 	// maxDelaySeconds keeps an absurd Crawl-delay from overflowing.
 	maxDelaySeconds = 24 * 60 * 60
 )
@@ -25,6 +27,8 @@ type Rules struct {
 	Delay time.Duration
 	// Sitemaps are as written, and may be relative.
 	Sitemaps []string
+	// Fetched is for whoever keeps the rules to set.
+	Fetched time.Time
 
 	rules []rule
 }
@@ -46,18 +50,24 @@ func Parse(data []byte, product string) Rules {
 		sitemaps          []string
 		named, inRules    bool
 		forOwn, forAnyone bool
+		afterDelay        bool
 	)
 	for line := range strings.FieldsFuncSeq(text, func(char rune) bool { return char == '\n' || char == '\r' }) {
 		switch key, value := splitRecord(line); key {
 		case "user-agent", "useragent":
-			if inRules {
-				forOwn, forAnyone, inRules = false, false, false
+			wildcard := value == "*" || strings.HasPrefix(value, "* ")
+			// By section 2.2.4 Crawl-delay ends no group. But who goes on to name
+			// another crawler means a new one, mostly to bar that crawler alone.
+			if inRules || afterDelay && !wildcard {
+				forOwn, forAnyone = false, false
 			}
+			inRules, afterDelay = false, false
 			forOwn = forOwn || strings.EqualFold(productToken(value), product)
-			forAnyone = forAnyone || value == "*" || strings.HasPrefix(value, "* ")
+			forAnyone = forAnyone || wildcard
 			named = named || forOwn
 		case "allow", "disallow", "crawl-delay":
-			inRules = true
+			afterDelay = key == "crawl-delay"
+			inRules = inRules || !afterDelay
 			if forOwn {
 				own.add(key, value)
 			} else if forAnyone {
@@ -95,7 +105,7 @@ func productToken(agent string) string {
 func (r *Rules) add(key, value string) {
 	switch {
 	case key == "crawl-delay":
-		if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 && r.Delay == 0 {
 			r.Delay = time.Duration(min(seconds, maxDelaySeconds) * float64(time.Second))
 		}
 	case value != "":

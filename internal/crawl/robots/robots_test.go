@@ -31,6 +31,8 @@ func TestAllows(t *testing.T) {
 		{"GroupsMerge", "User-agent: TestBot\nUser-agent: x\nDisallow: /a\nUser-agent: x\nDisallow: /b\nUser-agent: TestBot\nDisallow: /c", "/b", "/a /c"},
 		{"SimilarNamesAreOthers", "User-agent: Test\nUser-agent: TestBot-News\nDisallow: /", "/a", ""},
 		{"SitemapDoesNotEndAGroup", "User-agent: TestBot\nSitemap: /s\n\nUser-agent: x\nDisallow: /a", "", "/a"},
+		{"DelayDoesNotEndAGroup", "User-agent: TestBot\nCrawl-delay: 1\n" + anyone + "Disallow: /a", "/b", "/a"},
+		{"DelayEndsOneBeforeAnotherName", anyone + "Crawl-delay: 1\nUser-agent: x\nDisallow: /", "/a", ""},
 		{"RuleBeforeAnyGroup", "Disallow: /a\n" + anyone + "Disallow: /b", "/a", "/b"},
 		{"Sloppy", "\ufeffUSER-AGENT : * # all\r<p>junk\r\n  disallow /a#b\r", "/b", "/a"},
 	} {
@@ -51,6 +53,9 @@ func TestParseReadsExtensions(t *testing.T) {
 	rules := robots.Parse([]byte("Sitemap: http://a.test/s.xml\nUser-agent: x\nCrawl-delay: 9\nUser-agent: *\nCrawl-delay: 0.5"), product)
 	assert.Equal(t, 500*time.Millisecond, rules.Delay)
 	assert.Equal(t, []string{"http://a.test/s.xml"}, rules.Sitemaps)
+
+	rules = robots.Parse([]byte("User-agent: TestBot\nCrawl-delay: 1\nUser-agent: *\nCrawl-delay: 9"), product)
+	assert.Equal(t, time.Second, rules.Delay)
 }
 
 func TestParseDirectives(t *testing.T) {
