@@ -194,6 +194,8 @@ func (s *session) errNavigation(address, reason string) error {
 		return page.Errorf(page.CodeDestinationRefused, "browsers refuse the port of %s, whatever SB_ALLOW_HOSTS says; serve the site on another", host)
 	case strings.Contains(reason, "TIMED_OUT"):
 		return page.Errorf(page.CodeTimeout, "%s did not answer in time (%s); try later", host, reason)
+	case reason == "ERR_CERT_AUTHORITY_INVALID":
+		return page.Errorf(page.CodeTargetUnreachable, "the certificate of %s is not trusted (%s); if its authority is your own, add that to SB_CA_FILE", host, reason)
 	case strings.Contains(reason, "CERT") || strings.Contains(reason, "SSL"):
 		return page.Errorf(page.CodeTargetUnreachable, "no secure connection to %s could be made (%s); check its certificate and the URL's scheme", host, reason)
 	}

@@ -71,6 +71,7 @@ func (s *session) prepare(caller context.Context) error {
 	defer cancel()
 	defer context.AfterFunc(caller, cancel)()
 
+	s.tab.proxy.Reset(s.guard)
 	steps := []step{
 		command(s.tab, fetch.Enable, fetch.EnableParams{Patterns: s.interceptions()}),
 		ping(s.tab), // A renderer that has just died would otherwise fail this visit.

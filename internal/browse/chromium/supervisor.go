@@ -209,7 +209,7 @@ func (s *supervisor) launch() (*launcher.Process, error) {
 			return nil, page.Errorf(page.CodeBrowserCrashed, "%v", err)
 		}
 	}
-	process, err := launcher.Launch(s.ctx, path)
+	process, err := launcher.Launch(s.ctx, path, s.config.Guard.Authorities()...)
 	switch {
 	case err == nil:
 		return process, nil
