@@ -654,6 +654,18 @@ paths:
           content: { application/zip: { schema: { type: string, format: binary } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /v1/whoami:
+    get:
+      operationId: whoAmI
+      tags: [Admin]
+      summary: Say which tenant the caller is
+      description: Everything that is stored belongs to one tenant. To any other its id is as unknown as one that never was.
+      responses:
+        "200":
+          description: The caller.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Caller" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
   /v1/health:
     get:
       operationId: health
@@ -1923,6 +1935,12 @@ components:
         line: { type: integer }
         message: { type: string }
 
+    Caller:
+      type: object
+      required: [tenant, readOnly]
+      properties:
+        tenant: { type: string, description: "`default`, unless the key or the gateway names another." }
+        readOnly: { type: boolean, description: Whether the key may only search. }
     Health:
       type: object
       required: [status, version, browserPool]
@@ -1946,7 +1964,7 @@ components:
           type: object
           required: [pending]
           properties:
-            pending: { type: integer, description: "Indexed pages that cannot be found by meaning yet, counted up to 10,000." }
+            pending: { type: integer, description: "Indexed pages that cannot be found by meaning yet, counted up to 10,000: the caller's tenant's, or with no key those of all that are open." }
             error: { type: string, description: Why search goes by words alone. }
     Readiness:
       type: object

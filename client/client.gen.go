@@ -869,6 +869,15 @@ type BrowseRequest_Viewport struct {
 	Width  int `json:"width"`
 }
 
+// Caller defines model for Caller.
+type Caller struct {
+	// ReadOnly Whether the key may only search.
+	ReadOnly bool `json:"readOnly"`
+
+	// Tenant `default`, unless the key or the gateway names another.
+	Tenant string `json:"tenant"`
+}
+
 // Capture defines model for Capture.
 type Capture struct {
 	// AfterActions Actions led to it, so it is never the page's latest.
@@ -1454,7 +1463,7 @@ type Health_Vectors struct {
 	// Error Why search goes by words alone.
 	Error *string `json:"error,omitempty"`
 
-	// Pending Indexed pages that cannot be found by meaning yet, counted up to 10,000.
+	// Pending Indexed pages that cannot be found by meaning yet, counted up to 10,000: the caller's tenant's, or with no key those of all that are open.
 	Pending int `json:"pending"`
 }
 
@@ -4943,6 +4952,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
 	SnapshotTab(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// WhoAmI Say which tenant the caller is
+	//
+	// Everything that is stored belongs to one tenant. To any other its id is as unknown as one that never was.
+	//
+	// Corresponds with GET /v1/whoami (the `WhoAmI` operationId).
+	WhoAmI(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetReceiptKeys The public keys of receipts, past and present
@@ -5901,6 +5917,23 @@ func (c *Client) ActInTab(ctx context.Context, id ID, body ActInTabJSONRequestBo
 // Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
 func (c *Client) SnapshotTab(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSnapshotTabRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// WhoAmI Say which tenant the caller is
+//
+// Everything that is stored belongs to one tenant. To any other its id is as unknown as one that never was.
+//
+// Corresponds with GET /v1/whoami (the `WhoAmI` operationId).
+func (c *Client) WhoAmI(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewWhoAmIRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -8563,6 +8596,33 @@ func NewSnapshotTabRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewWhoAmIRequest constructs an http.Request for the WhoAmI method
+func NewWhoAmIRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/whoami"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 func (c *Client) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -9038,6 +9098,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /v1/tabs/{id}/snapshot (the `SnapshotTab` operationId).
 	SnapshotTabWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*SnapshotTabResponse, error)
+
+	// WhoAmIWithResponse Say which tenant the caller is
+	//
+	// Everything that is stored belongs to one tenant. To any other its id is as unknown as one that never was.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/whoami (the `WhoAmI` operationId).
+	WhoAmIWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*WhoAmIResponse, error)
 }
 
 type GetReceiptKeysResponse struct {
@@ -11271,6 +11340,54 @@ func (r SnapshotTabResponse) ContentType() string {
 	return ""
 }
 
+type WhoAmIResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Caller
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r WhoAmIResponse) GetJSON200() *Caller {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r WhoAmIResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r WhoAmIResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r WhoAmIResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r WhoAmIResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r WhoAmIResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetReceiptKeysWithResponse The public keys of receipts, past and present
 //
 // Returns a wrapper object for the known response body format(s).
@@ -12055,6 +12172,21 @@ func (c *ClientWithResponses) SnapshotTabWithResponse(ctx context.Context, id ID
 		return nil, err
 	}
 	return ParseSnapshotTabResponse(rsp)
+}
+
+// WhoAmIWithResponse Say which tenant the caller is
+//
+// Everything that is stored belongs to one tenant. To any other its id is as unknown as one that never was.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/whoami (the `WhoAmI` operationId).
+func (c *ClientWithResponses) WhoAmIWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*WhoAmIResponse, error) {
+	rsp, err := c.WhoAmI(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseWhoAmIResponse(rsp)
 }
 
 // ParseGetReceiptKeysResponse parses an HTTP response from a GetReceiptKeysWithResponse call
@@ -13698,6 +13830,39 @@ func ParseSnapshotTabResponse(rsp *http.Response) (*SnapshotTabResponse, error) 
 			headers.RetryAfter = &value
 		}
 		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseWhoAmIResponse parses an HTTP response from a WhoAmIWithResponse call
+func ParseWhoAmIResponse(rsp *http.Response) (*WhoAmIResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &WhoAmIResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Caller
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
 	}
 
 	return response, nil

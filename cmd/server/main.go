@@ -61,7 +61,7 @@ func run(ctx context.Context) int {
 	root.AddCommand(
 		serveCommand(&settings), readCommand(&settings), crawlCommand(&settings), mcpCommand(&settings),
 		reindexCommand(&settings), verifyCommand(&settings), modelsCommand(&settings.Models),
-		supportCommand(&settings), receiptCommand(&settings), versionCommand(),
+		supportCommand(&settings), receiptCommand(&settings), tenantsCommand(&settings), versionCommand(),
 	)
 
 	command, err := root.ExecuteContextC(ctx)
@@ -88,13 +88,13 @@ func versionCommand() *cobra.Command {
 	}
 }
 
-// withApp opens the program for the length of use.
+// withApp opens the program, as the tenant of the settings, for the length of use.
 func withApp(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
 	program, err := app.Open(ctx, settings, app.NewLogger(settings.LogLevel), options...)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(program), program.Close())
+	return errors.Join(program.As(ctx, settings.Tenant, use), program.Close())
 }
 
 // withScratchApp gives the program a store of its own, which keeps it clear of a running server's.
@@ -104,6 +104,6 @@ func withScratchApp(ctx context.Context, settings app.Settings, use func(*app.Ap
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs = scratch, "", "", nil
+	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs, settings.Tenant = scratch, "", "", nil, ""
 	return withApp(ctx, settings, use)
 }

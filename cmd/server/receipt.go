@@ -31,7 +31,7 @@ func receiptCommand(settings *app.Settings) *cobra.Command {
 		Short: "Sign with a new key from now on; old receipts still verify",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withApp(command.Context(), *settings, func(program *app.App) error {
+			return withDefaultTenant(command.Context(), *settings, func(program *app.App) error {
 				err := program.Service.Notary().Rotate(command.Context())
 				if err == nil {
 					fmt.Println("Every server on this store now signs with a new key.")

@@ -20,7 +20,7 @@ func reindexCommand(settings *app.Settings) *cobra.Command {
 			"The embedded index has one user at a time, so stop the server first.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withApp(command.Context(), *settings, func(program *app.App) error {
+			return withEachTenant(command.Context(), *settings, func(program *app.App) error {
 				if analyze {
 					if err := reanalyze(command.Context(), program.Service); err != nil {
 						return err

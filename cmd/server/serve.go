@@ -8,6 +8,7 @@ import (
 
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/sample"
+	"semantic-browser/internal/page"
 )
 
 func serveCommand(settings *app.Settings) *cobra.Command {
@@ -17,12 +18,15 @@ func serveCommand(settings *app.Settings) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
+			if command.Flags().Changed("tenant") {
+				return page.Errorf(page.CodeInvalidRequest, "a server serves every tenant; leave --tenant out, and set SB_TENANT_KEYS or SB_TENANT_HEADER")
+			}
 			listener, err := app.Listen(ctx, *settings)
 			if err != nil {
 				return err
 			}
 			defer listener.Close()
-			return withApp(ctx, *settings, func(program *app.App) error {
+			return withDefaultTenant(ctx, *settings, func(program *app.App) error {
 				fmt.Print(greeting(listener.Addr().(*net.TCPAddr), *settings))
 				return program.Serve(ctx, listener)
 			})
@@ -37,7 +41,7 @@ func greeting(address *net.TCPAddr, settings app.Settings) string {
 		base = fmt.Sprintf("http://localhost:%d", address.Port)
 	}
 	key := ""
-	if len(settings.APIKeys) > 0 {
+	if len(settings.APIKeys)+len(settings.TenantKeys) > 0 {
 		key = ` -H "X-API-Key: $KEY"`
 	}
 	return fmt.Sprintf("Semantic Browser %s has its console at %s/\nTry it on the sample site inside this binary:\n\n"+

@@ -20,7 +20,7 @@ func verifyCommand(settings *app.Settings) *cobra.Command {
 			"if anything is wrong. The embedded index has one user at a time, so stop the server first.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withApp(command.Context(), *settings, func(program *app.App) error {
+			return withEachTenant(command.Context(), *settings, func(program *app.App) error {
 				return verify(command.Context(), program.Service)
 			}, app.ShareIndex, app.LeaveIndex)
 		},

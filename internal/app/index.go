@@ -12,24 +12,34 @@ import (
 	"semantic-browser/internal/index/typesense"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
+	"semantic-browser/internal/store"
 )
 
 // maxTypesenseTimeout bounds how long a request's own server can hold the request.
 const maxTypesenseTimeout = 5 * time.Minute
 
-func openIndex(settings Settings, share bool) (index.Index, error) {
-	if len(settings.TypesenseURLs) > 0 {
-		return typesense.New(typesense.Config{URLs: settings.TypesenseURLs, APIKey: settings.TypesenseAPIKey})
+// openIndex opens the index of a store. The default tenant's comes first, and whoever holds that holds them all.
+func (a *App) openIndex(kept *store.Store) (index.Index, error) {
+	if len(a.settings.TypesenseURLs) > 0 {
+		return typesense.New(a.settings.typesense(kept.Tenant()))
 	}
-	local, err := embedded.Open(filepath.Join(settings.DataDir, "index"))
-	if share && page.CodeOf(err) == page.CodeIndexUnavailable {
+	if a.indexHeld != nil {
+		return heldIndex{a.indexHeld}, nil
+	}
+	local, err := embedded.Open(filepath.Join(kept.Dir(), "index"))
+	if slices.Contains(a.options, ShareIndex) && page.CodeOf(err) == page.CodeIndexUnavailable {
+		a.indexHeld = err
 		return heldIndex{err}, nil
 	}
 	return local, err
 }
 
+func (s Settings) typesense(tenant string) typesense.Config {
+	return typesense.Config{URLs: s.TypesenseURLs, APIKey: s.TypesenseAPIKey, Tenant: tenant}
+}
+
 // openNamedTypesense connects to a server that a request names, with that request's key and never ours.
-func (s Settings) openNamedTypesense(options service.TypesenseOptions) (named index.Index, isOwn bool, err error) {
+func (s Settings) openNamedTypesense(tenant string, options service.TypesenseOptions) (named index.Index, isOwn bool, err error) {
 	isNamed := func(address string) bool { return service.ServerName(address) == service.ServerName(options.URL) }
 	allowed := slices.IndexFunc(s.TypesenseAllow, isNamed)
 	if allowed < 0 {
@@ -38,6 +48,7 @@ func (s Settings) openNamedTypesense(options service.TypesenseOptions) (named in
 	named, err = typesense.New(typesense.Config{
 		URLs:    []string{s.TypesenseAllow[allowed]},
 		APIKey:  options.APIKey,
+		Tenant:  tenant,
 		Timeout: time.Duration(min(max(int64(options.TimeoutMs), 0), maxTypesenseTimeout.Milliseconds())) * time.Millisecond,
 	})
 	return named, slices.ContainsFunc(s.TypesenseURLs, isNamed), err

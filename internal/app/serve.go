@@ -8,14 +8,14 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
 	"semantic-browser/internal/front/console"
 	"semantic-browser/internal/front/httpapi"
-	"semantic-browser/internal/front/mcp"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/tenant"
 )
 
 const (
@@ -31,17 +31,14 @@ const (
 	restorePatience = 10 * time.Second
 )
 
-func (s Settings) access() httpapi.Access {
-	return httpapi.Access{
-		Keys: s.APIKeys, ReadKeys: s.ReadKeys, Gateway: s.Auth == authGateway, CORSOrigins: s.CORSOrigins, RateLimit: s.RateLimit,
-	}
-}
-
 // Listen opens the address of the settings, unless that would serve others without a key.
 func Listen(ctx context.Context, settings Settings) (net.Listener, error) {
 	host, _, err := net.SplitHostPort(settings.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("SB_LISTEN is %q; give a host and port such as 127.0.0.1:8080", settings.Listen)
+	}
+	if _, err := settings.keys(); err != nil {
+		return nil, err
 	}
 	if settings.access().LocalOnly() && !httpapi.IsLoopback(host) {
 		return nil, fmt.Errorf("SB_LISTEN is %s, which would let anyone in; set SB_API_KEYS, or SB_AUTH=gateway if a gateway checks callers",
@@ -58,15 +55,27 @@ func Listen(ctx context.Context, settings Settings) (net.Listener, error) {
 // finishes the requests in flight.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
+	access := a.settings.access()
+	if a.settings.TenantHeader != access.TenantHeader {
+		a.Log.Warn("SB_TENANT_HEADER is ignored without SB_AUTH=gateway, as any caller could set that header")
+	}
+	if access.HasTenants() {
+		ctx = tenant.With(ctx, tenant.Default)
+	}
+	tenants := &host{app: a}
 	handler, err := httpapi.New(httpapi.Config{
-		Service: a.Service, Crawls: a.Crawls, Access: a.settings.access(), Version: Version, Logger: a.Log, Closing: ctx,
-		MCP:     mcp.NewHandler(mcp.NewServer(a.Service, Version, a.Log)),
-		Metrics: promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{}),
-		Console: console.Handler(),
+		Tenants: tenants, Access: access, Version: Version, Logger: a.Log, Closing: ctx, Metrics: a.metrics, Console: console.Handler(),
 	})
 	if err != nil {
 		return err
 	}
+	tenants.api = handler
+	tenants.home = tenants.withRoutes(a.Tenant)
+	tenants.others = tenant.NewRegistry(tenant.Config[served]{Ledger: a.root, Open: tenants.open, Wake: true, Logger: a.Log})
+	defer tenants.others.Close()
+	a.metrics.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "sb_tenants_open", Help: "Tenants that are open, besides the default one."},
+		func() float64 { return float64(tenants.others.Len()) }))
+
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: zap.NewStdLog(a.Log),
@@ -79,11 +88,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	})
 	group.Go(func() error { return a.Work(ctx) })
 	group.Go(func() error {
-		if len(a.settings.TypesenseURLs) == 0 {
-			patient, cancel := context.WithTimeout(ctx, restorePatience)
-			a.Service.CatchUp(patient)
-			cancel()
-		}
+		a.restoreIndex(ctx, a.Tenant)
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
@@ -93,7 +98,15 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		<-ctx.Done()
 		finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 		defer cancel()
-		return server.Shutdown(finishing)
+		return errors.Join(server.Shutdown(finishing), server.Close())
 	})
 	return group.Wait()
+}
+
+func (a *App) restoreIndex(ctx context.Context, t *Tenant) {
+	if len(a.settings.TypesenseURLs) == 0 {
+		patient, cancel := context.WithTimeout(ctx, restorePatience)
+		defer cancel()
+		t.Service.CatchUp(patient)
+	}
 }

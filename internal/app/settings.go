@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,16 +18,17 @@ import (
 	"semantic-browser/internal/model"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service/tabs"
+	"semantic-browser/internal/tenant"
 )
 
 // Settings configure the program. docs/settings.md describes each.
 type Settings struct {
 	Listen, DataDir string
 
-	APIKeys, ReadKeys, CORSOrigins []string
-	Auth                           string
-	RateLimit                      float64
+	// Tenant is whose data a command works on.
+	Tenant string
 
+	Callers
 	Network
 	Crawls CrawlSettings
 
@@ -53,9 +53,6 @@ type Settings struct {
 	LogLevel zapcore.Level
 }
 
-// authGateway is the value of Auth that leaves callers to a gateway.
-const authGateway = "gateway"
-
 // maxSurfaceSize is what one row of a session may reasonably hold.
 const maxSurfaceSize = 8 << 20
 
@@ -63,11 +60,8 @@ const maxSurfaceSize = 8 << 20
 func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Listen, "listen", "127.0.0.1:8080", "`address` to serve on")
 	flags.StringVar(&s.DataDir, "data-dir", defaultDataDir(), "`folder` for the catalogue, artifacts and embedded index")
-	flags.Var(list{&s.APIKeys}, "api-keys", "keys that may do everything")
-	flags.Var(list{&s.ReadKeys}, "read-keys", "keys that may only search")
-	flags.StringVar(&s.Auth, "auth", "", "\"gateway\" if a gateway checks callers, so that no key is needed")
-	flags.Var(list{&s.CORSOrigins}, "cors-origins", "origins whose pages may call, or *")
-	flags.Float64Var(&s.RateLimit, "rate-limit", 0, "`requests` a second for each key (default no limit)")
+	flags.StringVar(&s.Tenant, "tenant", "", "`name` of the tenant whose data a command works on")
+	s.Callers.bind(flags)
 	s.Network.bind(flags)
 	s.Crawls.bind(flags)
 	flags.StringVar(&s.ChromePath, "chrome-path", "", "`path` of Chromium (default found on PATH, headless shell first)")
@@ -105,13 +99,13 @@ func (s *Settings) ReadEnvironment(flags *pflag.FlagSet, getenv func(string) str
 			}
 		}
 	})
-	return errors.Join(append(faults, s.validate())...)
+	return errors.Join(append(faults, s.validate(), s.Callers.validate())...)
 }
 
 func (s *Settings) validate() error {
-	switch s.Auth = strings.ToLower(s.Auth); {
-	case s.Auth != "" && s.Auth != authGateway:
-		return fmt.Errorf("SB_AUTH is %q; set it to gateway, or leave it out", s.Auth)
+	switch {
+	case s.Tenant != "" && tenant.CheckName(s.Tenant) != nil:
+		return fmt.Errorf("SB_TENANT: %w", tenant.CheckName(s.Tenant))
 	case min(s.PoolSize, s.QueueSize, s.HostConcurrency) < 0 || !(s.RateLimit >= 0) || s.RetainAge < 0:
 		return errors.New("SB_POOL_SIZE, SB_QUEUE_SIZE, SB_HOST_CONCURRENCY, SB_RATE_LIMIT and SB_RETAIN_AGE cannot be negative")
 	case s.Tabs.Max < 1 || min(s.Tabs.Idle, s.Tabs.Age) < 0:
@@ -122,8 +116,6 @@ func (s *Settings) validate() error {
 		return fmt.Errorf("SB_SURFACE_SIZE is over %s; give less", humanize.IBytes(maxSurfaceSize))
 	case s.MemoryLimit != 0 && s.MemoryLimit < minMemoryLimit:
 		return fmt.Errorf("SB_MEMORY_LIMIT is %s; give %s or more, with a unit", humanize.IBytes(s.MemoryLimit), humanize.IBytes(minMemoryLimit))
-	case slices.ContainsFunc(s.ReadKeys, func(key string) bool { return slices.Contains(s.APIKeys, key) }):
-		return errors.New("a key is in both SB_API_KEYS and SB_READ_KEYS; read keys are public, so keep it in one")
 	}
 	return nil
 }

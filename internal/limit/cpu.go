@@ -31,7 +31,8 @@ func NewCPU(metrics prometheus.Registerer) *CPU {
 	return &CPU{
 		cores: &Semaphore{
 			Capacity: int64(cores) + 1, Reserved: 1, Queue: cpuQueue * cores, Patience: cpuPatience,
-			Busy: Busy(cpuRetryAfter, "all %d cores are in use and the queue is full; retry later", cores),
+			Busy:    Busy(cpuRetryAfter, "all %d cores are in use and the queue is full; retry later", cores),
+			Seconds: NewTenantSeconds(metrics, "sb_tenant_cpu_seconds_total", "Time for which a tenant's work held a core."),
 		},
 		stages: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{
 			Name: "sb_stage_seconds",

@@ -1,63 +1,45 @@
 // Package limit bounds the work in hand: cores, memory, tabs and visits to a
-// host. Requests go before crawls, and every wait ends with its caller.
+// host. Requests go before crawls, tenants take turns, and every wait ends with its caller.
 package limit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/tenant"
 )
 
-// Priority says who goes first. It travels in a context, so that the same code serves all of them.
-type Priority int
-
-// The priorities, highest first.
-const (
-	// Foreground is a caller's request. It waits only so long, and then fails with busy.
-	Foreground Priority = iota
-	// Background is a crawl. It waits for as long as it takes, and never makes a request busy.
-	Background
-	// Idle runs only on what the others leave free.
-	Idle
-
-	priorities = iota
-)
-
-type priorityKey struct{}
-
-// WithPriority marks the work of ctx. Unmarked work is Foreground.
-func WithPriority(ctx context.Context, priority Priority) context.Context {
-	return context.WithValue(ctx, priorityKey{}, priority)
-}
-
-// PriorityOf returns the priority of the work of ctx.
-func PriorityOf(ctx context.Context) Priority {
-	priority, _ := ctx.Value(priorityKey{}).(Priority)
-	return priority
-}
-
-// Semaphore shares out a resource by weight and priority. Set its fields before the first use.
+// Semaphore shares out a resource by weight, priority and tenant. Set its fields before the first use.
 type Semaphore struct {
 	Capacity int64
-	// Reserved is the part of Capacity that only the foreground may take.
+	// Reserved is the part of Capacity that only the foreground may take, and no one tenant.
 	Reserved int64
-	// Queue is how many requests may wait, and Patience for how long.
+	// Queue is how many requests of one tenant may wait, and Patience for how long.
 	Queue    int
 	Patience time.Duration
 	// Busy is the error of a request that is turned away.
 	Busy *page.Error
+	// Seconds, if set, counts by tenant for how long the resource was held.
+	Seconds *prometheus.CounterVec
 
 	mu      sync.Mutex
 	held    [priorities]int64
 	waiting [priorities][]*waiter
+	// shares has those of the tenants that are active.
+	shares map[string]*share
 }
 
 type waiter struct {
-	weight   int64
-	admitted chan struct{}
+	weight     int64
+	share      *share
+	admitted   chan struct{}
+	admittedAt time.Time
 }
 
 // Acquire waits until a weight is free, and holds it until release is called. Light work may pass
@@ -68,7 +50,7 @@ func (s *Semaphore) Acquire(ctx context.Context, weight int64) (release func(), 
 	}
 	priority := PriorityOf(ctx)
 	w := &waiter{weight: min(weight, s.shared()), admitted: make(chan struct{})}
-	if !s.join(priority, w) {
+	if !s.join(priority, tenant.Of(ctx), w) {
 		return nil, s.Busy
 	}
 	release = sync.OnceFunc(func() { s.leave(priority, w) })
@@ -113,24 +95,36 @@ func (s *Semaphore) shared() int64 { return max(s.Capacity-s.Reserved, 1) }
 
 func (s *Semaphore) total() int64 { return s.held[Foreground] + s.held[Background] + s.held[Idle] }
 
-func (s *Semaphore) join(priority Priority, w *waiter) bool {
+func (s *Semaphore) join(priority Priority, name string, w *waiter) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	w.share = s.shareOf(name)
+	w.share.join(priority)
 	s.waiting[priority] = append(s.waiting[priority], w)
 	s.admit()
-	if priority == Foreground && slices.Index(s.queuedForRequests(), w) >= s.Queue {
+	if priority == Foreground && s.overflows(w) {
 		s.waiting[priority] = s.waiting[priority][:len(s.waiting[priority])-1]
+		w.share.leave(priority)
 		return false
 	}
 	return true
 }
 
+// overflows reports whether the request that joined last has to queue, and finds no room.
+func (s *Semaphore) overflows(last *waiter) bool {
+	queued := s.queuedForRequests()
+	all := len(queued)
+	own := slices.DeleteFunc(queued, func(w *waiter) bool { return w.share != last.share })
+	return slices.Contains(own, last) && (len(own) > s.Queue || all > fullQueues*s.Queue)
+}
+
 // queuedForRequests lists the requests that would wait even if no crawl ran.
 func (s *Semaphore) queuedForRequests() (queued []*waiter) {
-	held := s.held[Foreground]
+	held, passed, most := s.held[Foreground], map[*share]int64{}, s.tenantLimit()
 	for _, w := range s.waiting[Foreground] {
-		if held+w.weight <= s.Capacity {
+		if held+w.weight <= s.Capacity && w.share.allows(Foreground, passed[w.share], w.weight, most) {
 			held += w.weight
+			passed[w.share] += w.weight
 		} else {
 			queued = append(queued, w)
 		}
@@ -152,22 +146,39 @@ func (s *Semaphore) leave(priority Priority, w *waiter) {
 		s.waiting[priority] = slices.Delete(s.waiting[priority], i, i+1)
 	} else {
 		s.held[priority] -= w.weight
+		w.share.held[priority] -= w.weight
+		if s.Seconds != nil {
+			s.Seconds.WithLabelValues(cmp.Or(w.share.name, tenant.Default)).Add(time.Since(w.admittedAt).Seconds())
+		}
 	}
+	w.share.leave(priority)
 	s.admit()
 }
 
-// admit lets in all that fits, but nothing while a higher priority waits.
+// admit lets in all that fits, but nothing while a higher priority waits within its tenant's share.
 func (s *Semaphore) admit() {
+	most := s.tenantLimit()
 	for priority := range Priority(priorities) {
-		s.waiting[priority] = slices.DeleteFunc(s.waiting[priority], func(w *waiter) bool {
-			if !s.fits(priority, w.weight) {
-				return false
+		isDue := func(w *waiter) bool { return w.share.allows(priority, 0, w.weight, most) }
+		for {
+			next := -1
+			for i, w := range s.waiting[priority] {
+				if isDue(w) && s.fits(priority, w.weight) && (next < 0 || w.share.goesBefore(s.waiting[priority][next].share)) {
+					next = i
+				}
 			}
+			if next < 0 {
+				break
+			}
+			w := s.waiting[priority][next]
+			s.waiting[priority] = slices.Delete(s.waiting[priority], next, next+1)
 			s.held[priority] += w.weight
+			w.share.held[priority] += w.weight
+			w.admittedAt = time.Now()
+			w.share.servedAt = w.admittedAt
 			close(w.admitted)
-			return true
-		})
-		if len(s.waiting[priority]) > 0 {
+		}
+		if slices.ContainsFunc(s.waiting[priority], isDue) {
 			return
 		}
 	}

@@ -40,3 +40,12 @@ func countOf(pending int) string {
 	}
 	return strconv.Itoa(pending)
 }
+
+// HasBacklog reports whether Maintain has pages to index or to embed.
+func (s *Service) HasBacklog(ctx context.Context) (bool, error) {
+	if behind, err := s.store.HasPending(ctx); err != nil || behind || s.models.Check() != nil {
+		return behind, err
+	}
+	unembedded, err := s.store.CountUnembedded(ctx, 1)
+	return unembedded > 0, err
+}

@@ -94,15 +94,15 @@ type VectorStatus struct {
 }
 
 const (
-	// statusTimeout is within the second that a liveness probe waits.
-	statusTimeout = 500 * time.Millisecond
+	// StatusTimeout is within the second that a liveness probe waits.
+	StatusTimeout = 500 * time.Millisecond
 	// maxPending is as far as that leaves time to count.
 	maxPending = 10_000
 )
 
 // Vectors returns the status at this moment.
 func (s *Service) Vectors(ctx context.Context) (status VectorStatus) {
-	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
+	ctx, cancel := context.WithTimeout(ctx, StatusTimeout)
 	defer cancel()
 	pending, err := s.vectors.Pending(ctx, maxPending)
 	if status.Pending = pending; err != nil {

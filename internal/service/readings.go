@@ -58,16 +58,25 @@ func (r *reading) bytes() int64 {
 // readingKey names a snapshot, and a digest of the selection of its blocks. That is empty for the main content.
 type readingKey struct{ snapshotID, selection string }
 
-// readingCache keeps the readings that were used last, so that a page is analysed once
+// readingCache is one Service's view of the readings. It finds none of another's.
+type readingCache struct{ *readings }
+
+// ownedKey is the key of a reading among those of all tenants.
+type ownedKey struct {
+	owner *readingCache
+	readingKey
+}
+
+// readings keeps the readings that were used last, so that a page is analysed once
 // however many parts are read. A snapshot never changes, so no entry goes stale.
-type readingCache struct {
+type readings struct {
 	maxBytes int64
 
 	mu      sync.Mutex
 	bytes   int64
-	entries *simplelru.LRU[readingKey, cachedReading]
+	entries *simplelru.LRU[ownedKey, cachedReading]
 	// making holds a channel for each reading that is being made, which is closed at the end.
-	making map[readingKey]chan struct{}
+	making map[ownedKey]chan struct{}
 }
 
 type cachedReading struct {
@@ -75,9 +84,9 @@ type cachedReading struct {
 	bytes int64
 }
 
-func newReadingCache(maxBytes int64) *readingCache {
-	c := &readingCache{maxBytes: min(maxBytes, maxReadingBytes), making: map[readingKey]chan struct{}{}}
-	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ readingKey, gone cachedReading) { c.bytes -= gone.bytes }) // the size is valid
+func newReadings(maxBytes int64) *readings {
+	c := &readings{maxBytes: min(maxBytes, maxReadingBytes), making: map[ownedKey]chan struct{}{}}
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ ownedKey, gone cachedReading) { c.bytes -= gone.bytes }) // the size is valid
 	return c
 }
 
@@ -86,10 +95,10 @@ func newReadingCache(maxBytes int64) *readingCache {
 func (c *readingCache) get(ctx context.Context, key readingKey, build func() (*reading, error)) (*reading, error) {
 	for {
 		c.mu.Lock()
-		cached, found := c.entries.Get(key)
-		made, isMaking := c.making[key]
+		cached, found := c.entries.Get(ownedKey{c, key})
+		made, isMaking := c.making[ownedKey{c, key}]
 		if !found && !isMaking {
-			c.making[key] = make(chan struct{})
+			c.making[ownedKey{c, key}] = make(chan struct{})
 		}
 		c.mu.Unlock()
 		if found {
@@ -110,8 +119,8 @@ func (c *readingCache) build(key readingKey, build func() (*reading, error)) (*r
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		close(c.making[key])
-		delete(c.making, key)
+		close(c.making[ownedKey{c, key}])
+		delete(c.making, ownedKey{c, key})
 	}()
 	built, err := build()
 	if err == nil {
@@ -125,22 +134,22 @@ func (c *readingCache) put(key readingKey, r *reading) {
 	size := r.bytes()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries.Remove(key)
+	c.entries.Remove(ownedKey{c, key})
 	if size > c.maxBytes {
 		return
 	}
-	c.entries.Add(key, cachedReading{r, size})
+	c.entries.Add(ownedKey{c, key}, cachedReading{r, size})
 	for c.bytes += size; c.bytes > c.maxBytes || c.entries.Len() > maxReadings; {
 		c.entries.RemoveOldest()
 	}
 }
 
-// forget drops the readings of a page that was deleted.
+// forget drops the readings of a page that was deleted, or with "" those of every page.
 func (c *readingCache) forget(pageID string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, key := range c.entries.Keys() {
-		if cached, _ := c.entries.Peek(key); cached.analysis.Envelope.PageID == pageID {
+		if cached, _ := c.entries.Peek(key); key.owner == c && (pageID == "" || cached.analysis.Envelope.PageID == pageID) {
 			c.entries.Remove(key)
 		}
 	}

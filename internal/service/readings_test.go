@@ -13,7 +13,7 @@ import (
 )
 
 func TestReadingCache(t *testing.T) {
-	cache := newReadingCache(1000)
+	cache := &readingCache{newReadings(1000)}
 	var built atomic.Int32
 	builds := func(id string, chars int) bool {
 		before := built.Load()

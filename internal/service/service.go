@@ -41,13 +41,25 @@ type Config struct {
 	// SurfaceBytes bounds a posted Surface snapshot. Zero means surface.MaxBytes.
 	SurfaceBytes int
 	Retention    store.Retention
-	Tabs         tabs.Limits
-	// AdvertiseURL is where other replicas reach this one's tabs, or empty.
-	AdvertiseURL string
-	Logger       *zap.Logger
+	// Shared is that of all tenants. Without it the Service has its own, with the default limits.
+	Shared *Shared
+	// Replica says how this server's tabs are reached from other replicas.
+	Replica tabs.Replica
+	Logger  *zap.Logger
 }
 
-// Service is safe for concurrent use.
+// Shared holds what the services of all tenants divide among them.
+type Shared struct {
+	readings *readings
+	tabs     *tabs.Places
+}
+
+// NewShared returns the Shared of a process.
+func NewShared(memory *limit.Memory, limits tabs.Limits) *Shared {
+	return &Shared{readings: newReadings(memory.CacheBytes()), tabs: tabs.NewPlaces(limits)}
+}
+
+// Service serves one tenant. It is safe for concurrent use.
 type Service struct {
 	loader        *browse.Loader
 	analyzer      *analyze.Analyzer
@@ -70,6 +82,9 @@ type Service struct {
 
 // New returns a Service. Run Maintain beside it.
 func New(config Config) *Service {
+	if config.Shared == nil {
+		config.Shared = NewShared(config.Memory, tabs.Limits{})
+	}
 	s := &Service{
 		loader:        config.Loader,
 		analyzer:      config.Analyzer,
@@ -84,8 +99,8 @@ func New(config Config) *Service {
 		retention:     config.Retention,
 		log:           config.Logger,
 		indexer:       newIndexer(config.Store, config.Logger),
-		readingCache:  newReadingCache(config.Memory.CacheBytes()),
-		tabs:          tabs.New(tabs.Config{Limits: config.Tabs, Address: config.AdvertiseURL, Store: config.Store, Logger: config.Logger}),
+		readingCache:  &readingCache{config.Shared.readings},
+		tabs:          tabs.New(tabs.Config{Places: config.Shared.tabs, Replica: config.Replica, Store: config.Store, Logger: config.Logger}),
 	}
 	s.vectors = vectors.New(vectors.Config{
 		Store: s.store, Index: s.index, Models: s.models, CPU: s.cpu, Logger: s.log,
@@ -98,6 +113,7 @@ func New(config Config) *Service {
 func (s *Service) Close() error {
 	s.tabs.Shutdown()
 	s.indexer.close()
+	s.readingCache.forget("")
 	return nil
 }
 

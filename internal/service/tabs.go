@@ -109,6 +109,9 @@ func (s *Service) CloseTab(ctx context.Context, id string) error {
 // Tabs returns how many are open on this server.
 func (s *Service) Tabs() tabs.Stats { return s.tabs.Stats() }
 
+// HasTabs reports whether any of those are this tenant's.
+func (s *Service) HasTabs() bool { return s.tabs.Len() > 0 }
+
 func (s *Service) look(ctx context.Context, tab *tabs.Tab, options surface.DigestOptions) (TabReply, error) {
 	view, seen, err := tab.Look(ctx)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"net/url"
+	"path"
 	"path/filepath"
 	"sync"
 	"time"
@@ -50,12 +51,16 @@ func (s *Store) lockFile(ctx context.Context, name string) (release func(), err 
 
 // lockTransaction locks within a transaction, as that cannot outlive its use on a pooled connection.
 func (s *Store) lockTransaction(ctx context.Context, name string) (release func(), err error) {
-	tx, err := s.locker.BeginTx(context.WithoutCancel(ctx), nil)
+	tx, err := s.postgres.locker.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return nil, err
 	}
 	release = func() { _ = tx.Rollback() }
-	if err := s.lockWithin(ctx, tx, name); err != nil {
+	// The transaction is idle while its holder works. A server that ended it for that would let a second holder in.
+	if _, err = tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err == nil {
+		err = s.lockWithin(ctx, tx, name)
+	}
+	if err != nil {
 		release()
 		return nil, err
 	}
@@ -67,6 +72,6 @@ func (s *Store) lockWithin(ctx context.Context, tx *sql.Tx, name string) error {
 	if s.dialect == SQLite {
 		return nil
 	}
-	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name)
+	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, path.Join(s.tenant, name))
 	return err
 }

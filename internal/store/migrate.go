@@ -23,9 +23,12 @@ func (s *Store) migrate(ctx context.Context) error {
 	}
 	defer unlock()
 	if s.dialect == SQLite {
-		if err := createPrivate(filepath.Join(s.dir, catalogueFile)); err != nil {
-			return err
-		}
+		err = createPrivate(filepath.Join(s.dir, catalogueFile))
+	} else if s.tenant != "" {
+		err = s.createSchema(ctx)
+	}
+	if err != nil {
+		return err
 	}
 
 	files, err := fs.Sub(migrations, "migrations")

@@ -167,3 +167,10 @@ func (s *Store) CountPending(ctx context.Context, in Collection, most int) (int,
 	pending, err := selectAll(ctx, s.reader, oneColumn[int], query+` LIMIT $3`, in.Server, storable(in.Name), most, in.Kind)
 	return len(pending), err
 }
+
+// HasPending reports whether the service's own index lacks anything.
+func (s *Store) HasPending(ctx context.Context) (bool, error) {
+	pending, err := selectAll(ctx, s.reader, oneColumn[int], `SELECT 1 FROM index_pages WHERE server = '' AND version > synced
+		UNION ALL SELECT 1 FROM index_entities WHERE server = '' AND version > synced LIMIT 1`)
+	return len(pending) > 0, err
+}

@@ -37,11 +37,12 @@ type Config struct {
 
 // Store is safe for concurrent use, also by several processes.
 type Store struct {
+	// tenant is empty in the default tenant's store, which owns what all of them share.
+	tenant  string
 	dialect Dialect
 	// SQLite has one writer at a time, so there writer is a single connection.
 	writer, reader *sql.DB
-	// locker holds Postgres's locks apart, so that those who wait cannot starve the one who works.
-	locker *sql.DB
+	postgres       *postgres
 	// turns has a channel of one slot for each lock's name.
 	turns sync.Map
 	blobs blob.Bucket
@@ -49,7 +50,7 @@ type Store struct {
 	now   func() time.Time
 }
 
-// Open opens the store, creating or migrating it as needed.
+// Open opens the default tenant's store, creating or migrating it as needed.
 func Open(ctx context.Context, config Config) (*Store, error) {
 	s := &Store{dir: config.Dir, now: config.Now}
 	if s.now == nil {
@@ -72,6 +73,11 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the catalogue: %w", explain(err))
 	}
+	return s.migrated(ctx)
+}
+
+// migrated returns the store at the latest format, or closes it.
+func (s *Store) migrated(ctx context.Context) (*Store, error) {
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the catalogue: %w", explain(err)), s.Close())
 	}
@@ -98,8 +104,8 @@ func (s *Store) Ping(ctx context.Context) error {
 // Close closes the catalogue.
 func (s *Store) Close() error {
 	err := errors.Join(s.reader.Close(), s.writer.Close())
-	if s.locker != nil {
-		err = errors.Join(err, s.locker.Close())
+	if s.postgres != nil && s.tenant == "" {
+		err = errors.Join(err, s.postgres.close())
 	}
 	return err
 }

@@ -77,6 +77,7 @@ func New(config Config) (*Pool, error) {
 		config.Guard = egress.New(egress.Config{})
 	}
 	pool := &Pool{guard: config.Guard, tabs: newTabLimit(config.Size, config.Queue)}
+	pool.tabs.Seconds = limit.NewTenantSeconds(config.Metrics, "sb_tenant_browser_seconds_total", "Time for which a tenant's pages held a tab of the pool.")
 	pool.metrics = newMetrics(config.Metrics, pool.Stats)
 	pool.supervisor = newSupervisor(config, pool.metrics)
 	return pool, nil

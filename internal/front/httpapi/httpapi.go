@@ -11,10 +11,14 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/cors"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
 	"semantic-browser/api"
 	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/front/firecrawl"
 	"semantic-browser/internal/front/httpapi/route"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
@@ -22,39 +26,62 @@ import (
 
 // Config holds what the API serves, and to whom.
 type Config struct {
-	Service *service.Service
-	Crawls  *crawl.Manager
+	Tenants Tenants
 	Access  Access
 	Version string
 	Logger  *zap.Logger
-	// MCP and Metrics are served behind the keys. Console, which holds no data, is not.
-	MCP, Metrics, Console http.Handler
+	// Metrics are served behind the keys. Console, which holds no data, is not.
+	Metrics *prometheus.Registry
+	Console http.Handler
 	// Closing ends the event streams, which would otherwise hold up a shutdown.
 	Closing context.Context
 }
 
-type server struct {
+// API is the handler of every route.
+type API struct {
 	Config
-	spec *openapi3.T
+	chi.Router
+	spec       *openapi3.T
+	gate       *gate
+	hasTenants bool
+	requests   *prometheus.CounterVec
 }
+
+// Parts are what one tenant's routes work with.
+type Parts struct {
+	Service *service.Service
+	Crawls  *crawl.Manager
+	MCP     http.Handler
+}
+
+// server answers for one tenant.
+type server struct {
+	*API
+	Parts
+}
+
+const mcpPath = "/mcp"
 
 // preflightSeconds is the longest that Chromium caches a CORS preflight.
 const preflightSeconds = 7200
 
-// New returns the handler of every route.
-func New(config Config) (http.Handler, error) {
+// New returns the API.
+func New(config Config) (*API, error) {
 	spec, err := openapi3.NewLoader().LoadFromData(api.Spec)
 	if err != nil {
 		return nil, fmt.Errorf("read the API contract: %w", err)
 	}
-	s := &server{Config: config, spec: spec}
-	gate := newGate(config.Access)
-
 	router := chi.NewRouter()
-	router.Use(logRequests(config.Logger), gate.checkOrigin, answerHeadProbes)
+	a := &API{
+		Config: config, Router: router, spec: spec, gate: newGate(config.Access), hasTenants: config.Access.HasTenants(),
+		requests: promauto.With(config.Metrics).NewCounterVec(prometheus.CounterOpts{
+			Name: "sb_tenant_requests_total", Help: "A tenant's requests, by the status of the reply.",
+		}, []string{"tenant", "status"}),
+	}
+	router.Use(logRequests(config.Logger), config.Access.checkOrigin, answerHeadProbes)
 	if origins := config.Access.CORSOrigins; len(origins) > 0 {
 		router.Use(cors.Handler(cors.Options{
-			AllowOriginFunc: func(_ *http.Request, origin string) bool { return gate.sharesWith(origin) },
+			AllowOriginFunc: func(_ *http.Request, origin string) bool { return config.Access.sharesWith(origin) },
 			AllowedMethods:  []string{http.MethodGet, http.MethodPost, http.MethodDelete},
 			AllowedHeaders:  []string{"*"},
 			ExposedHeaders:  []string{"Retry-After", "Content-Disposition"},
@@ -66,15 +93,26 @@ func New(config Config) (http.Handler, error) {
 	})
 	router.MethodNotAllowed(refuseMethod(router))
 
-	router.With(gate.checkKey).Handle("/mcp", config.MCP)
-	router.With(gate.checkKey).Get("/metrics", config.Metrics.ServeHTTP)
 	router.Get("/", config.Console.ServeHTTP)
 	router.Get("/console/*", config.Console.ServeHTTP)
+	// Each route of a tenant is here too, where it only leads to that tenant's.
+	return a, chi.Walk(a.RoutesOf(Parts{MCP: http.NotFoundHandler()}), func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+		router.MethodFunc(method, pattern, a.enter)
+		return nil
+	})
+}
+
+// RoutesOf returns the routes of one tenant. They trust their caller, so only Tenants may hold them.
+func (a *API) RoutesOf(parts Parts) chi.Router {
+	s, router := &server{a, parts}, chi.NewRouter()
+	router.Handle(mcpPath, parts.MCP)
+	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(a.Metrics, promhttp.HandlerOpts{}))
+	firecrawl.Routes(router.With(s.trackMemory), firecrawl.Config{Service: parts.Service, Crawls: parts.Crawls, Fail: fail})
 	route.HandlerWithOptions(s, route.ChiServerOptions{
-		BaseRouter:       router.With(gate.checkKey, s.checkParameters, s.trackMemory),
+		BaseRouter:       router.With(s.checkParameters, s.trackMemory),
 		ErrorHandlerFunc: func(w http.ResponseWriter, r *http.Request, err error) { fail(w, r, invalid("%s", err)) },
 	})
-	return router, nil
+	return router
 }
 
 // trackMemory holds what a request reserves until its reply is written.
@@ -109,9 +147,13 @@ func refuseMethod(router chi.Router) http.HandlerFunc {
 }
 
 func (s *server) Health(w http.ResponseWriter, r *http.Request) {
+	vectors := s.Tenants.Vectors
+	if _, known := callerOf(r); known {
+		vectors = s.Service.Vectors
+	}
 	writeJSON(w, http.StatusOK, map[string]any{
 		"status": "ok", "version": s.Version, "browserPool": s.Service.Pool(), "tabs": s.Service.Tabs(),
-		"vectors": s.Service.Vectors(r.Context()),
+		"vectors": vectors(r.Context()),
 	})
 }
 

@@ -14,35 +14,51 @@ import (
 	"semantic-browser/internal/page"
 )
 
-type errorKey struct{}
+// notes are what handlers add to a request's log line.
+type notes struct {
+	tenant  string
+	failure error
+}
 
-// noteError puts a failure in the request's log line.
+type notesKey struct{}
+
 func noteError(ctx context.Context, err error) {
-	if noted, ok := ctx.Value(errorKey{}).(*error); ok {
-		*noted = err
+	if noted, ok := ctx.Value(notesKey{}).(*notes); ok {
+		noted.failure = err
 	}
 }
+
+func noteTenant(ctx context.Context, name string) {
+	if noted, ok := ctx.Value(notesKey{}).(*notes); ok {
+		noted.tenant = name
+	}
+}
+
+func statusOf(w middleware.WrapResponseWriter) int { return cmp.Or(w.Status(), http.StatusOK) }
 
 // logRequests writes one line a request, and turns a panic into a 500. The line
 // leaves out the query and the body, which may hold secrets.
 func logRequests(log *zap.Logger) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(plain http.ResponseWriter, r *http.Request) {
-			var failure error
+			var noted notes
 			began := time.Now()
 			w := middleware.NewWrapResponseWriter(plain, r.ProtoMajor)
 			w.Header().Set("X-Content-Type-Options", "nosniff")
-			r = r.WithContext(context.WithValue(r.Context(), errorKey{}, &failure))
+			r = r.WithContext(context.WithValue(r.Context(), notesKey{}, &noted))
 			defer func() {
 				if cause := recover(); cause != nil {
 					fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 				}
-				status, level := cmp.Or(w.Status(), http.StatusOK), zap.InfoLevel
+				status, level := statusOf(w), zap.InfoLevel
 				fields := []zap.Field{
 					zap.String("method", r.Method), zap.String("path", r.URL.EscapedPath()), zap.Int("status", status),
 					zap.Int("bytes", w.BytesWritten()), zap.Int64("ms", time.Since(began).Milliseconds()),
 				}
-				if failure != nil {
+				if noted.tenant != "" {
+					fields = append(fields, zap.String("tenant", noted.tenant))
+				}
+				if failure := noted.failure; failure != nil {
 					fields = append(fields, zap.String("code", string(page.CodeOf(failure))), zap.String("error", failure.Error()))
 				}
 				if status == http.StatusInternalServerError {

@@ -18,12 +18,12 @@ import (
 	"semantic-browser/internal/page"
 )
 
-// A slug is an alias of a collection named "<slug>.v<layout>.<generation>".
+// A prefixed slug is an alias of a collection named "<alias>.v<layout>.<generation>".
 // Collections named otherwise are not ours, and are never written or dropped.
-var versionedName = regexp.MustCompile(`^([a-z0-9_-]+)\.v([0-9]+)\.[0-9]+$`)
+var versionedName = regexp.MustCompile(`^([a-z0-9_.-]+)\.v([0-9]+)\.[0-9]+$`)
 
-func nameOf(slug string, generation int64) string {
-	return fmt.Sprintf("%s.v%d.%d", slug, record.Layout, generation)
+func (x *Index) nameOf(slug string, generation int64) string {
+	return fmt.Sprintf("%s.v%d.%d", x.prefix+slug, record.Layout, generation)
 }
 
 // collection is what the server says of one. Its zero value is one that does not exist.
@@ -32,9 +32,9 @@ type collection struct {
 	Documents int    `json:"num_documents"`
 }
 
-func (c collection) belongsTo(slug string) bool {
+func (c collection) belongsTo(alias string) bool {
 	parts := versionedName.FindStringSubmatch(c.Name)
-	return parts != nil && parts[1] == slug
+	return parts != nil && parts[1] == alias
 }
 
 func (c collection) isCurrent() bool {
@@ -44,13 +44,13 @@ func (c collection) isCurrent() bool {
 
 // locate returns the collection that a slug leads to.
 func (x *Index) locate(ctx context.Context, slug string) (collection, error) {
-	found, err := decode[collection](x.api.GetCollection(ctx, slug))
+	found, err := decode[collection](x.api.GetCollection(ctx, x.prefix+slug))
 	if err != nil {
 		return collection{}, unless(http.StatusNotFound, err)
 	}
-	if !found.belongsTo(slug) {
+	if !found.belongsTo(x.prefix + slug) {
 		return collection{}, page.Errorf(page.CodeIndexUnavailable,
-			"Typesense has a collection or alias %q that another program made; remove it, or name another collection", slug)
+			"Typesense has a collection or alias %q that another program made; remove it, or name another collection", x.prefix+slug)
 	}
 	return found, nil
 }
@@ -70,7 +70,7 @@ func (x *Index) create(ctx context.Context, name string, dimensions int) error {
 }
 
 func (x *Index) point(ctx context.Context, slug, name string) error {
-	return check(x.api.UpsertAlias(ctx, slug, api.UpsertAliasJSONRequestBody{CollectionName: name}))
+	return check(x.api.UpsertAlias(ctx, x.prefix+slug, api.UpsertAliasJSONRequestBody{CollectionName: name}))
 }
 
 func (x *Index) drop(ctx context.Context, name string) error {
@@ -100,7 +100,7 @@ func (x *Index) Rebuild(ctx context.Context, collections []index.Collection, bat
 		if _, err := x.locate(ctx, slug); err != nil {
 			return err
 		}
-		drafts[slug] = &collection{Name: nameOf(slug, generation)}
+		drafts[slug] = &collection{Name: x.nameOf(slug, generation)}
 		if err := x.create(ctx, drafts[slug].Name, target.Dimensions); err != nil {
 			return err
 		}
@@ -145,7 +145,7 @@ func (x *Index) publish(ctx context.Context, drafts map[string]*collection) erro
 			return err
 		}
 		for _, old := range existing {
-			if old.belongsTo(slug) && old.Name != draft.Name {
+			if old.belongsTo(x.prefix+slug) && old.Name != draft.Name {
 				if err := x.drop(ctx, old.Name); err != nil {
 					return err
 				}

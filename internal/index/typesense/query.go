@@ -174,6 +174,10 @@ func (r *result) facets() map[record.Field][]index.FacetCount {
 func (x *Index) run(ctx context.Context, searches ...search) ([]result, error) {
 	var results []result
 	for chunk := range slices.Chunk(searches, maxSearches) {
+		chunk = slices.Clone(chunk)
+		for i := range chunk {
+			chunk[i].Collection = x.prefix + chunk[i].Collection
+		}
 		body, err := json.Marshal(map[string][]search{"searches": chunk})
 		if err != nil {
 			return nil, err

@@ -31,6 +31,8 @@ type Config struct {
 	APIKey string
 	// Timeout bounds one read from one node. A write may take twenty times as long.
 	Timeout time.Duration
+	// Tenant has collections of its own. It is empty for the default one.
+	Tenant string
 }
 
 // Index is a client of one Typesense cluster.
@@ -39,6 +41,8 @@ type Index struct {
 
 	cluster *cluster
 	api     *api.Client
+	// prefix stands before each slug, which holds no dot and so cannot reach past it.
+	prefix string
 }
 
 var _ index.Index = (*Index)(nil)
@@ -62,6 +66,9 @@ func New(config Config) (*Index, error) {
 	}
 	const longestTimeout = time.Hour // What Typesense advises for the largest imports.
 	x := &Index{cluster: newCluster(nodes, min(cmp.Or(max(config.Timeout, 0), DefaultTimeout), longestTimeout))}
+	if config.Tenant != "" {
+		x.prefix = "tenant." + config.Tenant + "."
+	}
 	x.Searcher = record.NewSearcher(x)
 	var err error
 	// The cluster puts a node's address in front of each path.
@@ -71,7 +78,7 @@ func New(config Config) (*Index, error) {
 
 // Ping implements index.Index. Unlike /health, its request needs the key.
 func (x *Index) Ping(ctx context.Context) error {
-	return unless(http.StatusNotFound, check(x.api.GetCollection(ctx, string(index.Pages)))) //nolint:bodyclose // check closes it.
+	return unless(http.StatusNotFound, check(x.api.GetCollection(ctx, x.prefix+string(index.Pages)))) //nolint:bodyclose // check closes it.
 }
 
 // Close implements index.Index.

@@ -34,7 +34,7 @@ func (x *Index) Apply(ctx context.Context, changes []index.Change) error {
 		}
 		if found.Name == "" {
 			// Servers that race to here agree on the name.
-			found.Name = nameOf(target.Slug, 0)
+			found.Name = x.nameOf(target.Slug, 0)
 			if err := x.create(ctx, found.Name, target.Dimensions); err != nil {
 				return err
 			}

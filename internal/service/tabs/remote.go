@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/tenant"
 )
 
 // ForwardedHeader marks a call from another replica, which is never forwarded again.
@@ -32,6 +33,14 @@ var replicas = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
+// Replica says how replicas call one another.
+type Replica struct {
+	// Address is the URL at which the others reach this one, or empty.
+	Address string
+	// TenantHeader is the header that names the tenant, if a gateway's does.
+	TenantHeader string
+}
+
 type forwardedKey struct{}
 
 // WithForwarded marks the context of a call that has ForwardedHeader.
@@ -42,7 +51,7 @@ func WithForwarded(ctx context.Context) context.Context {
 func isForwarded(ctx context.Context) bool { return ctx.Value(forwardedKey{}) != nil }
 
 // Remote is a tab that another replica holds.
-type Remote struct{ address, key, id string }
+type Remote struct{ address, tenantHeader, key, id string }
 
 func (r *Remote) Error() string { return "the tab is held by " + r.address }
 
@@ -58,6 +67,9 @@ func (r *Remote) Call(ctx context.Context, method, route string, request, reply 
 	}
 	call.Header.Set("Content-Type", "application/json")
 	call.Header.Set("X-API-Key", r.key)
+	if r.tenantHeader != "" {
+		call.Header.Set(r.tenantHeader, tenant.Of(ctx))
+	}
 	call.Header.Set(ForwardedHeader, "true")
 	response, err := replicas.Do(call)
 	if failure, ok := errors.AsType[*net.OpError](err); ctx.Err() != nil {

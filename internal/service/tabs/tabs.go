@@ -3,7 +3,6 @@
 package tabs
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -22,13 +21,6 @@ import (
 )
 
 const (
-	// DefaultMax holds 1 to 2 GB of Chromium, on heavy sites.
-	DefaultMax = 16
-	// DefaultIdle outlasts a model's longest thought.
-	DefaultIdle = 5 * time.Minute
-	// DefaultAge bounds how long a tab can keep a browser from being replaced.
-	DefaultAge = time.Hour
-
 	// remembered lets a caller who comes back the next day learn what became of a tab.
 	remembered = 24 * time.Hour
 	// queuedCalls is more than an agent makes at once.
@@ -39,25 +31,17 @@ const (
 	recordTimeout = 5 * time.Second
 )
 
-// Limits bound the tabs of a server. Zero values are defaults.
-type Limits struct {
-	Max       int
-	Idle, Age time.Duration
-}
-
 // Config sets a Registry up.
 type Config struct {
-	Limits
-	// Address is the URL at which other replicas reach this one, or empty.
-	Address string
+	*Places
+	Replica Replica
 	Store   *store.Store
 	Logger  *zap.Logger
 }
 
-// Registry is safe for concurrent use.
+// Registry holds one tenant's tabs. It is safe for concurrent use.
 type Registry struct {
 	config Config
-	places *limit.Semaphore
 
 	mu   sync.Mutex
 	open map[string]*Tab
@@ -81,25 +65,18 @@ type Tab struct {
 
 // New returns an empty Registry.
 func New(config Config) *Registry {
-	config.Limits = Limits{cmp.Or(config.Max, DefaultMax), cmp.Or(config.Idle, DefaultIdle), cmp.Or(config.Age, DefaultAge)}
-	config.Address = strings.TrimRight(config.Address, "/")
-	return &Registry{config: config, open: map[string]*Tab{}, places: &limit.Semaphore{
-		Capacity: int64(config.Max),
-		Busy: limit.Busy(retryAfter, "all %d tabs are open; close one, wait until one has been idle for %s, or raise SB_MAX_TABS",
-			config.Max, config.Idle),
-	}}
+	config.Replica.Address = strings.TrimRight(config.Replica.Address, "/")
+	return &Registry{config: config, open: map[string]*Tab{}}
 }
 
-// Stats is how many tabs are open, and may be.
-type Stats struct {
-	Capacity int `json:"capacity"`
-	Open     int `json:"open"`
-}
+// Stats returns those of the whole server.
+func (r *Registry) Stats() Stats { return r.config.Stats() }
 
-// Stats returns those of this moment.
-func (r *Registry) Stats() Stats {
-	open, _ := r.places.Load()
-	return Stats{Capacity: r.config.Max, Open: int(open)}
+// Len returns how many of the tenant's tabs are open.
+func (r *Registry) Len() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.open)
 }
 
 // keyOf makes another's tab as unknown as one that never was.
@@ -107,7 +84,7 @@ func keyOf(owner, id string) string { return page.Digest(owner, id) }
 
 // Open has a tab opened for an owner, and lets first use it. The tab is kept if that succeeds, or fails with action_failed.
 func (r *Registry) Open(ctx context.Context, owner string, open func() (*browse.Tab, error), first func(*Tab) error) (id string, _ error) {
-	leave, err := r.places.Acquire(ctx, 1)
+	leave, err := r.config.free.Acquire(ctx, 1)
 	if err != nil {
 		return "", err
 	}
@@ -131,7 +108,7 @@ func (r *Registry) Open(ctx context.Context, owner string, open func() (*browse.
 	if err != nil && page.CodeOf(err) != page.CodeActionFailed {
 		return "", err
 	}
-	if err := r.config.Store.PutTab(ctx, t.key, store.TabEntry{Replica: r.config.Address}, r.config.Age+remembered); err != nil {
+	if err := r.config.Store.PutTab(ctx, t.key, store.TabEntry{Replica: r.config.Replica.Address}, r.config.Age+remembered); err != nil {
 		return "", err
 	}
 	t.ending, t.end = context.WithCancelCause(context.Background())
@@ -184,10 +161,10 @@ func (r *Registry) find(ctx context.Context, owner, id string) (*Tab, error) {
 		return nil, r.explain(ending(entry.Ending))
 	case entry.Replica == "":
 		return nil, r.explain(endedUnseen)
-	case entry.Replica == r.config.Address || isForwarded(ctx):
+	case entry.Replica == r.config.Replica.Address || isForwarded(ctx):
 		return nil, r.explain(endedStopped)
 	default:
-		return nil, &Remote{address: entry.Replica, key: owner, id: id}
+		return nil, &Remote{address: entry.Replica, tenantHeader: r.config.Replica.TenantHeader, key: owner, id: id}
 	}
 }
 

@@ -18,6 +18,8 @@ type Bucket interface {
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Delete succeeds also when the key holds nothing.
 	Delete(ctx context.Context, key string) error
+	// DeleteFolder deletes every key below a folder.
+	DeleteFolder(ctx context.Context, name string) error
 	Ping(ctx context.Context) error
 }
 

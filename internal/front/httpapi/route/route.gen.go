@@ -573,6 +573,9 @@ type ServerInterface interface {
 	// SnapshotTab Store a tab's page as it stands
 	// (POST /v1/tabs/{id}/snapshot)
 	SnapshotTab(w http.ResponseWriter, r *http.Request, id ID)
+	// WhoAmI Say which tenant the caller is
+	// (GET /v1/whoami)
+	WhoAmI(w http.ResponseWriter, r *http.Request)
 }
 
 // Unimplemented server implementation that returns http.StatusNotImplemented for each endpoint.
@@ -839,6 +842,12 @@ func (_ Unimplemented) ActInTab(w http.ResponseWriter, r *http.Request, id ID) {
 // SnapshotTab Store a tab's page as it stands
 // (POST /v1/tabs/{id}/snapshot)
 func (_ Unimplemented) SnapshotTab(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// WhoAmI Say which tenant the caller is
+// (GET /v1/whoami)
+func (_ Unimplemented) WhoAmI(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2796,6 +2805,20 @@ func (siw *ServerInterfaceWrapper) SnapshotTab(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// WhoAmI operation middleware
+func (siw *ServerInterfaceWrapper) WhoAmI(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.WhoAmI(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 type UnescapedCookieParamError struct {
 	ParamName string
 	Err       error
@@ -3041,6 +3064,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/tabs/{id}/snapshot", wrapper.SnapshotTab)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/whoami", wrapper.WhoAmI)
 	})
 
 	return r

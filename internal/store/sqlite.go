@@ -1,8 +1,6 @@
 package store
 
 import (
-	"cmp"
-	"context"
 	"database/sql"
 	"errors"
 	"io/fs"
@@ -10,10 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // the "sqlite" driver
 )
 
@@ -23,13 +18,6 @@ const (
 	sqliteReaders = 8
 	// sqliteReaderCache is 256 KiB: the system caches the file anyway, and each write empties a reader's cache.
 	sqliteReaderCache = "cache_size(-256)"
-
-	// postgresConnections and a few more for locks let five replicas share Postgres's default 100.
-	postgresConnections = 16
-	// postgresConnectTimeout reports an address that swallows packets, which TCP would try for minutes.
-	postgresConnectTimeout = 10 * time.Second
-	// postgresKeepalive has the server free a vanished replica's locks in a minute, not two hours.
-	postgresKeepalive = `SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3`
 )
 
 var sqlitePragmas = []string{
@@ -37,6 +25,7 @@ var sqlitePragmas = []string{
 	"journal_mode(WAL)",
 	"journal_size_limit(16777216)", // gives back the room that one large transaction took
 	"synchronous(FULL)",
+	"fullfsync(ON)", // on macOS a plain fsync leaves the commit in the drive's cache
 	"foreign_keys(ON)",
 }
 
@@ -76,28 +65,6 @@ func createPrivate(path string) error {
 		return err
 	}
 	return file.Close()
-}
-
-func (s *Store) connectPostgres(address string) error {
-	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
-		return errors.New("SB_DATABASE_URL must start with postgres://; leave it out for SQLite")
-	}
-	config, err := pgx.ParseConfig(address)
-	if err != nil {
-		// The cause quotes the URL, and cannot be sure to hide the password in a malformed one.
-		return errors.New("SB_DATABASE_URL is malformed; check its parameters and the files that they name, " +
-			"and percent-encode any special character in the password")
-	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresConnectTimeout)
-	keepalive := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, postgresKeepalive)
-		return err
-	})
-	s.dialect = Postgres
-	s.writer, s.locker = stdlib.OpenDB(*config, keepalive), stdlib.OpenDB(*config, keepalive)
-	s.reader = s.writer
-	keepOpen(s.writer, postgresConnections)
-	return nil
 }
 
 func keepOpen(db *sql.DB, connections int) {
