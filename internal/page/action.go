@@ -73,6 +73,8 @@ type Action struct {
 	AcceptDialog bool `json:"acceptDialog,omitempty"`
 	// TimeoutMs is how long to wait for the target or the text.
 	TimeoutMs int `json:"timeoutMs,omitempty"`
+	// Look comes before the action. Only scrapes set it.
+	Look *Look `json:"-"`
 }
 
 // Target names an element by one of Ref, Role with Name, TestID and Selector.
@@ -116,6 +118,7 @@ func (a Action) shapeFault() string {
 		}
 	}
 	switch {
+	case a.OnlyLooks():
 	case a.Type == ActionWait && (hasTarget == hasText || hasText && strings.TrimSpace(*a.Text) == ""):
 		return "is a wait, which needs either target or text"
 	case a.Secret && (a.URL != "" || a.Option != ""):

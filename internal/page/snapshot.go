@@ -23,6 +23,8 @@ type Snapshot struct {
 	Actions []Action `json:"actions,omitempty"`
 	// Screenshot is a PNG, when the visit asked for one.
 	Screenshot []byte `json:"screenshot,omitempty"`
+	// Stills are what the visit's looks took, in order. They are not stored.
+	Stills []Still `json:"-"`
 }
 
 // URL is the address of the captured document.

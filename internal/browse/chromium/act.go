@@ -78,7 +78,7 @@ func (s *session) act(ctx context.Context, actions []page.Action, limit time.Dur
 	for i, action := range actions {
 		a := &actor{session: s, Action: action}
 		err := s.during(limited, a.run)
-		if err == nil || a.touched {
+		if (err == nil || a.touched) && !action.OnlyLooks() {
 			s.past.actions = append(s.past.actions, a.Action)
 		}
 		if err == nil {
@@ -111,6 +111,11 @@ func (a *actor) run(ctx context.Context) error {
 	go a.watch(ctx)
 	if err := a.resume(ctx); err != nil {
 		return err
+	}
+	if a.Look != nil {
+		if err := a.look(ctx); err != nil || a.OnlyLooks() {
+			return err
+		}
 	}
 	if a.Type == page.ActionBack && left != nil && a.navigation().shown.exists() {
 		return nil // The page was never left.

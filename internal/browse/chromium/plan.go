@@ -36,6 +36,8 @@ type plan struct {
 	crawler      string
 	ocrLanguages string
 	actions      []page.Action
+	// camera is set while a look takes a screenshot.
+	camera *page.Camera
 	// staysOpen is set for a Tab.
 	staysOpen bool
 }

@@ -41,6 +41,7 @@ type session struct {
 	expired, halted bool
 	scrolled        bool
 	past            history
+	stills          []page.Still
 
 	// news has a value when an event has come since a wait last looked.
 	news chan struct{}

@@ -64,7 +64,7 @@ func (s *session) capture(ctx context.Context, found *notes, live bool) (*page.S
 	}
 	snapshot.Network.Requests = s.requests(ctx, found)
 	snapshot.Diagnostics = append(wall.Detect(snapshot), s.diagnostics(found)...)
-	snapshot.Actions = s.past.record(redactor)
+	snapshot.Actions, snapshot.Stills = s.past.record(redactor), s.stills
 	redactor.snapshot(snapshot)
 	return snapshot, nil
 }
@@ -104,8 +104,11 @@ func (s *session) diagnostics(found *notes) page.Diagnostics {
 	return all
 }
 
-// screenshot returns a PNG of the whole page, as wide as the viewport.
+// screenshot returns a PNG of the whole page, as wide as the viewport, unless a look's camera says otherwise.
 func (s *session) screenshot(ctx context.Context, found *notes) ([]byte, error) {
+	if camera := s.plan.camera; camera != nil && camera.WindowOnly {
+		return s.photograph(ctx, nil)
+	}
 	layout, err := cdp.Call(ctx, s.tab, cdppage.GetLayoutMetrics, cdp.Empty{})
 	if err != nil {
 		return nil, err
@@ -115,8 +118,5 @@ func (s *session) screenshot(ctx context.Context, found *notes) ([]byte, error) 
 		found.add("screenshot_truncated", "the page is %.0f pixels tall, and the screenshot shows the first %d", height, maxScreenshotHeight)
 		height = maxScreenshotHeight
 	}
-	shot, err := cdp.Call(ctx, s.tab, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{
-		Clip: &cdppage.Viewport{Width: float64(s.plan.viewport.Width), Height: height, Scale: 1}, CaptureBeyondViewport: new(true),
-	})
-	return shot.Data, err
+	return s.photograph(ctx, &cdppage.Viewport{Width: float64(s.plan.viewport.Width), Height: height, Scale: 1})
 }

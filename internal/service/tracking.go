@@ -1,0 +1,60 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
+)
+
+// Tracking compares a scrape with the last one that was tracked under the same
+// address and tag, so that no other reader of the page uses up a change.
+type Tracking struct {
+	Tag string
+	// Before is when the job began, which may read a page twice. It is zero for a single scrape.
+	Before time.Time
+}
+
+// Change is what a page said when it was last tracked.
+type Change struct {
+	// PreviousID is empty for a page that was not scraped before.
+	PreviousID string
+	PreviousAt time.Time
+	// PreviousMarkdown is written by today's options and models, so that only the page can differ.
+	PreviousMarkdown string
+	// IsGone is set if the site now says that there is no such page.
+	IsGone bool
+}
+
+// keyOf is the reuse key of a tracked snapshot. No visit has it, and a page that did not arrive has none.
+func (t Tracking) keyOf(snapshot *page.Snapshot) string {
+	if reuseKeyOf(snapshot, page.Visit{URL: snapshot.Page.URI}, "") == "" {
+		return ""
+	}
+	return t.series(snapshot)
+}
+
+func (t Tracking) series(snapshot *page.Snapshot) string {
+	return page.Digest("tracking", t.Tag, page.NormalizeURL(snapshot.Page.URI))
+}
+
+func (s *Service) track(ctx context.Context, scraped Scraped, options ScrapeOptions) (*Change, error) {
+	snapshot, tracking := scraped.Snapshot, options.Tracking
+	before := cmp.Or(tracking.Before, snapshot.Page.FetchedAt)
+	previous, found, err := s.store.LatestUnder(ctx, tracking.series(snapshot), before)
+	if err == nil && !found && tracking.Tag == "" && len(snapshot.Actions) == 0 {
+		previous, found, err = s.store.Before(ctx, store.Capture{PageID: snapshot.PageID, FetchedAt: before})
+	}
+	if err != nil || !found {
+		return &Change{}, err
+	}
+	earlier, err := s.scrapeStored(ctx, previous, ScrapeOptions{Scope: options.Scope, Include: options.Include, Exclude: options.Exclude, Markdown: true})
+	status := snapshot.Page.Status
+	return &Change{
+		PreviousID: previous.SnapshotID, PreviousAt: previous.FetchedAt, PreviousMarkdown: earlier.Markdown,
+		IsGone: status == http.StatusNotFound || status == http.StatusGone,
+	}, err
+}
