@@ -6,9 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/minio/minio-go/v7"
@@ -31,19 +33,8 @@ func openS3(ctx context.Context, address *url.URL) (Bucket, error) {
 			return nil, fmt.Errorf("SB_BLOB_URL takes the parameters endpoint and region, not %q", name)
 		}
 	}
-	custom := cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
-	host, insecure := strings.CutPrefix(cmp.Or(custom, "s3.amazonaws.com"), "http://")
-	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	if custom == "" {
-		// A machine's role is good for AWS alone, so no other endpoint makes us ask for it.
-		providers = append(providers, &credentials.IAM{})
-	}
-	client, err := minio.New(strings.Trim(strings.TrimPrefix(host, "https://"), "/"), &minio.Options{
-		Creds:      credentials.NewChainCredentials(providers),
-		Secure:     !insecure,
-		Region:     cmp.Or(query.Get("region"), os.Getenv("AWS_REGION")),
-		MaxRetries: s3Attempts,
-	})
+	endpoint := cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "s3.amazonaws.com")
+	client, err := newS3Client(endpoint, cmp.Or(query.Get("region"), os.Getenv("AWS_REGION")))
 	if err != nil {
 		return nil, fmt.Errorf("SB_BLOB_URL has a bad endpoint: %w", err)
 	}
@@ -56,9 +47,57 @@ func openS3(ctx context.Context, address *url.URL) (Bucket, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open S3 bucket %q: %w", bucket.bucket, err)
+		return nil, fmt.Errorf("open S3 bucket %q: %w%s", bucket.bucket, err, adviceOn(client, err))
 	}
 	return bucket, nil
+}
+
+// adviceOn names the likely cause of a refusal, since the client goes on unsigned when it finds no credentials.
+func adviceOn(client *minio.Client, err error) string {
+	if minio.ToErrorResponse(err).StatusCode == http.StatusForbidden {
+		if found, _ := client.GetCreds(); found.AccessKeyID == "" {
+			return " (no credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or, on AWS, give the machine or the pod a role)"
+		}
+	}
+	return ""
+}
+
+func newS3Client(endpoint, region string) (*minio.Client, error) {
+	host, insecure := strings.CutPrefix(endpoint, "http://")
+	host = strings.Trim(strings.TrimPrefix(host, "https://"), "/")
+	transport, err := minio.DefaultTransport(!insecure)
+	if err != nil {
+		return nil, err
+	}
+	transport.Proxy = proxyForHTTPS
+	client, err := minio.New(host, &minio.Options{
+		Creds: credentials.NewChainCredentials(providersFor(host)), Secure: !insecure, Region: region, MaxRetries: s3Attempts, Transport: transport,
+	})
+	if err != nil {
+		return nil, err
+	}
+	client.SetS3EnableDualstack(strings.Contains(host, ".dualstack.")) // A private endpoint's DNS covers only the plain names.
+	return client, nil
+}
+
+// proxyForHTTPS keeps plain HTTP from a proxy, which would read the artifacts, or a role's keys.
+func proxyForHTTPS(request *http.Request) (*url.URL, error) {
+	if request.URL.Scheme != "https" {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(request)
+}
+
+// awsHost also takes AWS's private, FIPS and Chinese endpoints.
+var awsHost = regexp.MustCompile(`(?i)(^|\.)s3([.-].+)?\.amazonaws\.com(\.cn)?(:\d+)?$`)
+
+func providersFor(host string) []credentials.Provider {
+	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
+	if awsHost.MatchString(host) {
+		// A machine's role is good for AWS alone, so no other endpoint makes us ask for it.
+		providers = append(providers, &credentials.IAM{})
+	}
+	return providers
 }
 
 func (s s3) Put(ctx context.Context, key string, data []byte) error {
