@@ -180,6 +180,36 @@ func TestReplies_AreBounded(t *testing.T) {
 	assert.Equal(t, "verified (exact), occurrences: 70", facts["quote 30"])
 }
 
+func TestReplies_AreBoundedInBytes(t *testing.T) {
+	paragraph := strings.Repeat("潮水涨了又退，渡轮准时开往对岸。", 50)
+	a, url := connect(t, start(t), "ann"), serve(t, "<!doctype html><meta charset=utf-8><main>"+strings.Repeat("<p>"+paragraph, 60))
+
+	found := 0
+	for next := (args{"url": url, "render": "never"}); next["cursor"] != ""; {
+		facts, part := a.call("read", next)
+		assert.Less(t, len(part), 61_000)
+		found, next = found+strings.Count(part, paragraph), args{"cursor": facts["nextCursor"]}
+	}
+	assert.Equal(t, 60, found)
+
+	facts, fenced := a.call("check_quotes", args{"url": url, "quotes": slices.Repeat([]string{paragraph}, 30)})
+	assert.LessOrEqual(t, len(fenced), 80_000+len("…"))
+	assert.True(t, utf8.ValidString(fenced))
+	assert.Contains(t, facts, "cut")
+}
+
+func TestSchemas_HaveNoListOfTypes(t *testing.T) {
+	a := connect(t, start(t), "ann")
+	listed, err := a.session.ListTools(t.Context(), nil)
+	require.NoError(t, err)
+	schemas, err := json.Marshal(listed.Tools)
+	require.NoError(t, err)
+	assert.Contains(t, string(schemas), `"type":"array"`)
+	assert.NotContains(t, string(schemas), `"type":[`)
+
+	a.call("read", args{"url": serve(t, article), "render": "never", "include": nil})
+}
+
 func TestHandler_WithoutKeysRefusesForeignHosts(t *testing.T) {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, apptest.Start(t).URL+"/mcp", strings.NewReader("{}"))
 	require.NoError(t, err)

@@ -37,7 +37,7 @@ type readArgs struct {
 	TabID      string      `json:"tabId,omitempty" jsonschema:"In place of url: a tab, whose page is kept as it stands."`
 	Cursor     string      `json:"cursor,omitempty" jsonschema:"In place of url: the nextCursor of the previous part."`
 	Query      string      `json:"query,omitempty" jsonschema:"A question or keywords, in the page's language."`
-	MaxChars   count       `json:"maxChars,omitempty" jsonschema:"The most characters of Markdown. Default 40000, at most 60000."`
+	MaxChars   count       `json:"maxChars,omitempty" jsonschema:"The most characters of Markdown. Default 40000; never over 60000 bytes."`
 	MaxAgeMs   count       `json:"maxAgeMs,omitempty" jsonschema:"Reuse a snapshot of the url that is at most this old."`
 	Render     page.Render `json:"render,omitempty" jsonschema:"Default always. never skips the browser: faster, but runs no scripts."`
 	DropLinks  bool        `json:"dropLinks,omitempty" jsonschema:"Keep only the text of links, to save tokens."`
@@ -64,10 +64,10 @@ func (t tools) read(ctx context.Context, args readArgs, r *reply) error {
 		}
 		args.SnapshotID = taken.Snapshot.ID
 	}
-	part, err := t.service.Read(ctx, service.ReadRequest{
+	part, err := t.readWithinBudget(ctx, service.ReadRequest{
 		Visit: visit, SnapshotID: args.SnapshotID, Cursor: args.Cursor, MaxAgeMs: int64(args.MaxAgeMs), Render: args.Render,
 		ReadOptions: service.ReadOptions{
-			MaxChars: min(int(args.MaxChars), maxPartChars), Query: args.Query,
+			MaxChars: min(int(args.MaxChars), maxPartBytes), Query: args.Query,
 			DropLinks: args.DropLinks, DropImages: args.DropImages, ListLinks: args.ListLinks,
 			Scope: string(args.Scope), Include: args.Include, Exclude: args.Exclude,
 		},
@@ -97,6 +97,22 @@ func (t tools) read(ctx context.Context, args readArgs, r *reply) error {
 		r.link(link.URL + " " + link.Text)
 	}
 	return nil
+}
+
+// readWithinBudget writes a part again, shorter, if its characters took too many bytes.
+func (t tools) readWithinBudget(ctx context.Context, request service.ReadRequest) (service.ReadReply, error) {
+	part, err := t.service.Read(ctx, request)
+	if err != nil || len(part.Markdown) <= maxPartBytes {
+		return part, err
+	}
+	again := service.ReadRequest{Cursor: request.Cursor, ReadOptions: request.ReadOptions}
+	if again.Cursor == "" {
+		again.SnapshotID = part.SnapshotID
+	}
+	again.MaxChars = charsWithin(part.Markdown, maxPartBytes)
+	shorter, err := t.service.Read(ctx, again)
+	shorter.Diagnostics.Merge(part.Diagnostics)
+	return shorter, err
 }
 
 // listItems writes a line for each of the first items. Long values are cut, since the Markdown has them whole.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -11,11 +12,11 @@ import (
 )
 
 const (
-	// maxPageChars bounds the page text in a reply. It is about 20,000 tokens of
-	// English, and common clients refuse a reply of over 25,000.
-	maxPageChars = 80_000
-	// maxPartChars is one part of a long text. It leaves room for the title and the diagnostics.
-	maxPartChars = 60_000
+	// maxPageBytes bounds the page text in a reply, since common clients refuse one of over 25,000 tokens.
+	// A token is about four bytes of English and three or more of Chinese, so characters would not tell.
+	maxPageBytes = 80_000
+	// maxPartBytes is one part of a long text. It leaves room for the title and the diagnostics.
+	maxPartBytes = 60_000
 	// maxFieldChars bounds a title, a passage or a diagnostic.
 	maxFieldChars = 2000
 	// fenceDigits make the end of a fence impossible for a page to predict.
@@ -87,9 +88,9 @@ func (r *reply) gap() {
 // result closes the fence with a digest of what is inside it, which that text cannot contain.
 func (r *reply) result() *mcp.CallToolResult {
 	untrusted := r.untrusted.String()
-	if clipped := clip(untrusted, maxPageChars); clipped != untrusted {
-		r.fact("cut", fmt.Sprintf("at %d characters; ask for less", maxPageChars))
-		untrusted = clipped
+	if len(untrusted) > maxPageBytes {
+		r.fact("cut", fmt.Sprintf("at %d bytes; ask for less", maxPageBytes))
+		untrusted = clip(untrusted, charsWithin(untrusted, maxPageBytes))
 	}
 	text := r.facts.String()
 	if untrusted != "" {
@@ -107,4 +108,15 @@ func clip(text string, limit int) string {
 		}
 	}
 	return text
+}
+
+// charsWithin counts the characters at the start of a text that fit in so many bytes.
+func charsWithin(text string, size int) (chars int) {
+	for i, char := range text {
+		if i+utf8.RuneLen(char) > size {
+			break
+		}
+		chars++
+	}
+	return chars
 }

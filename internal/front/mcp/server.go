@@ -30,7 +30,7 @@ func NewServer(svc *service.Service, version string, log *zap.Logger) *mcp.Serve
 		// The tools never change, so no client need hold a stream open to hear of it.
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
-	server.AddReceivingMiddleware(withholdArguments)
+	server.AddReceivingMiddleware(withholdArguments, listPlainTypes)
 	t := tools{server, svc, log}
 	add(t, readTool, t.read)
 	add(t, actTool, t.act)

@@ -40,7 +40,7 @@ func (t tools) readSurface(ctx context.Context, args readSurfaceArgs, r *reply) 
 	if start >= len(text) {
 		return page.Errorf(page.CodeInvalidRequest, "offset is past the Surface's %d characters; start again without one", len(text))
 	}
-	end := min(start+maxPartChars, len(text))
+	end := start + charsWithin(string(text[start:]), maxPartBytes)
 	if end < len(text) {
 		r.fact("nextOffset", end)
 	}
