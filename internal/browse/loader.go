@@ -61,6 +61,13 @@ func (l *Loader) With(politeness Politeness) *Loader {
 	return &Loader{config: l.config, hosts: l.hosts, politeness: politeness}
 }
 
+// Series returns a Loader that shares l's limits, and whose pages share a few tabs until end is called.
+func (l *Loader) Series() (_ *Loader, end func()) {
+	other := *l
+	other.config.Browser, end = l.config.Browser.Series()
+	return &other, end
+}
+
 // Load returns a page. Under page.RenderAuto it tries plain HTTP first, and asks
 // the browser if that LooksUnrendered. The site's status is data, not an error.
 func (l *Loader) Load(ctx context.Context, visit page.Visit, render page.Render) (Page, error) {

@@ -167,7 +167,7 @@ func (v *visit) load(ctx context.Context, request page.Visit, render page.Render
 	politeness := v.politeness(v.address)
 	guard := politeness.Wrap
 	politeness.Wrap = func(next http.RoundTripper) http.RoundTripper { return guard(formatGuard{v, next}) }
-	snapshot, err := v.manager.loader.With(politeness).Capture(ctx, request, render)
+	snapshot, err := v.loader.With(politeness).Capture(ctx, request, render)
 	if err != nil {
 		return nil, err
 	}

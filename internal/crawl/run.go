@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/page"
 )
 
@@ -25,6 +26,9 @@ type run struct {
 	// ended is done when the crawl has, which stops the work in hand.
 	ended context.Context
 	end   context.CancelFunc
+
+	// loader has tabs of its own, which it closes when the crawl ends.
+	loader *browse.Loader
 
 	batcher batcher
 	seen    seenSet
@@ -53,6 +57,9 @@ func (m *Manager) runOf(ctx context.Context, id string) (*run, error) {
 		probes: semaphore.NewWeighted(maxProbes), reader: m.readerVersion(),
 	}
 	r.ended, r.end = context.WithCancel(context.Background())
+	var closeTabs func()
+	r.loader, closeTabs = m.loader.Series()
+	context.AfterFunc(r.ended, closeTabs)
 	existing, _ := m.runs.LoadOrStore(id, r)
 	return existing.(*run), nil
 }

@@ -3,15 +3,12 @@ package chromium
 import (
 	"cmp"
 	"encoding/base64"
-	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
 	"semantic-browser/internal/page"
@@ -65,23 +62,12 @@ func (c *credentials) addCookie(cookie page.Cookie) {
 	c.secrets = append(c.secrets, cookie.Value)
 }
 
-// headersFor returns a request's headers with the caller's among them, or nil to leave it as it is.
-func (c *credentials) headersFor(request *network.Request) []*fetch.HeaderEntry {
-	if len(c.header) == 0 || !c.areFor(request.URL) {
+// headerFor returns the caller's headers if they are for an address.
+func (c *credentials) headerFor(address string) http.Header {
+	if len(c.header) == 0 || !c.areFor(address) {
 		return nil
 	}
-	merged := http.Header{}
-	for name, value := range request.Headers {
-		if text, ok := value.(string); ok {
-			merged.Set(name, text)
-		}
-	}
-	maps.Copy(merged, c.header)
-	entries := make([]*fetch.HeaderEntry, 0, len(merged))
-	for _, name := range slices.Sorted(maps.Keys(merged)) {
-		entries = append(entries, &fetch.HeaderEntry{Name: name, Value: merged.Get(name)})
-	}
-	return entries
+	return c.header
 }
 
 var origin = regexp.MustCompile(`^https?://[^/]+`)

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/serviceworker"
 )
 
 // handle takes each of the tab's events in order. What sends a command runs on its own.
@@ -54,6 +55,11 @@ func (s *session) handle(ctx context.Context, event any) {
 		s.traffic.release(event.RequestID)
 	case *fetch.EventRequestPaused:
 		go s.intercept(ctx, event)
+	case *serviceworker.EventWorkerRegistrationUpdated:
+		if len(event.Registrations) > 0 {
+			s.hadWorker = true
+			post(ctx, s.tab.bypassWorkers())
+		}
 
 	case *cdppage.EventFrameNavigated:
 		s.traffic.leaveDocument(event.Frame)

@@ -21,9 +21,7 @@ func (s *session) halt(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	// A page in an endless script answers neither until it is terminated.
-	post(ctx,
-		command(s.tab, cdppage.StopLoading, cdp.Empty{}),
-		command(s.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	post(ctx, command(s.tab, cdppage.StopLoading, cdp.Empty{}), s.tab.allowScripts(false))
 	for ctx.Err() == nil {
 		if s.answers(ctx, 4*askInterval) {
 			return nil
@@ -35,6 +33,10 @@ func (s *session) halt(ctx context.Context) error {
 		stop()
 	}
 	return ctx.Err()
+}
+
+func (t *tab) allowScripts(allowed bool) step {
+	return command(t, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !allowed})
 }
 
 // answers reports whether the page runs a script of ours in time.

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -29,6 +30,9 @@ const streamChunk = 1 << 20
 // textless resources are loaded only for a screenshot.
 var textless = []network.ResourceType{network.ResourceTypeImage, network.ResourceTypeFont, network.ResourceTypeMedia}
 
+// revalidated resources are content, which a shared tab takes from its cache only if the site says that it stands.
+var revalidated = []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch}
+
 // placeholder stands for every picture. A failed one would run the page's error
 // handlers, and shrink its box so that a caption in it would seem clipped.
 var placeholder = sync.OnceValue(func() []byte {
@@ -43,12 +47,43 @@ func (s *session) interceptions() []*fetch.RequestPattern {
 	if len(s.plan.credentials.header) > 0 {
 		return append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
+	var kinds []network.ResourceType
 	if !s.plan.screenshot {
-		for _, kind := range textless {
-			patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
-		}
+		kinds = append(kinds, textless...)
+	}
+	if s.plan.sharesTab() {
+		kinds = append(kinds, revalidated...)
+	}
+	for _, kind := range kinds {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
 	}
 	return patterns
+}
+
+// headersFor returns a request's headers with ours and the caller's among them, or nil to leave it as it is.
+func (s *session) headersFor(paused *fetch.EventRequestPaused) []*fetch.HeaderEntry {
+	merged, callers := headerOf(paused.Request.Headers), s.plan.credentials.headerFor(paused.Request.URL)
+	if s.plan.sharesTab() && slices.Contains(revalidated, paused.ResourceType) && merged.Get("Cache-Control") == "" {
+		merged.Set("Cache-Control", "max-age=0")
+	} else if callers == nil {
+		return nil
+	}
+	maps.Copy(merged, callers)
+	entries := make([]*fetch.HeaderEntry, 0, len(merged))
+	for _, name := range slices.Sorted(maps.Keys(merged)) {
+		entries = append(entries, &fetch.HeaderEntry{Name: name, Value: merged.Get(name)})
+	}
+	return entries
+}
+
+func headerOf(headers network.Headers) http.Header {
+	header := http.Header{}
+	for name, value := range headers {
+		if text, ok := value.(string); ok {
+			header.Set(name, text)
+		}
+	}
+	return header
 }
 
 func (s *session) intercept(ctx context.Context, paused *fetch.EventRequestPaused) {
@@ -85,7 +120,7 @@ func (s *session) fulfil(paused *fetch.EventRequestPaused, status int64, headers
 func (s *session) routeRequest(paused *fetch.EventRequestPaused) step {
 	address := paused.Request.URL
 	if s.plan.screenshot || !slices.Contains(textless, paused.ResourceType) || s.guard.IsLocal(address) || s.guard.Refuses(address) {
-		return s.pass(paused, s.plan.credentials.headersFor(paused.Request))
+		return s.pass(paused, s.headersFor(paused))
 	}
 	s.mu.Lock()
 	s.traffic.skip(paused.NetworkID)
@@ -95,6 +130,7 @@ func (s *session) routeRequest(paused *fetch.EventRequestPaused) step {
 	}
 	return s.fulfil(paused, http.StatusOK, []*fetch.HeaderEntry{
 		{Name: "Content-Type", Value: "image/png"}, {Name: "Access-Control-Allow-Origin", Value: "*"},
+		{Name: "Cache-Control", Value: "no-store"}, // Or the next page would list the picture as loaded.
 	}, placeholder())
 }
 

@@ -40,6 +40,7 @@ type plan struct {
 	camera *page.Camera
 	// staysOpen is set for a Tab.
 	staysOpen bool
+	lineage   lineage
 }
 
 func newPlan(visit page.Visit) (*plan, error) {
@@ -64,6 +65,8 @@ func newPlan(visit page.Visit) (*plan, error) {
 }
 
 func (p *plan) acts() bool { return p.staysOpen || len(p.actions) > 0 }
+
+func (p *plan) sharesTab() bool { return p.lineage.series != nil }
 
 // needsFrames reports whether the tab must draw from the start. Only the settled wait asks the page.
 func (p *plan) needsFrames() bool {

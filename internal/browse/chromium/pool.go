@@ -1,5 +1,5 @@
-// Package chromium renders pages in a pool of Chromium tabs. Each page gets a
-// browser context and an egress proxy of its own, so nothing passes between callers.
+// Package chromium renders pages in a pool of Chromium tabs. Each page, or series of pages,
+// gets a browser context and an egress proxy of its own, so nothing passes between callers.
 package chromium
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -62,6 +63,8 @@ type Pool struct {
 	tabs       *limit.Semaphore
 	supervisor *supervisor
 	metrics    *metrics
+	// series is nil unless visits share tabs.
+	series *series
 }
 
 // New returns a Pool. The browser starts when it is first needed.
@@ -135,13 +138,14 @@ func (p *Pool) Inspect(ctx context.Context, visit page.Visit) (contract.Page, er
 	return run(ctx, p, visit, (*session).inspect)
 }
 
-// run loads a page in a tab of its own, and returns what read makes of it.
+// run loads a page in a blank tab, and returns what read makes of it.
 func run[T any](ctx context.Context, p *Pool, visit page.Visit, read func(*session, context.Context) (T, error)) (result T, err error) {
 	defer func() { p.metrics.countPage(err) }()
 	plan, err := newPlan(visit)
 	if err != nil {
 		return result, err
 	}
+	plan.lineage = p.series.lineageOf(plan)
 	lap := p.metrics.stopwatch()
 	release, err := p.tabs.Acquire(ctx, 1)
 	if err != nil {
@@ -154,18 +158,28 @@ func run[T any](ctx context.Context, p *Pool, visit page.Visit, read func(*sessi
 	if err != nil {
 		return result, err
 	}
-	defer p.supervisor.release(session.tab)
+	defer func() {
+		if plan.sharesTab() && err == nil {
+			p.supervisor.keep(session.tab, plan.lineage, session.wipe)
+		} else {
+			p.supervisor.release(session.tab)
+		}
+	}()
 	lap(stageTab)
 
 	session.lap = lap
 	return drive(ctx, session, read)
 }
 
-// open tries a second tab when the first is dead, as a spare is after a crash that nobody saw.
+// open tries another tab when a kept one could not be wiped, or a spare is dead after a crash that nobody saw.
 func (p *Pool) open(ctx context.Context, plan *plan) (*session, error) {
 	var failure error
-	for range maxSpares + 1 {
-		tab, err := p.supervisor.acquire(ctx)
+	attempts := make([]lineage, maxSpares+1)
+	if plan.sharesTab() {
+		attempts = slices.Insert(attempts, 0, plan.lineage)
+	}
+	for _, of := range attempts {
+		tab, err := p.supervisor.acquire(ctx, of)
 		if err == nil {
 			session := newSession(tab, p.guard, plan)
 			if err = session.prepare(ctx); err == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/serviceworker"
 
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/page"
@@ -57,6 +58,8 @@ type session struct {
 	acting bool
 	// hadWindow is set when the page has asked for a new window.
 	hadWindow bool
+	// hadWorker is set when a page in a shared tab has registered a service worker.
+	hadWorker bool
 	// running is nil between actions, and saving between downloads.
 	running *expectation
 	saving  *browser.EventDownloadWillBegin
@@ -73,21 +76,12 @@ func (s *session) prepare(caller context.Context) error {
 	defer context.AfterFunc(caller, cancel)()
 
 	s.tab.proxy.Reset(s.guard)
-	steps := []step{
-		command(s.tab, fetch.Enable, fetch.EnableParams{Patterns: s.interceptions()}),
-		ping(s.tab), // A renderer that has just died would otherwise fail this visit.
+	steps := []step{ping(s.tab)} // A renderer that has just died would otherwise fail this visit.
+	if s.tab.pages == 0 {
+		steps = append(steps, s.setup()...)
 	}
 	if s.plan.needsFrames() {
 		steps = append(steps, s.tab.show)
-	}
-	if s.plan.viewport != defaultViewport {
-		steps = append(steps, viewportCommand(s.tab, s.plan.viewport))
-	}
-	if s.plan.locale != "" {
-		steps = append(steps, command(s.tab, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.plan.locale}))
-	}
-	if s.plan.locale != "" || s.plan.crawler != "" {
-		steps = append(steps, s.userAgentCommand())
 	}
 	if err := together(ctx, steps...); err != nil {
 		return err
@@ -99,6 +93,27 @@ func (s *session) prepare(caller context.Context) error {
 		return err
 	}
 	return s.checkActions(ctx, s.plan.actions)
+}
+
+// setup lists the steps that a tab keeps the effect of.
+func (s *session) setup() []step {
+	steps := []step{command(s.tab, fetch.Enable, fetch.EnableParams{Patterns: s.interceptions()})}
+	if s.plan.sharesTab() {
+		// The bypass would turn the renderer's cache off too, so it waits until there is a worker.
+		steps = append(steps, command(s.tab, serviceworker.Enable, cdp.Empty{}))
+	} else {
+		steps = append(steps, s.tab.bypassWorkers())
+	}
+	if s.plan.viewport != defaultViewport {
+		steps = append(steps, viewportCommand(s.tab, s.plan.viewport))
+	}
+	if s.plan.locale != "" {
+		steps = append(steps, command(s.tab, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.plan.locale}))
+	}
+	if s.plan.locale != "" || s.plan.crawler != "" {
+		steps = append(steps, s.userAgentCommand())
+	}
+	return steps
 }
 
 func (s *session) userAgentCommand() step {

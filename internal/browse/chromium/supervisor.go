@@ -36,14 +36,16 @@ type supervisor struct {
 	current *instance
 }
 
-// instance is one browser in service. The supervisor's lock guards its counts and spares.
+// instance is one browser in service. The supervisor's lock guards its counts and tabs.
 type instance struct {
 	// launched is closed once process or err is set.
 	launched chan struct{}
 	process  *launcher.Process
 	err      error
 
-	spares        []*opening
+	spares []*opening
+	// kept tabs count as in use.
+	kept          []*keptTab
 	served, inUse int
 }
 
@@ -54,25 +56,34 @@ type opening struct {
 	err  error
 }
 
+// await returns the tab once nothing works on it, or nil if there is none to close.
+func (o *opening) await() *tab {
+	<-o.done
+	return o.tab
+}
+
 func newSupervisor(config Config, metrics *metrics) *supervisor {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &supervisor{config: config, metrics: metrics, ctx: ctx, cancel: cancel}
 }
 
-// acquire returns a fresh tab, which the caller must release.
-func (s *supervisor) acquire(ctx context.Context) (*tab, error) {
+// acquire returns a blank tab, which the caller must release or keep. It is a new one, unless the lineage has kept one.
+func (s *supervisor) acquire(ctx context.Context, of lineage) (*tab, error) {
 	s.mu.Lock()
 	browser, err := s.serving()
 	if err != nil {
 		s.mu.Unlock()
 		return nil, err
 	}
-	s.stock(browser, 1)
-	next := browser.spares[0]
-	browser.spares = browser.spares[1:]
-	browser.inUse++
+	next := browser.takeKept(of)
+	if next == nil {
+		s.stock(browser, 1)
+		next, browser.spares = browser.spares[0], browser.spares[1:]
+		browser.inUse++
+	}
 	if browser.served++; browser.served >= s.config.RecycleAfter {
 		s.current = nil
+		s.dropKept(browser, func(*keptTab) bool { return true })
 	}
 	s.mu.Unlock()
 
@@ -86,16 +97,20 @@ func (s *supervisor) acquire(ctx context.Context) (*tab, error) {
 		err = ctx.Err()
 	}
 	// Abandoning a tab half made would leak it, so it is finished and then closed.
-	s.dispose(browser, func() *tab { <-next.done; return next.tab })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dispose(browser, next.await)
 	return nil, err
 }
 
-func (s *supervisor) release(used *tab) { s.dispose(used.browser, func() *tab { return used }) }
-
-// dispose closes a tab off the caller's time, and readies another.
-func (s *supervisor) dispose(browser *instance, used func() *tab) {
+func (s *supervisor) release(used *tab) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.dispose(used.browser, func() *tab { return used })
+}
+
+// dispose closes a tab off the caller's time, and readies another. The caller holds the lock.
+func (s *supervisor) dispose(browser *instance, used func() *tab) {
 	s.start(func() {
 		tab := used()
 		if tab != nil {

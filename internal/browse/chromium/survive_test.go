@@ -4,7 +4,9 @@ package chromium_test
 
 import (
 	"context"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,6 +103,15 @@ func (v *victim) requireWorking(t *testing.T) {
 	require.Equal(t, "Fine", captureIn(t, v.Pool, page.Visit{URL: v.site}).Text)
 }
 
+// requireOneProfile waits until the browsers that were replaced are gone.
+func (v *victim) requireOneProfile() {
+	v.t.Helper()
+	require.Eventually(v.t, func() bool {
+		profiles, _ := filepath.Glob(filepath.Join(v.dir, "sb-profile-*"))
+		return len(profiles) == 1
+	}, eventually, often)
+}
+
 func (v *victim) requireNothingLeft() {
 	v.t.Helper()
 	require.NoError(v.t, v.Close())
@@ -173,11 +184,57 @@ sb_browser_launches_total 3
 sb_browser_crashes_total 0
 `), "sb_browser_launches_total", "sb_browser_crashes_total"))
 	assert.Equal(t, 4, testutil.CollectAndCount(v.metrics, "sb_browser_stage_seconds"))
-	assert.Eventually(t, func() bool {
-		profiles, _ := filepath.Glob(filepath.Join(v.dir, "sb-profile-*"))
-		return len(profiles) == 1
-	}, eventually, often)
+	v.requireOneProfile()
 	v.requireNothingLeft()
+}
+
+func TestSeries_SurvivesAndEnds(t *testing.T) {
+	v := newVictim(t, chromium.Config{Size: 2, RecycleAfter: 6})
+	tab := serve(t, withTag(routes{})) + "/tab"
+	series, end := v.Series()
+	last := textIn(t, series, tab)
+	for _, word := range []string{"--type=renderer", "--user-data-dir"} {
+		require.Equal(t, last, textIn(t, series, tab))
+		v.kill(word)
+		next := textIn(t, series, tab)
+		require.NotEqual(t, last, next, word)
+		last = next
+	}
+	assert.Eventually(t, func() bool { return textIn(t, series, tab) != last }, eventually, often, "the browser is recycled")
+	v.requireOneProfile()
+
+	end()
+	assert.NotEqual(t, textIn(t, series, tab), textIn(t, series, tab))
+	v.requireNothingLeft()
+}
+
+func TestSeries_ClosesItsTabs(t *testing.T) {
+	for name, ends := range map[string]bool{"WhenItEnds": true, "WhenItRests": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			// The tab's connection lives as long as the tab.
+			closed := make(chan struct{})
+			site := httptest.NewUnstartedServer(html("Page"))
+			noteClosed := sync.OnceFunc(func() { close(closed) })
+			site.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+				if state == http.StateClosed {
+					noteClosed()
+				}
+			}
+			site.Start()
+			defer site.Close()
+			series, end := shared.Series()
+			defer end()
+			if textIn(t, series, site.URL); ends {
+				end()
+			}
+			select {
+			case <-closed:
+			case <-time.After(eventually):
+				t.Error("the tab is still open")
+			}
+		})
+	}
 }
 
 func TestPool_RefusesPastItsQueue(t *testing.T) {

@@ -26,7 +26,7 @@ var (
 	errTabClosed  = errors.New("the tab is closed")
 )
 
-// tab is a blank page in a browser context of its own. It serves one visit, or one Tab.
+// tab is a blank page in a browser context of its own. It serves one visit, one Tab, or one series.
 type tab struct {
 	cdp.Session
 	browser   *instance
@@ -34,6 +34,8 @@ type tab struct {
 	mainFrame cdp.FrameID
 	shown     bool
 	proxy     *egress.Proxy
+	// pages counts the visits that it has been kept after.
+	pages int
 	// alive ends when the renderer or the browser dies, or the tab is closed.
 	alive  context.Context
 	end    context.CancelCauseFunc
@@ -103,14 +105,17 @@ func (t *tab) configure(ctx context.Context) error {
 		command(t, network.Enable, network.EnableParams{
 			MaxResourceBufferSize: new(int64(maxBufferedBody)), MaxTotalBufferSize: new(int64(4 * maxBufferedBody)), MaxPostDataSize: new(int64(1)),
 		}),
-		// What a service worker fetches would be neither listed nor given the caller's headers.
-		command(t, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 		command(t, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: probeScript}),
 		command(t.browser.process.Session(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 			Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.contextID,
 		}),
 		viewportCommand(t, defaultViewport),
 	)
+}
+
+// bypassWorkers keeps requests from service workers, where they would be neither listed nor given the caller's headers.
+func (t *tab) bypassWorkers() step {
+	return command(t, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 }
 
 func (t *tab) dispatch(event any) {

@@ -62,7 +62,11 @@ type traffic struct {
 	skipped map[network.RequestID]bool
 	// failures holds the error statuses of replies that the page may never have been shown.
 	failures map[network.RequestID]int
+	// personal holds the replies that set a cookie, or vary with one.
+	personal map[network.RequestID]bool
 	repeats  map[string]int
+	// sentPassword is set once an address had one, which the browser remembers.
+	sentPassword bool
 	// lastEvent is when any request began or ended, and lastNews when one did that was no poll.
 	lastEvent, lastNews time.Time
 }
@@ -71,6 +75,7 @@ func newTraffic() traffic {
 	return traffic{
 		open: map[network.RequestID]*exchange{}, latest: map[network.RequestID]*exchange{},
 		skipped: map[network.RequestID]bool{}, failures: map[network.RequestID]int{}, repeats: map[string]int{},
+		personal: map[network.RequestID]bool{},
 	}
 }
 
@@ -114,7 +119,9 @@ func (t *traffic) startSocket(event *network.EventWebSocketCreated) {
 
 func (t *traffic) add(request *exchange) {
 	request.started = time.Now()
-	request.URL = withoutUserInfo(request.URL)
+	if public := withoutUserInfo(request.URL); public != request.URL {
+		request.URL, t.sentPassword = public, true
+	}
 	if len(request.URL) > maxListedURL {
 		request.URL = request.URL[:maxListedURL] + "…"
 	}
@@ -179,6 +186,10 @@ func (t *traffic) answerSocket(event *network.EventWebSocketHandshakeResponseRec
 func (t *traffic) answerRaw(event *network.EventResponseReceivedExtraInfo) {
 	if event.StatusCode >= http.StatusBadRequest && len(t.failures) < maxRequests {
 		t.failures[event.RequestID] = int(event.StatusCode)
+	}
+	header := headerOf(event.Headers)
+	if len(t.personal) < maxRequests && (header.Get("Set-Cookie") != "" || strings.Contains(strings.ToLower(header.Get("Vary")), "cookie")) {
+		t.personal[event.RequestID] = true
 	}
 }
 
