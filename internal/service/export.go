@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"semantic-browser/internal/read/export"
 )
@@ -19,10 +20,21 @@ const (
 	FormatTables   Format = "tables.csv"
 )
 
+const typeCSV = "text/csv"
+
 // File is something to download.
 type File struct {
 	Name, ContentType string
 	Data              []byte
+}
+
+// ForExcel begins a CSV file with a byte order mark, without which Excel takes it for the system's legacy charset.
+// Other files, and an empty one, stay as they are.
+func (f File) ForExcel() File {
+	if strings.HasPrefix(f.ContentType, typeCSV) && len(f.Data) > 0 {
+		f.Data = append([]byte("\uFEFF"), f.Data...)
+	}
+	return f
 }
 
 // Export returns one artifact of a snapshot, or of a page's latest. A snapshot
@@ -53,7 +65,7 @@ func (s *Service) Export(ctx context.Context, id string, format Format) (File, e
 	case format == FormatSummary:
 		return file("text/markdown", export.SummaryMarkdown(analysis)), nil
 	case format == FormatTables:
-		return file("text/csv", export.TablesCSV(analysis)), nil
+		return file(typeCSV, export.TablesCSV(analysis)), nil
 	case format == FormatAnalysis:
 		data, err := json.Marshal(analysis)
 		return file("application/json", data), err

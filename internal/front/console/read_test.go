@@ -3,17 +3,12 @@ package console_test
 import (
 	"fmt"
 	"html"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/front/console/consoletest"
@@ -23,12 +18,7 @@ const filler = "<p>The harbour opens at six each morning, and the first ferry le
 
 func highlighted(tab *consoletest.Tab) string { return strings.Join(tab.Texts(hook("highlight")), "") }
 
-func awaitHighlightInSight(tab *consoletest.Tab) {
-	tab.Until(`((mark) => {
-		const {x, y, width, height} = mark.getClientRects()[0];
-		return mark.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-	})(document.querySelector("mark[data-target]"))`)
-}
+func awaitHighlightInSight(tab *consoletest.Tab) { tab.AwaitInSight("mark[data-target]") }
 
 func TestRead_Sample(t *testing.T) {
 	t.Parallel()
@@ -41,6 +31,7 @@ func TestRead_Sample(t *testing.T) {
 		assert.Contains(t, tab.Texts(hook("outline-entry")), "The grand tour")
 		assert.Contains(t, tab.Texts("td"), "20 August 1977")
 		assert.Contains(t, strings.Join(tab.Texts(".boilerplate"), ""), "Field Notes is the sample site")
+		assert.Contains(t, tab.Texts(hook("left-out"))[0], fmt.Sprintf("In grey: %d of", len(tab.Texts(".block.boilerplate"))))
 		tab.Click("checkbox", "Boilerplate")
 		tab.Until(`!document.querySelector(".boilerplate").checkVisibility()`)
 		tab.Click("button", "Running out of power")
@@ -82,15 +73,11 @@ func TestRead_Sample(t *testing.T) {
 		assert.Equal(t, "Pale Blue Dot", highlighted(tab))
 	})
 	t.Run("Exports", func(t *testing.T) {
-		tab, folder := browserTab.For(t), t.TempDir()
-		_, err := chromedp.CallBrowser(tab.Context(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
-		require.NoError(t, err)
+		tab := browserTab.For(t)
 		tab.Click("tab", "Export")
-		tab.Click("button", "Download tables.csv")
-		assert.EventuallyWithT(t, func(t *assert.CollectT) {
-			saved, _ := os.ReadFile(filepath.Join(folder, "tables.csv"))
-			assert.Contains(t, string(saved), "Voyager 2,20 August 1977")
-		}, time.Minute, 50*time.Millisecond)
+		saved := tab.Download("Download tables.csv", "tables.csv")
+		assert.Contains(t, saved, "Voyager 2,20 August 1977")
+		assert.True(t, strings.HasPrefix(saved, "\uFEFF"), "Excel needs a byte order mark")
 	})
 	t.Run("EveryTabFitsBesideTheText", func(t *testing.T) {
 		tab := browserTab.For(t)
@@ -152,13 +139,6 @@ func TestRead_Pages(t *testing.T) {
 		tab.Open(server.URL + "/#/search?q=pier")
 		assert.Equal(t, []string{"pier"}, tab.Texts(hook("hit")+" mark"))
 	})
-	t.Run("ShowsWhatAQuoteHasStruckOut", func(t *testing.T) {
-		tab := read(t, "/sale", consoletest.Article("Sale", filler+"<p>A ticket costs <del>12 euros</del> 9 euros for a whole day of travel.</p>"))
-		tab.Click("tab", "Quote")
-		tab.Type("textbox", "Quote to check", "A ticket costs 12 euros")
-		tab.Click("button", "Check quote")
-		assert.Equal(t, []string{"12 euros"}, tab.Texts("[data-verified=true] del"))
-	})
 	t.Run("ShowsChanges", func(t *testing.T) {
 		tab := read(t, "/fares", consoletest.Article("Fares", filler+"<p>A ticket costs 12 euros for a whole day of travel.</p>"))
 		tab.Click("tab", "Changes")
@@ -181,6 +161,44 @@ func TestRead_Pages(t *testing.T) {
 		tab.Await(hook("read") + "[data-state=empty]") // a link alone loads nothing
 		tab.Click("button", "Read page")
 		tab.Await(hook("error") + "[data-code=destination_refused]")
+	})
+	t.Run("TriesTheCorrectedAddress", func(t *testing.T) {
+		tab := browserTab.For(t)
+		site.Put("/piers", consoletest.Article("Piers", filler))
+		tab.Open(server.URL)
+		tab.Type("textbox", "Page URL", "ftp://127.0.0.1/"+kb.Enter)
+		assert.Equal(t, []string{"The address must start with http:// or https://"}, tab.Texts(hook("error")+" p"))
+		tab.Type("textbox", "Page URL", site.URL+"/piers")
+		tab.Click("button", "Try again")
+		assert.Equal(t, []string{"Piers"}, tab.Texts(hook("page-title")))
+	})
+	t.Run("ReadsADroppedFile", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Open(server.URL)
+		tab.Await(hook("empty"))
+		tab.Drop("empty.pdf", "")
+		assert.Equal(t, []string{"There is nothing in it."}, tab.Texts(hook("error")+" p"))
+		tab.Drop("marées & quais+1.csv", "Quay,Depth\nÉtier,4\nJetty,7\n")
+		assert.Equal(t, []string{"Étier", "4", "Jetty", "7"}, tab.Texts("td"))
+		tab.Do(chromedp.Reload())
+		assert.Contains(t, tab.Texts(".facts > *"), "marées & quais+1.csv")
+		tab.Open(server.URL + "/#/search?q=jetty")
+		tab.Await(hook("hit"))
+	})
+	t.Run("AddToSearchStaysUnticked", func(t *testing.T) {
+		tab := browserTab.For(t)
+		site.Put("/private", consoletest.Article("Moorings", filler))
+		tab.Open(server.URL)
+		tab.Click("checkbox", "Add to search")
+		tab.Click("link", "Surface")
+		tab.Click("link", "Read")
+		tab.Type("textbox", "Page URL", site.URL+"/private"+kb.Enter)
+		tab.Await(hook("page"))
+		tab.Do(chromedp.Reload())
+		tab.Await(hook("read-index") + ":not(:checked)")
+		tab.Click("checkbox", "Add to search")
+		tab.Open(server.URL + "/#/search?q=moorings")
+		tab.Await(hook("empty"))
 	})
 	t.Run("ReachesTheEndOfALongPage", func(t *testing.T) {
 		var body strings.Builder

@@ -60,5 +60,9 @@ func (s *server) DeletePage(w http.ResponseWriter, r *http.Request, id route.ID)
 }
 
 func (s *server) ExportArtifacts(w http.ResponseWriter, r *http.Request, params route.ExportArtifactsParams) {
-	reply(w, r).attachment(s.Service.Export(r.Context(), params.PageID, service.Format(params.Format)))
+	file, err := s.Service.Export(r.Context(), params.PageID, service.Format(params.Format))
+	if valueOf(params.Bom) {
+		file = file.ForExcel()
+	}
+	reply(w, r).attachment(file, err)
 }

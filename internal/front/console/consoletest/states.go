@@ -26,8 +26,14 @@ type State struct {
 func States(t testing.TB) (states []State, server string) {
 	t.Helper()
 	const article = "<p>The harbour opens at six each morning, and the first ferry leaves for the islands soon after.</p>"
+	fares := func(price string) string {
+		return Article("Harbour", article+`<script type="application/ld+json">{"@context": "https://schema.org", "@type": "Product",
+			"name": "Harbour", "offers": {"@type": "Offer", "price": "`+price+`", "availability": "https://schema.org/InStock"}}</script>
+			<p>A ticket costs `+price+` euros for a whole day of travel.</p>
+			<table><tr><th>Route<th>Fare<tr><td>Skerry<td>`+price+`<tr><td>Long Bay<td>7</table>`)
+	}
 	site := NewSite(t, map[string]string{
-		"/edited":         Article("Harbour", article+"<p>A ticket costs 12 euros for a whole day of travel.</p>"),
+		"/edited":         fares("12"),
 		"/walled/":        Article("Harbour", article+`<a href="members">Members</a>`),
 		"/walled/members": Walled,
 		"/slow/":          Article("Harbour", article+`<a href="late">Late</a>`),
@@ -36,9 +42,12 @@ func States(t testing.TB) (states []State, server string) {
 	bare, full := apptest.Start(t).URL, apptest.Start(t).URL
 
 	Capture(t, full, site.URL+"/edited")
-	site.Put("/edited", Article("Harbour", article+"<p>A ticket costs 14 euros for a whole day of travel.</p>"))
+	site.Put("/edited", fares("14"))
 	edited := full + "/#/read?snapshot=" + Capture(t, full, site.URL+"/edited")
-	read := full + "/#/read?snapshot=" + Capture(t, full, sample.URL)
+	sampled := Capture(t, full, sample.URL)
+	read := full + "/#/read?snapshot=" + sampled
+	cited := Post[struct{ Results []struct{ Receipt string } }](t, full+"/v1/citations",
+		map[string]any{"snapshotId": sampled, "quotes": []string{"Pale Blue Dot"}, "receipt": true})
 	crawl := func(path string) string {
 		request := map[string]string{"url": site.URL + path, "render": "never"}
 		return full + "/#/crawls?id=" + Post[struct{ ID string }](t, full+"/v1/crawls", request).ID
@@ -59,8 +68,13 @@ func States(t testing.TB) (states []State, server string) {
 		{"read-page", read + "&span=80-200", Hook("highlight")},
 		{"read-claims", read + "&panel=claims", Hook("claim")},
 		{"read-quote", read + "&panel=quote&quote=Sagan+called+the+picture+the+Pale+Green+Dot", Hook("highlight")},
+		{"read-receipt", read + "&panel=quote&quote=Pale+Blue+Dot", Hook("receipt-link")},
+		{"read-answer", edited + "&panel=answer&answer=A+ticket+costs+14+euros.+The+harbour+is+never+open.", Hook("statement")},
+		{"read-items", edited, Hook("item-field")},
 		{"read-changes", edited + "&panel=changes", Hook("changes")},
 		{"read-export", read + "&panel=export", Hook("export")},
+		{"receipt-empty", bare + "/#/receipt", Hook("empty")},
+		{"receipt-checked", full + "/#/receipt?jws=" + cited.Results[0].Receipt, Hook("receipt-result")},
 		{"search-empty", bare + "/#/search", Hook("empty")},
 		{"search-results", full + "/#/search?q=voyager&host=" + sample.Host, Hook("hit")},
 		{"search-pages", full + "/#/search?in=pages", Hook("hit")},

@@ -136,6 +136,16 @@ func (tab *Tab) Await(selector string) {
 	tab.Until(fmt.Sprintf("document.querySelector(%q)", selector))
 }
 
+// AwaitInSight waits for the first element that matches a selector to be on the screen, with nothing over it.
+func (tab *Tab) AwaitInSight(selector string) {
+	tab.t.Helper()
+	tab.Await(selector)
+	tab.Until(fmt.Sprintf(`((element) => {
+		const {x, y, width, height} = element.getClientRects()[0];
+		return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+	})(document.querySelector(%q))`, selector))
+}
+
 // Until waits for an expression to be truthy.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()

@@ -2,10 +2,12 @@
 
 import { crawlsView } from "./crawls/view.js";
 import { byId, h } from "./lib/dom.js";
-import { askForKey } from "./lib/key.js";
+import { askForKey, keyEvents } from "./lib/key.js";
 import { currentRoute, lastAddressOf } from "./lib/route.js";
 import { enterEntry, restoreScroll } from "./lib/scroll.js";
+import { showTenant } from "./lib/tenant.js";
 import { readView } from "./read/view.js";
+import { receiptView } from "./receipt/view.js";
 import { searchView } from "./search/view.js";
 import { surfaceView } from "./surface/view.js";
 
@@ -17,6 +19,7 @@ const views = new Map([
   ["search", { title: "Search", draw: searchView }],
   ["crawls", { title: "Crawls", draw: crawlsView }],
   ["surface", { title: "Surface", draw: surfaceView }],
+  ["receipt", { title: "Receipt", draw: receiptView }],
 ]);
 
 const main = byId("view");
@@ -62,9 +65,12 @@ addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
   if (event.key !== "/" || typing || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  main.querySelector("input")?.focus();
-  main.querySelector("input")?.select();
+  const field = /** @type {HTMLInputElement | null} */ (main.querySelector("input, textarea"));
+  field?.focus();
+  field?.select();
 });
 
 byId("key-open").addEventListener("click", () => askForKey());
+keyEvents.addEventListener("change", showTenant);
 show();
+showTenant();

@@ -1,6 +1,7 @@
 // The transport: requests to the public API. It keeps no view state.
 
-import { askForKey, currentKey } from "./key.js";
+import { save } from "./files.js";
+import { askForKey, currentKey, replaceRefusedKey } from "./key.js";
 
 /** An error in the API's own form. */
 export class ApiError extends Error {
@@ -16,9 +17,10 @@ export class ApiError extends Error {
  * Sends a request, and again with a key if the server wants one.
  * @param {string} route Relative to the page, so that a gateway may add a prefix.
  * @param {RequestInit & {headers?: Record<string, string>}} options
+ * @param {boolean} [mayAsk] Whether to ask for a key.
  * @returns {Promise<Response>}
  */
-export async function send(route, options) {
+export async function send(route, options, mayAsk = true) {
   const key = currentKey();
   const headers = key ? { ...options.headers, "X-API-Key": key } : options.headers;
   const reply = await fetch(`.${route}`, { ...options, headers }).catch(() => {
@@ -28,8 +30,8 @@ export async function send(route, options) {
   if (reply.ok) return reply;
 
   const body = await reply.json().catch(() => undefined);
-  if (reply.status === 401) {
-    const hasNewKey = key !== currentKey() || (await askForKey(key && "The server refused this key."));
+  if (reply.status === 401 && mayAsk) {
+    const hasNewKey = key !== currentKey() || (await (key ? replaceRefusedKey() : askForKey()));
     if (hasNewKey) return send(route, options);
   }
   throw new ApiError(
@@ -37,15 +39,17 @@ export async function send(route, options) {
   );
 }
 
-/** @param {string} route @param {AbortSignal} signal @returns {Promise<any>} */
-export async function get(route, signal) {
-  return (await send(route, { signal })).json();
+/** @param {string} route @param {AbortSignal} signal @param {boolean} [mayAsk] @returns {Promise<any>} */
+export async function get(route, signal, mayAsk) {
+  return (await send(route, { signal }, mayAsk)).json();
 }
 
-/** @param {string} route @param {object | string} json @param {AbortSignal} signal @returns {Promise<any>} */
-export async function post(route, json, signal) {
-  const body = typeof json === "string" ? json : JSON.stringify(json);
-  return (await send(route, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal })).json();
+/** @param {string} route @param {File | object | string} content A file, or JSON. @param {AbortSignal} signal @returns {Promise<any>} */
+export async function post(route, content, signal) {
+  const isFile = content instanceof File;
+  const body = isFile || typeof content === "string" ? content : JSON.stringify(content);
+  const headers = { "Content-Type": isFile ? content.type || "application/octet-stream" : "application/json" };
+  return (await send(route, { method: "POST", headers, body, signal })).json();
 }
 
 /**
@@ -58,16 +62,7 @@ export async function* news(route, after, signal) {
   while (!(await reader.read()).done) yield;
 }
 
-/** A browser needs a moment to start saving a file before its URL is revoked. */
-const savingMs = 10_000;
-
 /** Saves a route's reply as a file. A plain link could not send the key. @param {string} route @param {string} name */
 export async function download(route, name) {
-  const bytes = await (await send(route, {})).blob();
-  const link = document.createElement("a");
-  // With its own type, a page's HTML could be opened in the console's origin.
-  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), savingMs);
+  save(await (await send(route, {})).blob(), name);
 }

@@ -1,6 +1,7 @@
 // The API key and its prompt. The key lasts as long as the tab.
 
 import { h } from "./dom.js";
+import { form } from "./parts.js";
 import { recall, remember } from "./storage.js";
 
 let key = recall("sessionStorage", "key");
@@ -12,6 +13,21 @@ export function currentKey() {
   return key;
 }
 
+/** Fires "change" when the prompt closes, since the key may then be another, or none. */
+export const keyEvents = new EventTarget();
+
+/** Forgets the key, so that the field is ready for another. */
+export function replaceRefusedKey() {
+  setKey("");
+  return askForKey("The server refused this key.");
+}
+
+/** @param {string} value */
+function setKey(value) {
+  key = value;
+  remember("sessionStorage", "key", key);
+}
+
 /** Resolves to whether a key was saved. @param {string} [reason] Why the last one will not do. */
 export function askForKey(reason) {
   prompt ??= new Promise((resolve) => {
@@ -20,9 +36,11 @@ export function askForKey(reason) {
       dialog.remove();
       prompt = undefined;
       resolve(dialog.returnValue === "saved");
+      keyEvents.dispatchEvent(new Event("change"));
     });
     document.body.append(dialog);
     dialog.showModal();
+    dialog.querySelector("input")?.select();
   });
   return prompt;
 }
@@ -39,11 +57,8 @@ function keyDialog(reason) {
   });
   input.value = key;
 
-  /** @param {Event} event */
-  function submit(event) {
-    event.preventDefault();
-    key = input.value.trim();
-    remember("sessionStorage", "key", key);
+  function submit() {
+    setKey(input.value.trim());
     dialog.close("saved");
   }
 
@@ -51,11 +66,11 @@ function keyDialog(reason) {
   const dialog = h(
     "dialog",
     { "aria-labelledby": "key-title", hook: "key-dialog" },
-    h(
-      "form",
-      { class: "stack", submit },
+    form(
+      "stack",
+      submit,
       h("h2", { id: "key-title" }, "Enter an API key"),
-      h("p", { class: "muted" }, "One of the server’s SB_API_KEYS. It is kept until you close this tab."),
+      h("p", { class: "muted" }, "Whoever runs this server has one for you. It is kept until you close this tab."),
       reason && h("p", { class: "notice", "data-tone": "bad", role: "alert" }, reason),
       h("label", { class: "field" }, "Key", input),
       h(

@@ -11,6 +11,11 @@ export function badge(text, tone) {
   return h("span", { class: "badge", "data-tone": tone }, text);
 }
 
+/** A line of small print. @param {Child[]} children */
+export function note(...children) {
+  return h("p", { class: "context muted", dir: "auto" }, ...children);
+}
+
 /** What was cut, skipped or timed out. @param {string[]} [lines] Each as "code: message". */
 export function diagnostics(lines = []) {
   const items = [...new Set(lines)].map((line) => h("li", { "data-code": splitCode(line).code }, sentence(line)));
@@ -48,23 +53,25 @@ const batchSize = 100;
  * Fills a list a batch at a time.
  * @template Item
  * @param {HTMLElement} list @param {Item[]} items @param {(item: Item) => HTMLElement} draw
+ * @param {number} [first] How many to begin with.
  * @returns {HTMLElement[]} The list, and the button that asks for more.
  */
-export function batched(list, items, draw) {
+export function batched(list, items, draw, first = batchSize) {
   const more = h("button", {
     type: "button",
     class: "more",
-    click: () => extend()[0].querySelector("button")?.focus(),
+    click: () => extend(batchSize)[0].querySelector("button")?.focus(),
   });
-  function extend() {
-    const batch = items.slice(list.childElementCount, list.childElementCount + batchSize).map(draw);
+  /** @param {number} size */
+  function extend(size) {
+    const batch = items.slice(list.childElementCount, list.childElementCount + size).map(draw);
     list.append(...batch);
     const left = items.length - list.childElementCount;
     more.textContent = `Show more (${number(left)} left)`;
     more.hidden = left === 0;
     return batch;
   }
-  extend();
+  extend(first);
   return [list, more];
 }
 

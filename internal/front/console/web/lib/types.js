@@ -2,15 +2,24 @@
 
 /**
  * @typedef {[start: number, end: number]} Span
- * @typedef {{kind: string, number?: number, continued?: boolean}} Container
- * @typedef {{caption?: string, columns?: string[], rows: string[][], columnSpans?: Span[], cellSpans?: Span[][]}} Table
+ * @typedef {{kind: string, number?: number, label?: string, continued?: boolean}} Container
+ * @typedef {{caption?: string, columns?: string[], headerRows?: string[][], rows: string[][], columnSpans?: Span[], cellSpans?: Span[][]}} Table
  * @typedef {{id: string, name: string, type: string, mentions: {span: Span}[]}} Entity
  * @typedef {{id: string, text: string, span?: Span, context?: string, stance?: string, speaker?: string, hedge?: string, evidence: {span: Span}[]}} Claim
  * @typedef {{type: string, from: string, to: string}} Relation
- * @typedef {{from: string, to: string, added: Block[], removed: Block[], changed: {from: Block, to: Block}[]}} Changes
+ * @typedef {{value: string, span?: Span}} ItemValue
+ * @typedef {{type: string, fields: Record<string, ItemValue | ItemValue[]>}} Item
+ * @typedef {{kind: string, from: string, to: string, fromSpan?: Span, toSpan?: Span, column?: string}} Edit
+ * @typedef {{field: string, from: string, to: string, type?: string, item?: string}} FieldChange
+ * @typedef {{from: string, to: string, added: Block[], removed: Block[], changed: {from: Block, to: Block, edits?: Edit[]}[], fields?: FieldChange[]}} Changes
  * @typedef {{snapshotId: string, fetchedAt: string, status: number}} Capture
- * @typedef {{span: Span, text: string, url: string, struck?: {text: string}[]}} Occurrence
- * @typedef {{verified: boolean, match: string, occurrences: Occurrence[], differences?: {quote: string, page: string}[]}} Citation
+ * @typedef {{span: Span, text: string, struck?: {text: string}[], skipped?: {text: string}[], page?: number, ocr?: boolean}} Match
+ * @typedef {Match & {url: string}} Occurrence
+ * @typedef {{verified: boolean, match: string, occurrences: Occurrence[], omitted?: number, differences?: {quote: string, page: string}[], receipt?: string}} Citation
+ * @typedef {{url: string, fetchedAt: string, fetchedBy?: string, status?: number, credentials?: boolean, actions?: object[]}} Source
+ * @typedef {Match & {iat: number, quote: string, snapshotId: string, source: Source}} Receipt
+ * @typedef {{statement: string, judgedAs?: string, verdict: string, confidence: number, evidence: Occurrence[], missing?: string[]}} Judgement
+ * @typedef {{skipped?: string, error?: {code: string, message: string}, diagnostics?: string[]}} IndexResult
  */
 
 /**
@@ -23,6 +32,7 @@
  * @property {string} [region]
  * @property {string} [role]
  * @property {boolean} [collapsed]
+ * @property {string[]} [path]
  * @property {Table} [table]
  * @property {Container[]} [nesting]
  * @property {{url: string, span: Span}[]} [links]
@@ -46,7 +56,7 @@
  * @typedef {object} Analysis
  * @property {Envelope} envelope
  * @property {Block[]} blocks
- * @property {{outline?: {block: string, level: number}[], entities?: Entity[], claims?: Claim[], relations?: Relation[]}} [semantics]
+ * @property {{outline?: {block: string, level: number}[], items?: Item[], entities?: Entity[], claims?: Claim[], relations?: Relation[]}} [semantics]
  * @property {{"tl;dr"?: string, keyPoints?: string[], spans?: {"tl;dr"?: Span, keyPoints?: Span[]}}} summaries
  */
 

@@ -2,94 +2,133 @@
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, dateTime } from "../lib/format.js";
+import { count, dateTime, number } from "../lib/format.js";
 import { Outlet } from "../lib/outlet.js";
 import { badge, batched } from "../lib/parts.js";
 import { addressOf, withQuery } from "../lib/route.js";
+import { editedTable, wholeTable } from "./cells.js";
+import { editedText, otherEdits, replaced } from "./edits.js";
+import { fieldName, fieldValue, spanOfField } from "./items.js";
 
+/** @typedef {import("../lib/types.js").Analysis} Analysis */
 /** @typedef {import("../lib/types.js").Block} Block */
+/** @typedef {import("../lib/types.js").Edit} Edit */
 /** @typedef {import("./pointer.js").Pointer} Pointer */
 
-/** @param {import("../lib/types.js").Envelope} envelope @param {Pointer} pointer @param {AbortSignal} left */
-export function changesPanel({ pageId, snapshotId }, pointer, left) {
+/** The most that the API lists at once. */
+const maxVisits = 200;
+
+/** @param {Analysis} analysis @param {Pointer} pointer @param {AbortSignal} left */
+export function changesPanel(analysis, pointer, left) {
+  const { pageId, snapshotId } = analysis.envelope;
   const outlet = new Outlet(left);
   const route = `/v1/pages/${encodeURIComponent(pageId)}`;
   outlet.load("Comparing…", async (signal) => {
     const [changes, history] = await Promise.all([
       get(withQuery(`${route}/changes`, { to: snapshotId }), signal),
-      get(`${route}/snapshots`, signal),
+      get(withQuery(`${route}/snapshots`, { limit: maxVisits }), signal),
     ]);
     return h(
       "div",
       { hook: "changes", "data-from": changes.from, "data-to": changes.to },
       h("h2", { class: "label" }, "Since the visit before"),
-      differences(changes, pointer),
+      differences(changes, analysis, pointer),
       h("h2", { class: "label" }, count(history.total, "visit")),
-      visits(history.items, snapshotId),
+      visits(history, changes),
     );
   });
   return outlet.element;
 }
 
-/** @param {import("../lib/types.js").Changes} changes @param {Pointer} pointer */
-function differences({ from, to, added, removed, changed }, pointer) {
+/** @param {import("../lib/types.js").Changes} changes @param {Analysis} analysis @param {Pointer} pointer */
+function differences({ from, to, added, removed, changed, fields = [] }, analysis, pointer) {
   if (from === to) return h("p", { class: "muted" }, "This is the first visit. Read the page again later to compare.");
-  /** @type {{from?: Block, to?: Block}[]} */
-  const edits = [...changed, ...added.map((to) => ({ to })), ...removed.map((from) => ({ from }))];
-  if (!edits.length) return h("p", { class: "muted" }, "Nothing changed.");
-  return batched(h("ul", { class: "claims" }), edits, ({ from, to }) => {
-    const [kind, tone] = !from ? ["Added", "good"] : !to ? ["Removed", "bad"] : ["Changed", "warn"];
-    return h(
-      "li",
-      {},
-      pointer.button(
-        to ? [to.span] : [],
-        { hook: "change", "data-kind": kind.toLowerCase() },
-        h("span", { dir: "auto" }, edit(from?.text ?? "", to?.text ?? "")),
-        h("span", { class: "tags" }, badge(kind, tone)),
-      ),
-    );
-  });
-}
-
-/** Enough words and spaces on each side of an edit to place it. */
-const contextPieces = 16;
-
-/** Shows the words between the first and the last that differ. @param {string} before @param {string} after */
-function edit(before, after) {
-  const [old, fresh] = [before, after].map((text) => text.match(/\s+|\S+/g) ?? []);
-  const shared = Math.min(old.length, fresh.length);
-  let head = 0;
-  let tail = 0;
-  while (head < shared && old[head] === fresh[head]) head++;
-  while (head + tail < shared && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  const [cut, put] = [old, fresh].map((pieces) => pieces.slice(head, pieces.length - tail).join(""));
-  return [
-    head > contextPieces && "…",
-    fresh.slice(0, head).slice(-contextPieces).join(""),
-    cut && h("del", {}, cut),
-    put && h("ins", {}, put),
-    fresh
-      .slice(fresh.length - tail)
-      .slice(0, contextPieces)
-      .join(""),
-    tail > contextPieces && "…",
-  ];
-}
-
-/** @param {import("../lib/types.js").Capture[]} captures @param {string} shown */
-function visits(captures, shown) {
-  return h(
-    "ol",
-    { class: "visits" },
-    captures.map(({ snapshotId, fetchedAt }) =>
-      h(
-        "li",
-        {},
-        snapshotId === shown
-          ? [dateTime(fetchedAt), " ", badge("Shown")]
-          : h("a", { href: addressOf("read", { snapshot: snapshotId, panel: "changes" }) }, dateTime(fetchedAt)),
-      ),
+  const entries = [
+    ...fields.map((change) => () => fieldChange(change, analysis, pointer)),
+    ...changed.map(
+      ({ from, to, edits = [] }) =>
+        () =>
+          editedBlock(from, to, edits, pointer),
     ),
+    ...added.map((block) => () => wholeBlock(block, "added", pointer)),
+    ...removed.map((block) => () => wholeBlock(block, "removed", pointer)),
+  ];
+  if (!entries.length) return h("p", { class: "muted" }, "Nothing changed.");
+  return batched(h("ul", { class: "claims changes" }), entries, (draw) => draw());
+}
+
+/** @param {import("../lib/types.js").FieldChange} change @param {Analysis} analysis @param {Pointer} pointer */
+function fieldChange(change, analysis, pointer) {
+  const { field, from, to, item } = change;
+  const span = spanOfField(analysis, change);
+  const words = [`${fieldName(field)}: `, ...replaced(fieldValue(field, from), fieldValue(field, to))];
+  return h(
+    "li",
+    {},
+    caption(!from ? "added" : !to ? "removed" : "changed", item),
+    pointer.button(span ? [span] : [], { hook: "field-change", "data-field": field, dir: "auto" }, words),
   );
+}
+
+/** @param {Block} from @param {Block} to @param {Edit[]} edits @param {Pointer} pointer */
+function editedBlock(from, to, edits, pointer) {
+  const places = edits.flatMap(({ toSpan }) => (toSpan && toSpan[0] < toSpan[1] ? [toSpan] : []));
+  const words = edits.filter(({ kind }) => kind === "text");
+  const table = from.table && to.table && editedTable(from.table, to.table, words);
+  return h(
+    "li",
+    {},
+    caption("changed", to.path?.at(-1)),
+    pointer.button(
+      places.length ? places : [to.span],
+      { hook: "change", "data-kind": "changed", dir: "auto" },
+      table ? nameOfTable(to) : editedText(to, words),
+    ),
+    table,
+    otherEdits(edits),
+  );
+}
+
+/** @param {Block} block @param {"added" | "removed"} kind @param {Pointer} pointer */
+function wholeBlock(block, kind, pointer) {
+  const tag = kind === "added" ? "ins" : "del";
+  return h(
+    "li",
+    {},
+    caption(kind, block.path?.at(-1)),
+    pointer.button(
+      kind === "added" ? [block.span] : [],
+      { hook: "change", "data-kind": kind, dir: "auto" },
+      block.table ? nameOfTable(block) : h(tag, {}, block.text),
+    ),
+    block.table && wholeTable(block.table, tag),
+  );
+}
+
+/** @param {Block} block */
+function nameOfTable({ table }) {
+  return table?.caption || `A table of ${count(table?.rows.length ?? 0, "row")}`;
+}
+
+const kinds = { added: ["Added", "good"], removed: ["Removed", "bad"], changed: ["Changed", "warn"] };
+
+/** Two prices that swapped make sense only under their headings. @param {keyof kinds} kind @param {string} [place] */
+function caption(kind, place) {
+  const [label, tone] = kinds[kind];
+  return h("p", { class: "caption muted" }, badge(label, tone), place && h("span", { dir: "auto" }, place));
+}
+
+/**
+ * @param {{total: number, items: import("../lib/types.js").Capture[]}} history Newest first.
+ * @param {import("../lib/types.js").Changes} compared
+ */
+function visits({ total, items }, { from, to }) {
+  const entries = items.map(({ snapshotId, fetchedAt }, i) => {
+    const name = `Visit ${number(total - i)}, ${dateTime(fetchedAt)}`;
+    if (snapshotId === to) return h("li", {}, name, " ", badge("Shown"));
+    const link = h("a", { href: addressOf("read", { snapshot: snapshotId, panel: "changes" }) }, name);
+    return h("li", {}, link, " ", snapshotId === from && badge("Compared"));
+  });
+  const earlier = total > items.length && h("li", { class: "muted" }, `and ${number(total - items.length)} earlier`);
+  return h("ol", { class: "visits" }, entries, earlier);
 }

@@ -1,11 +1,13 @@
 // One analysed page: its outline, its text, and what was found in it.
 
 import { h } from "../lib/dom.js";
-import { count, dateTime, withoutScheme } from "../lib/format.js";
-import { pageLink } from "../lib/links.js";
+import { count, dateTime, languageName, number, pageDate } from "../lib/format.js";
+import { sourceLink } from "../lib/links.js";
 import { badge, batched, diagnostics } from "../lib/parts.js";
 import { amend } from "../lib/route.js";
 import { tabs } from "../lib/tabs.js";
+import { answerPanel } from "./answer.js";
+import { isLeftOut } from "./block.js";
 import { changesPanel } from "./changes.js";
 import { exportPanel } from "./export.js";
 import { claimsPanel, overviewPanel } from "./findings.js";
@@ -29,24 +31,23 @@ export function dissection(analysis, focus, notes, left) {
     { id: "overview", label: "Overview", draw: () => overviewPanel(analysis, pointer) },
     { id: "claims", label: "Claims", draw: () => claimsPanel(analysis, pointer) },
     { id: "quote", label: "Quote", draw: () => quotePanel(envelope.snapshotId, pointer, left) },
-    { id: "changes", label: "Changes", draw: () => changesPanel(envelope, pointer, left) },
+    { id: "answer", label: "Answer", draw: () => answerPanel(envelope.snapshotId, pointer, left) },
+    { id: "changes", label: "Changes", draw: () => changesPanel(analysis, pointer, left) },
     { id: "export", label: "Export", draw: () => exportPanel(envelope) },
   ];
 
-  const spans = spansIn(focus, analysis);
+  const [, start, end] = /^(\d+)-(\d+)$/.exec(focus.get("span") ?? "") ?? [];
+  /** @type {import("../lib/types.js").Span | undefined} */
+  const span = start ? [+start, +end] : analysis.blocks.find(({ id }) => id === focus.get("block"))?.span;
   // Nothing can be scrolled to until it is in the document.
-  if (spans.length) requestAnimationFrame(() => text.highlight(spans));
+  if (span) requestAnimationFrame(() => text.highlight([span]));
 
   // The findings come before the text, whose links could be thousands of tab stops.
   return h(
     "div",
     { class: "dissection" },
     outline(analysis, text),
-    h(
-      "aside",
-      { class: "card inspector", "aria-label": "Findings" },
-      tabs("Findings", panels, focus.get("panel"), (panel) => amend("read", { panel })),
-    ),
+    inspector(panels, focus.get("panel")),
     h(
       "article",
       { class: "card sheet", hook: "page", "data-snapshot-id": envelope.snapshotId },
@@ -58,17 +59,29 @@ export function dissection(analysis, focus, notes, left) {
 }
 
 /**
- * What an address asks to have highlighted: a span, some rows of a table, or a block.
- * @param {URLSearchParams} focus @param {Analysis} analysis @returns {import("../lib/types.js").Span[]}
+ * The findings. On a narrow screen they are a drawer, which folds down to its tabs.
+ * @param {import("../lib/tabs.js").Tab[]} panels @param {string | null} initial
  */
-function spansIn(focus, { blocks }) {
-  const [, start, end] = /^(\d+)-(\d+)$/.exec(focus.get("span") ?? "") ?? [];
-  if (start) return [[+start, +end]];
-  const block = blocks.find(({ id }) => id === focus.get("block"));
-  if (!block) return [];
-  const rows = focus.get("row")?.split(",") ?? [];
-  const cells = rows.flatMap((row) => block.table?.cellSpans?.[+row] ?? []).filter(([start, end]) => start < end);
-  return cells.length ? cells : [block.span];
+function inspector(panels, initial) {
+  const grip = h("button", {
+    type: "button",
+    class: "grip",
+    "aria-label": "Findings",
+    "aria-expanded": "true",
+    hook: "drawer",
+  });
+  grip.addEventListener("click", () => (grip.ariaExpanded = `${grip.ariaExpanded === "false"}`));
+  /** @param {string} panel */
+  function chosen(panel) {
+    grip.ariaExpanded = "true";
+    amend("read", { panel });
+  }
+  return h(
+    "aside",
+    { class: "card inspector", "aria-label": "Findings" },
+    grip,
+    tabs("Findings", panels, initial, chosen),
+  );
 }
 
 /** @param {Analysis} analysis @param {PageText} text */
@@ -76,11 +89,14 @@ function heading({ envelope, blocks }, text) {
   const { title, source, author, published, language, status = 0 } = envelope;
   const facts = [
     author,
-    published,
-    language !== "und" && language,
-    count(blocks.length, "block"),
-    dateTime(source.fetchedAt),
+    published && `Published ${pageDate(published)}`,
+    language !== "und" && languageName(language),
+    `Read ${dateTime(source.fetchedAt)}`,
   ];
+  const leftOut = blocks.filter(isLeftOut).length;
+  const legend = leftOut
+    ? `In grey: ${number(leftOut)} of ${count(blocks.length, "block")}, which an agent’s reading leaves out.`
+    : "An agent’s reading leaves nothing out.";
   const toggle = h("input", { type: "checkbox", checked: true, hook: "show-boilerplate" });
   toggle.addEventListener("change", () => text.showBoilerplate(toggle.checked));
   return h(
@@ -94,11 +110,16 @@ function heading({ envelope, blocks }, text) {
         "p",
         { class: "facts" },
         status >= 400 && badge(`HTTP ${status}`, "bad"),
-        pageLink(source.uri, withoutScheme(source.uri)),
+        sourceLink(source.uri),
         facts.map((fact) => fact && h("span", {}, fact)),
       ),
     ),
-    h("label", { class: "check" }, toggle, "Boilerplate"),
+    h(
+      "p",
+      { class: "legend" },
+      h("label", { class: "check" }, toggle, "Boilerplate"),
+      h("span", { hook: "left-out" }, legend),
+    ),
   );
 }
 

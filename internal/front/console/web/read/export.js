@@ -1,7 +1,8 @@
 // Saves a snapshot in each of the API's formats.
 
-import { download } from "../lib/api.js";
+import { send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { save } from "../lib/files.js";
 import { errorNotice } from "../lib/outlet.js";
 import { addressOf, withQuery } from "../lib/route.js";
 
@@ -15,39 +16,35 @@ const formats = [
 
 /** @param {import("../lib/types.js").Envelope} envelope */
 export function exportPanel({ snapshotId }) {
-  const fault = h("div");
-  /** @param {string} format */
-  function save(format) {
-    fill(fault);
-    download(withQuery("/v1/export", { pageId: snapshotId, format }), format.replace(/\.text$/, ".txt")).catch(
-      (error) => fill(fault, errorNotice(error)),
+  /** @param {string} format @returns {Promise<HTMLElement | undefined>} Why no file was saved. */
+  async function download(format) {
+    const isCSV = format === "tables.csv";
+    const route = withQuery("/v1/export", { pageId: snapshotId, format, bom: isCSV ? "true" : undefined });
+    const file = await (await send(route, {})).blob();
+    if (file.size) return void save(file, format.replace(/\.text$/, ".txt"));
+    const message = `This page has no ${isCSV ? "tables in its main text" : "text"}, so there is nothing to save.`;
+    return h("p", { class: "notice", "data-tone": "warn", role: "alert", hook: "export-empty" }, message);
+  }
+
+  /** @param {string[]} entry */
+  function offer([format, contents]) {
+    const outcome = h("div");
+    async function click() {
+      fill(outcome, await download(format).catch((error) => errorNotice(error)));
+      outcome.firstElementChild?.scrollIntoView({ block: "nearest" });
+    }
+    return h(
+      "li",
+      {},
+      h("button", { type: "button", hook: "export", "aria-label": `Download ${format}`, click }, format),
+      h("span", { class: "muted" }, contents),
+      outcome,
     );
   }
+
   return [
     h("h2", { class: "label" }, "Download"),
-    h(
-      "ul",
-      { class: "formats" },
-      formats.map(([format, contents]) =>
-        h(
-          "li",
-          {},
-          h(
-            "button",
-            {
-              type: "button",
-
-              hook: "export",
-              "aria-label": `Download ${format}`,
-              click: () => save(format),
-            },
-            format,
-          ),
-          h("span", { class: "muted" }, contents),
-        ),
-      ),
-    ),
-    fault,
+    h("ul", { class: "formats" }, formats.map(offer)),
     h("h2", { class: "label" }, "Use"),
     h("a", { href: addressOf("surface", { snapshot: snapshotId }) }, "Derive a Surface from this page"),
   ];

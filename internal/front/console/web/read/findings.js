@@ -3,7 +3,8 @@
 import { h } from "../lib/dom.js";
 import { entityTypes } from "../lib/entities.js";
 import { count, number } from "../lib/format.js";
-import { badge, batched } from "../lib/parts.js";
+import { badge, batched, note } from "../lib/parts.js";
+import { itemList } from "./items.js";
 
 /** @typedef {import("../lib/types.js").Analysis} Analysis */
 /** @typedef {import("../lib/types.js").Claim} Claim */
@@ -22,6 +23,7 @@ export function overviewPanel({ summaries, semantics }, pointer) {
     gist ? sentence("gist", gist, spans?.["tl;dr"]) : h("p", { class: "muted" }, "There is no prose to summarise."),
     points.length > 0 && h("h2", { class: "label" }, "Key points"),
     points.length > 0 && h("ul", { class: "points" }, points),
+    semantics?.items && h("div", {}, itemList(semantics.items, pointer)),
     h("h2", { class: "label" }, "Entities"),
     entities.length ? entityGroups(entities, pointer) : h("p", { class: "muted" }, "None were found."),
   ];
@@ -84,7 +86,7 @@ export function claimsPanel({ semantics }, pointer) {
           contradicted.has(claim.id) && badge("Contradicted on this page", "bad"),
         ),
       ),
-      claim.context && h("p", { class: "context muted", dir: "auto" }, claim.context),
+      claim.context && note(claim.context),
     );
   return [
     [h("h2", { class: "label" }, count(claims.length, "claim"))],

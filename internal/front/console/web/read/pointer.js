@@ -37,7 +37,7 @@ export class Pointer {
     this.#current?.removeAttribute("aria-current");
     this.#current = undefined;
     this.#text.highlight([]);
-    amend("read", { span: undefined, block: undefined, row: undefined });
+    amend("read", { span: undefined, block: undefined });
   }
 
   /** @param {HTMLElement} button @param {Span[]} spans */
@@ -47,7 +47,7 @@ export class Pointer {
     this.#current = button;
     button.ariaCurrent = "true";
     this.#text.highlight(spans, this.#step);
-    amend("read", { span: spans[this.#step].join("-"), block: undefined, row: undefined });
+    amend("read", { span: spans[this.#step].join("-"), block: undefined });
     announce(`Highlighted ${this.#step + 1} of ${spans.length}`);
   }
 }

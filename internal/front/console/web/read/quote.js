@@ -2,65 +2,49 @@
 
 import { post } from "../lib/api.js";
 import { announce, h } from "../lib/dom.js";
-import { pageLink } from "../lib/links.js";
-import { Outlet } from "../lib/outlet.js";
-import { amend, currentRoute } from "../lib/route.js";
+import { save } from "../lib/files.js";
+import { count } from "../lib/format.js";
+import { isWeb, pageLink } from "../lib/links.js";
+import { addressOf } from "../lib/route.js";
+import { questionPanel } from "./question.js";
+import { closingMarks, reasonFor } from "./reasons.js";
 
+/** @typedef {import("../lib/types.js").Citation} Citation */
 /** @typedef {import("./pointer.js").Pointer} Pointer */
-
-/** @type {Record<string, {tone: string, title: string, meaning: string}>} */
-const verdicts = {
-  exact: { tone: "good", title: "Verified", meaning: "The page has exactly these words." },
-  normalized: { tone: "good", title: "Verified", meaning: "The page has these words, written a little differently." },
-  approximate: { tone: "warn", title: "Not verified", meaning: "The page has a similar passage, with other words." },
-  absent: { tone: "bad", title: "Not verified", meaning: "The page does not say this." },
-};
 
 /** @param {string} snapshotId @param {Pointer} pointer @param {AbortSignal} left */
 export function quotePanel(snapshotId, pointer, left) {
-  const outlet = new Outlet(left);
-  const input = h("textarea", { rows: 3, required: true, dir: "auto", hook: "quote-input" });
-
-  async function check() {
-    const quote = input.value;
-    await outlet.load("Checking…", async (signal) => {
-      const { results } = await post("/v1/citations", { snapshotId, quotes: [quote] }, signal);
-      amend("read", { quote });
-      pointer.clear();
-      return verdict(results[0], pointer);
-    });
-    /** @type {HTMLElement | null} */ (outlet.element.querySelector(".finding"))?.click();
+  /** @param {string} quote @param {AbortSignal} signal */
+  async function ask(quote, signal) {
+    const open = quote.replace(closingMarks, "");
+    const quotes = open !== quote && open.trim() ? [quote, open] : [quote];
+    /** @type {{results: Citation[]}} */
+    const { results } = await post("/v1/citations", { snapshotId, quotes, receipt: true }, signal);
+    const [citation, unclosed] = results;
+    if (citation.verified || !unclosed?.verified) return verdict(citation, reasonFor(citation), pointer);
+    const reason = reasonFor(citation, closingMarks.exec(quote)?.[0]);
+    return verdict({ ...citation, occurrences: unclosed.occurrences, differences: [] }, reason, pointer);
   }
-
-  /** @param {Event} event */
-  function submit(event) {
-    event.preventDefault();
-    check();
-  }
-
-  input.value = currentRoute().params.get("quote") ?? "";
-  if (input.value) check();
-  return h(
-    "div",
-    { class: "stack" },
-    h(
-      "form",
-      { class: "stack", submit },
-      h("label", { class: "field" }, "Quote to check", input),
-      h("button", { class: "primary", hook: "quote-submit" }, "Check quote"),
-    ),
-    outlet.element,
+  const placeholder = "Words that the page is said to have";
+  return questionPanel(
+    { name: "quote", label: "Quote to check", placeholder, action: "Check quote", ask },
+    pointer,
+    left,
   );
 }
 
-/** @param {import("../lib/types.js").Citation} citation @param {Pointer} pointer */
-function verdict({ match, verified, occurrences, differences = [] }, pointer) {
-  const { tone, title, meaning } = verdicts[match];
+/** @param {Citation} citation @param {import("./reasons.js").Reason} reason @param {Pointer} pointer */
+function verdict(
+  { match, verified, occurrences, omitted, differences = [], receipt },
+  { tone, title, meaning },
+  pointer,
+) {
   announce(`${title}. ${meaning}`);
   return h(
     "div",
     { class: "stack", hook: "quote-result", "data-match": match, "data-verified": `${verified}` },
     h("p", { class: "notice", "data-tone": tone }, h("strong", {}, `${title}.`), " ", meaning),
+    receipt && receiptActions(receipt),
     differences.map(({ quote, page }) =>
       h(
         "p",
@@ -72,14 +56,37 @@ function verdict({ match, verified, occurrences, differences = [] }, pointer) {
         ".",
       ),
     ),
-    occurrences.map(({ span, text, url, struck = [] }) =>
+    occurrences.map((occurrence, i) =>
       h(
         "div",
         { class: "occurrence" },
-        pointer.button([span], { dir: "auto" }, text),
-        struck.map((words) => h("p", { dir: "auto" }, "The page strikes out ", h("del", {}, words.text), ".")),
-        pageLink(url, "Open on the site"),
+        pointer.button([occurrence.span], { dir: "auto", "data-first": i === 0 }, occurrence.text),
+        caveats(occurrence),
+        isWeb(occurrence.url) && pageLink(occurrence.url, "Open on the site"),
       ),
     ),
+    omitted && h("p", { class: "muted" }, `And ${count(omitted, "more place")}.`),
+  );
+}
+
+/** What a reader should know before trusting matched words. @param {import("../lib/types.js").Match} match */
+export function caveats({ struck = [], skipped = [], page, ocr }) {
+  const lines = [
+    ...struck.map(({ text }) => ["The page strikes out ", h("del", {}, text), "."]),
+    ...skipped.map(({ text }) => [`The quote skips “${text}”.`]),
+    page && [`On page ${page}.`],
+    ocr && ["These words were recognised in a picture, and may be wrong."],
+  ];
+  return lines.map((line) => line && h("p", { dir: "auto" }, line));
+}
+
+/** @param {string} receipt */
+function receiptActions(receipt) {
+  const download = () => save(`${receipt}\n`, "receipt.jws");
+  return h(
+    "div",
+    { class: "row" },
+    h("button", { type: "button", hook: "receipt-download", click: download }, "Download receipt"),
+    h("a", { href: addressOf("receipt", { jws: receipt }), hook: "receipt-link" }, "Check receipt"),
   );
 }

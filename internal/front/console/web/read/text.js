@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { pageLink } from "../lib/links.js";
 import { decorate, SpanIndex } from "../lib/spans.js";
-import { drawBlock } from "./block.js";
+import { drawBlock, isLeftOut } from "./block.js";
 
 /** @typedef {import("../lib/types.js").Block} Block */
 /** @typedef {import("../lib/types.js").Span} Span */
@@ -59,7 +59,7 @@ export class PageText {
     this.#highlighted = touched;
     const target = spans[step] && this.#ready(spans[step])?.querySelector("mark[data-target]");
     this.#catchUp();
-    target?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (target) bringIntoSight(target);
   }
 
   /** Scrolls to a block, from which the keyboard then goes on. @param {Block} block */
@@ -111,9 +111,16 @@ export class PageText {
   }
 }
 
+/** Leaves a mark where it is if it is in sight, and else puts it high, with room for what follows. @param {Element} mark */
+function bringIntoSight(mark) {
+  const before = scrollY;
+  mark.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (scrollY !== before) mark.scrollIntoView({ block: "start", inline: "nearest" });
+}
+
 /** Counts the blocks before the title or the main text, if they are many. @param {Block[]} blocks */
 function foldedLeadLength(blocks) {
-  const length = blocks.findIndex(({ region, role }) => region !== "boilerplate" || role === "title");
+  const length = blocks.findIndex((block) => !isLeftOut(block));
   return length > maxOpenLeadBlocks ? length : 0;
 }
 

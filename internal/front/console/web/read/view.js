@@ -1,12 +1,16 @@
-// The Read view: the address bar, and the page that it leads to.
+// The Read view: the address bar, and the page or file that it leads to.
 
 import { post } from "../lib/api.js";
 import { announce, h } from "../lib/dom.js";
-import { withoutScheme } from "../lib/format.js";
-import { completeUrl, isSample, sampleUrl } from "../lib/links.js";
+import { dropZone, filePicker } from "../lib/files.js";
+import { count, withoutScheme } from "../lib/format.js";
+import { completeUrl, isSample, isWeb, sampleUrl } from "../lib/links.js";
+import { splitCode } from "../lib/messages.js";
 import { Outlet } from "../lib/outlet.js";
 import { bar, urlInput } from "../lib/parts.js";
-import { amend, record } from "../lib/route.js";
+import { amend, record, withQuery } from "../lib/route.js";
+import { recall, remember } from "../lib/storage.js";
+import { isReceipt, openReceipt } from "../receipt/view.js";
 import { dissection } from "./dissection.js";
 
 /** @typedef {import("../lib/types.js").Analysis} Analysis */
@@ -18,35 +22,64 @@ let latest;
 export function readView(params, left) {
   const outlet = new Outlet(left, "read");
   const input = urlInput("Page URL", "read-url", "https://example.com/article");
-  const index = h("input", { type: "checkbox", checked: true, hook: "read-index" });
+  const index = indexChoice();
+  const form = bar(
+    input,
+    () => visit(completeUrl(input.value), record),
+    h("label", { class: "check" }, index, "Add to search"),
+    h(
+      "div",
+      { class: "row" },
+      filePicker("Open a file", "read-file", (file) => take([file])),
+      h("button", { class: "primary", hook: "read-submit" }, "Read page"),
+    ),
+  );
 
   /** @param {Analysis} analysis @param {URLSearchParams} focus @param {AbortSignal} signal @param {string[]} [notes] */
   function show(analysis, focus, signal, notes = []) {
+    const { source, title } = analysis.envelope;
     latest = analysis;
-    input.value = analysis.envelope.source.uri;
-    announce(`Read ${analysis.envelope.title || input.value}`);
+    input.value = isWeb(source.uri) ? source.uri : "";
+    announce(`Read ${title || input.value}`);
     return dissection(analysis, focus, notes, signal);
   }
 
   /** @param {string} url @param {typeof record} note How the snapshot's address enters the history. */
   function visit(url, note) {
-    input.value = url;
-    outlet.load(`Reading ${withoutScheme(url)}…`, async (signal) => {
+    /** @param {AbortSignal} signal */
+    async function work(signal) {
       const reply = await post("/v1/browse", { url, mode: "deep", index: index.checked ? {} : undefined }, signal);
-      const { skipped, error } = reply.index ?? {};
       note("read", { snapshot: reply.snapshot.snapshotId, url: undefined });
-      const notes = [skipped, error && `${error.code}: ${error.message}`].filter(Boolean);
-      return show(reply.analysis, new URLSearchParams(), signal, notes);
+      return show(reply.analysis, new URLSearchParams(), signal, notesOn(reply.index));
+    }
+    input.value = url;
+    outlet.load(`Reading ${withoutScheme(url)}…`, work, () => form.requestSubmit());
+  }
+
+  /** @param {File[]} files */
+  function take([file, ...others]) {
+    if (isReceipt(file)) return openReceipt(file);
+    outlet.load(`Reading ${file.name}…`, async (signal) => {
+      const reply = await post(
+        withQuery("/v1/documents", { name: file.name, index: `${index.checked}` }),
+        file,
+        signal,
+      );
+      const analysis = await analysisOf(reply.snapshotId, signal);
+      const notes = notesOn(reply.index);
+      if (others.length) notes.push(`One file is read at a time, so this leaves out ${count(others.length, "other")}`);
+      record("read", { snapshot: reply.snapshotId });
+      return show(analysis, new URLSearchParams(), signal, notes);
     });
   }
 
   /** @param {string} snapshotId */
   function open(snapshotId) {
-    outlet.load("Opening the snapshot…", async (signal) => {
-      const request = { snapshotRef: { snapshotId }, mode: "deep" };
-      const analysis = latest?.envelope.snapshotId === snapshotId ? latest : await post("/v1/analyze", request, signal);
-      return show(analysis, params, signal);
-    });
+    outlet.load(
+      "Opening the snapshot…",
+      async (signal) => show(await analysisOf(snapshotId, signal), params, signal),
+      () => (input.value ? form.requestSubmit() : open(snapshotId)),
+    );
   }
 
   const snapshot = params.get("snapshot");
@@ -57,7 +90,7 @@ export function readView(params, left) {
   else {
     outlet.empty(
       "See a page as an agent does",
-      "Its text, outline, entities and claims, each tied to the exact words that it came from.",
+      "Enter an address, or drop a PDF or an Office file here. You get its text, outline, entities and claims, each tied to the exact words that it came from.",
       h(
         "button",
         { type: "button", class: "primary", hook: "read-sample", click: () => visit(sampleUrl, record) },
@@ -65,12 +98,30 @@ export function readView(params, left) {
       ),
     );
   }
+  return [form, outlet.element, dropZone("Drop the file to read it", take, left)];
+}
 
-  const form = bar(
-    input,
-    () => visit(completeUrl(input.value), record),
-    h("label", { class: "check" }, index, "Add to search"),
-    h("button", { class: "primary", hook: "read-submit" }, "Read page"),
-  );
-  return [form, outlet.element];
+/** The "Add to search" box, which stays as it was set for as long as the tab lasts. */
+function indexChoice() {
+  const box = h("input", {
+    type: "checkbox",
+    checked: recall("sessionStorage", "index") !== "false",
+    hook: "read-index",
+  });
+  box.addEventListener("change", () => remember("sessionStorage", "index", `${box.checked}`));
+  return box;
+}
+
+/** @param {string} snapshotId @param {AbortSignal} signal @returns {Promise<Analysis>} */
+async function analysisOf(snapshotId, signal) {
+  if (latest?.envelope.snapshotId === snapshotId) return latest;
+  return post("/v1/analyze", { snapshotRef: { snapshotId }, mode: "deep" }, signal);
+}
+
+/** Says why a page is not searchable, or not all of it. @param {import("../lib/types.js").IndexResult} [result] */
+function notesOn({ skipped, error, diagnostics = [] } = {}) {
+  const notes = [...diagnostics];
+  if (skipped) notes.push(`It was not added to search: ${splitCode(skipped).text}`);
+  if (error) notes.push(`${error.code}: ${error.message}`);
+  return notes;
 }

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { withoutScheme } from "../lib/format.js";
 import { completeUrl } from "../lib/links.js";
 import { Outlet } from "../lib/outlet.js";
-import { bar, diagnostics, urlInput } from "../lib/parts.js";
+import { bar, diagnostics, form, urlInput } from "../lib/parts.js";
 import { record, withQuery } from "../lib/route.js";
 import { verdict } from "./verdict.js";
 
@@ -24,6 +24,11 @@ export function surfaceView(params, left) {
   const input = urlInput("Page to derive from", "surface-url", "URL of a page to derive from");
   const editor = h("textarea", { required: true, spellcheck: "false", wrap: "off", hook: "surface-json" });
   const budget = h("input", { type: "number", min: 64, value: defaultBudget, required: true, hook: "surface-budget" });
+  const address = bar(
+    input,
+    () => derive({ url: completeUrl(input.value) }),
+    h("button", { hook: "surface-derive" }, "Derive"),
+  );
 
   /** A rejection is a verdict, not a failure. @param {AbortSignal} signal */
   async function judge(signal) {
@@ -38,12 +43,15 @@ export function surfaceView(params, left) {
 
   /** @param {{url: string} | {snapshotId: string}} source */
   function derive(source) {
-    outlet.load("url" in source ? `Reading ${withoutScheme(source.url)}…` : "Deriving…", async (signal) => {
+    /** @param {AbortSignal} signal */
+    async function work(signal) {
       const reply = await post("/v1/surface/derive", source, signal);
       if ("url" in source) record("surface", { snapshot: reply.snapshotId });
       editor.value = layOut(reply.surface);
       return [diagnostics(reply.diagnostics), await judge(signal)];
-    });
+    }
+    const retry = () => (input.value ? address.requestSubmit() : derive(source));
+    outlet.load("url" in source ? `Reading ${withoutScheme(source.url)}…` : "Deriving…", work, retry);
   }
 
   /** @param {string} name */
@@ -54,10 +62,14 @@ export function surfaceView(params, left) {
     });
   }
 
-  /** @param {Event} event */
-  function submit(event) {
-    event.preventDefault();
-    outlet.load("Checking…", judge);
+  async function check() {
+    await outlet.load("Checking…", judge);
+    outlet.element.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  function withdrawVerdict() {
+    if (outlet.element.dataset.state !== "empty")
+      outlet.empty("Edited", "Check the snapshot to get a verdict on it as it now stands.");
   }
 
   const snapshotId = params.get("snapshot");
@@ -65,8 +77,10 @@ export function surfaceView(params, left) {
   editor.value = draft;
   editor.addEventListener("input", () => {
     draft = editor.value;
+    withdrawVerdict();
     if (location.hash !== "#/surface") record("surface", {});
   });
+  budget.addEventListener("input", withdrawVerdict);
   if (snapshotId) derive({ snapshotId });
   else if (example) showExample(example);
   else {
@@ -83,13 +97,13 @@ export function surfaceView(params, left) {
   }
 
   return [
-    bar(input, () => derive({ url: completeUrl(input.value) }), h("button", { hook: "surface-derive" }, "Derive")),
+    address,
     h(
       "div",
       { class: "workbench" },
-      h(
-        "form",
-        { class: "card stack", submit },
+      form(
+        "card stack",
+        check,
         h("label", { class: "field" }, "Snapshot JSON", editor),
         h(
           "div",
