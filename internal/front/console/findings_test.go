@@ -43,7 +43,7 @@ func TestFindings(t *testing.T) {
 		return tab
 	}
 	check := func(tab *consoletest.Tab, quote string) string {
-		tab.Type("textbox", "Quote to check", quote)
+		tab.Paste("textbox", "Quote to check", quote)
 		tab.Click("button", "Check quote")
 		return tab.Texts(hook("quote-result") + " .notice")[0]
 	}
@@ -72,7 +72,7 @@ func TestFindings(t *testing.T) {
 	t.Run("EditingClearsTheVerdict", func(t *testing.T) {
 		tab := open(t, "&panel=quote&quote=No+boats+run")
 		tab.Await(hook("highlight"))
-		tab.Type("textbox", "Quote to check", "Boats run")
+		tab.Paste("textbox", "Quote to check", "Boats run")
 		tab.Until(`!document.querySelector("[data-testid=quote-result], mark") && !location.hash.includes("quote=")`)
 	})
 	t.Run("HighlightsAHeaderOfTwoRows", func(t *testing.T) {
@@ -82,7 +82,7 @@ func TestFindings(t *testing.T) {
 	})
 	t.Run("JudgesAnAnswer", func(t *testing.T) {
 		tab := open(t, "&panel=answer")
-		tab.Type("textbox", "Answer to check", "The harbour opens at six each morning. Boats run all through January.")
+		tab.Paste("textbox", "Answer to check", "The harbour opens at six each morning. Boats run all through January.")
 		tab.Click("button", "Check answer")
 		assert.Equal(t, []string{"Supported", "Contradicted"}, tab.Texts(hook("answer-result")+" .badge"))
 		tab.Click("button", "Boats run all through January.")
@@ -100,7 +100,7 @@ func TestFindings(t *testing.T) {
 			tab.Drop("other.jws", forged)
 			tab.Until(`document.querySelector("[data-genuine=false]")?.textContent.includes("` + fault + `")`)
 		}
-		tab.Type("textbox", "Receipt", "x")
+		tab.Paste("textbox", "Receipt", "x")
 		tab.Await(hook("receipt") + "[data-state=empty]")
 
 		tab.Drop("receipt.jws", receipt)

@@ -35,12 +35,12 @@ func TestSurface_AVerdictIsOfWhatStandsInTheForm(t *testing.T) {
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Harbour", filler)})
 	tab.Open(server.URL + "/#/surface?example=accepted")
 	tab.Await("[data-accepted=true]")
-	tab.Type("textbox", "Snapshot JSON", "{}")
+	tab.Paste("textbox", "Snapshot JSON", "{}")
 	tab.Await(hook("surface") + "[data-state=empty]")
 
 	tab.Type("textbox", "Page to derive from", "ftp://127.0.0.1/"+kb.Enter)
 	tab.Await(hook("error"))
-	tab.Type("textbox", "Page to derive from", site.URL)
+	tab.Paste("textbox", "Page to derive from", site.URL)
 	tab.Click("button", "Try again")
 	assert.Contains(t, tab.Texts(hook("digest"))[0], "Harbour")
 }

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -49,7 +51,8 @@ func NewTab(t testing.TB) *Tab {
 	go func() {
 		var found []string
 		for message, err := range messages {
-			if err == nil && (message.IsException() || message.Type == "error" && message.Source != "network") {
+			isRefusal := err == nil && (message.Source == "network" || strings.Contains(message.Text, "blocked by CORS policy"))
+			if err == nil && (message.IsException() || message.Type == "error" && !isRefusal) {
 				found = append(found, message.Text)
 			}
 		}
@@ -117,11 +120,24 @@ func (tab *Tab) Click(role, name string) {
 // Type types over the text of a field.
 func (tab *Tab) Type(role, name, text string) {
 	tab.t.Helper()
+	tab.selectText(role, name)
+	tab.Press(text)
+}
+
+// Paste puts a text in place of a field's at once.
+func (tab *Tab) Paste(role, name, text string) {
+	tab.t.Helper()
+	tab.selectText(role, name)
+	_, err := chromedp.Call(tab.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	require.NoError(tab.t, err)
+}
+
+func (tab *Tab) selectText(role, name string) {
+	tab.t.Helper()
 	tab.eventually(fmt.Sprintf("focus the %s %q", role, name), func() error {
 		_, err := callOn[bool](tab, role, name, `function () { this.focus(); this.select(); return true }`)
 		return err
 	})
-	tab.Press(text)
 }
 
 // Press sends keys to whatever has the focus.

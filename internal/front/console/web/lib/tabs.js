@@ -39,9 +39,9 @@ export function tabs(label, list, initial, chosen) {
 
   /** @param {number} index */
   function choose(index) {
+    chosen(list[index].id);
     show(index);
     buttons[index].focus();
-    chosen(list[index].id);
   }
 
   /** @param {KeyboardEvent} event */
