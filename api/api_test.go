@@ -35,6 +35,7 @@ func TestContractNamesEveryField(t *testing.T) {
 		"PageHits": index.Results[index.PageDoc]{}, "SegmentHits": index.Results[index.SegmentDoc]{},
 		"EntityHits": index.Results[index.EntityDoc]{}, "TableHits": index.Results[index.TableDoc]{},
 		"CrawlList": crawl.List{}, "CrawlPageList": crawl.PageList{}, "RunView": projection.View{},
+		"ScheduleList": crawl.ScheduleList{}, "CrawlDocument": crawl.Document{}, "MapRequest": crawl.MapRequest{}, "SiteMap": crawl.SiteMap{},
 	} {
 		compare(t, name, reflect.TypeOf(value), spec.Components.Schemas[name].Value)
 	}

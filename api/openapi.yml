@@ -6,6 +6,7 @@ info:
     Reads the web for agents and keeps the receipts. A span is `[start, end)` in Unicode code
     points of a snapshot's `rendered.text`. Every error is `{code, message, details}`.
     An unknown field of a JSON request is accepted, and named by `field_ignored` in the reply's `diagnostics`.
+    `/v2` serves Firecrawl's v2 API: scrape, batch scrape, crawl, map and parse. docs/firecrawl.md lists what works.
 servers:
   - url: /
 security:
@@ -495,6 +496,40 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/CrawlPageList" } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /v1/crawls/{id}/markdown:
+    get:
+      operationId: exportCrawlMarkdown
+      tags: [Crawls]
+      summary: Download a whole site as Markdown
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      responses:
+        "200":
+          description: |
+            One CrawlDocument a line, for each page that is added, changed or unchanged so far, in the order of
+            their discovery. If the server fails part of the way, it breaks the connection.
+          content: { application/x-ndjson: { schema: { $ref: "#/components/schemas/CrawlDocument" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/crawls/{id}/prune:
+    post:
+      operationId: pruneCrawl
+      tags: [Crawls]
+      summary: Take the removed pages of a site's last crawl out of the index
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      responses:
+        "200": { $ref: "#/components/responses/CrawlState" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/crawls/{id}/repeat:
+    post:
+      operationId: repeatCrawl
+      tags: [Crawls]
+      summary: Start a crawl with the same request and secrets, but no schedule
+      parameters: [{ $ref: "#/components/parameters/Id" }]
+      responses:
+        "202": { $ref: "#/components/responses/CrawlState" }
+        default: { $ref: "#/components/responses/Failure" }
+
   /v1/crawls/{id}/events:
     get:
       operationId: streamCrawlEvents
@@ -540,6 +575,45 @@ paths:
                 decision: { type: string, enum: [retry, skip] }
       responses:
         "200": { $ref: "#/components/responses/CrawlState" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/schedules:
+    get:
+      operationId: listSchedules
+      tags: [Crawls]
+      summary: List the crawls that repeat, newest first
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Offset"
+      responses:
+        "200":
+          description: The schedules.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ScheduleList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/schedules/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    delete:
+      operationId: deleteSchedule
+      tags: [Crawls]
+      summary: End a schedule
+      responses:
+        "204": { description: It is gone. A crawl of it that is running goes on. }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /v1/map:
+    post:
+      operationId: mapSite
+      tags: [Crawls]
+      summary: List a site's URLs from its sitemaps and links, and store nothing
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MapRequest" } } }
+      responses:
+        "200":
+          description: The URLs. `map_truncated` or `map_incomplete` says if there may be more.
+          content: { application/json: { schema: { $ref: "#/components/schemas/SiteMap" } } }
+        "429": { $ref: "#/components/responses/Busy" }
         default: { $ref: "#/components/responses/Failure" }
 
   /v1/surface/accept:
@@ -1697,34 +1771,129 @@ components:
         facets: { $ref: "#/components/schemas/FacetCounts" }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
 
-    CrawlRequest:
+    CrawlReach:
       type: object
-      required: [url]
+      description: Which pages of a site to find, and how to load them.
       properties:
-        url: { type: string, format: uri }
-        maxPages: { type: integer, minimum: 1, default: 10000 }
         maxDepth: { type: integer, minimum: 0 }
         include: { $ref: "#/components/schemas/Strings" }
         exclude: { $ref: "#/components/schemas/Strings" }
-        labels: { $ref: "#/components/schemas/Labels" }
-        mode: { $ref: "#/components/schemas/Mode" }
+        sitemap: { $ref: "#/components/schemas/SitemapMode" }
+        subdomains: { type: boolean, description: "Admits the hosts below the start's, in the same folder." }
+        entireSite: { type: boolean, description: "Admits the whole host, and not only the start's folder." }
+        ignoreQuery: { type: boolean, description: Drops the query of each link. }
+        headers: { type: object, writeOnly: true, additionalProperties: { type: string }, description: "Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted." }
+        cookies: { type: array, writeOnly: true, items: { $ref: "#/components/schemas/Cookie" }, description: Handled as the headers are. }
         render: { $ref: "#/components/schemas/Render" }
-        prune: { type: boolean, description: "Takes removed pages out of the index, after a healthy and complete crawl." }
         delayMs: { type: integer, minimum: 0, description: The least time between two requests to a host. }
-    Crawl:
+    SitemapMode:
+      type: string
+      enum: [include, skip, only]
+      description: "Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone."
+    CrawlRequest:
+      allOf:
+        - $ref: "#/components/schemas/CrawlReach"
+        - type: object
+          properties:
+            url: { type: string, format: uri, x-go-type-skip-optional-pointer: true, description: "The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first." }
+            urls: { type: array, writeOnly: true, items: { type: string }, description: "Just these pages, at most 20,000. No link is followed." }
+            maxPages: { type: integer, minimum: 1, default: 10000 }
+            labels: { $ref: "#/components/schemas/Labels" }
+            index: { $ref: "#/components/schemas/IndexOptions" }
+            mode: { $ref: "#/components/schemas/Mode" }
+            prune: { type: boolean, description: "Takes removed pages out of the index, after a healthy and complete crawl." }
+            schedule: { type: string, description: "A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once." }
+            webhook: { $ref: "#/components/schemas/Webhook" }
+    CrawlSummary:
       allOf:
         - $ref: "#/components/schemas/CrawlRequest"
+        - type: object
+          required: [url]
+          properties:
+            urlCount: { type: integer, description: "The length of `urls`." }
+            credentials: { type: boolean, description: Set if it has headers or cookies. }
+    Crawl:
+      allOf:
+        - $ref: "#/components/schemas/CrawlSummary"
         - type: object
           required: [id, status, counts, pruned, createdAt]
           properties:
             id: { type: string }
+            scheduleId: { type: string }
+            root: { type: string, description: "The folder that the crawl stays in, as a URL, once the start page has answered. A crawl of `urls` has none." }
             status: { type: string, enum: [running, completed, canceled, failed] }
             counts: { $ref: "#/components/schemas/CrawlCounts" }
             pruned: { type: integer }
+            deliveries: { $ref: "#/components/schemas/Deliveries" }
             error: { type: string, description: "Why the crawl failed, or why a running one cannot go on, such as a full disk." }
             diagnostics: { $ref: "#/components/schemas/Diagnostics" }
             createdAt: { type: string, format: date-time }
             finishedAt: { type: string, format: date-time }
+    Webhook:
+      type: object
+      description: Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+      required: [url]
+      properties:
+        url: { type: string }
+        secret: { type: string, writeOnly: true, description: "`whsec_` and a key in base64, which signs each message by the Standard Webhooks spec. Stored encrypted." }
+        headers: { type: object, writeOnly: true, additionalProperties: { type: string }, description: Sent with each message. Stored encrypted. }
+        events: { type: array, items: { type: string }, description: "The types to send, by default all: `page.added`, `page.changed`, `page.removed`, `crawl.completed`, `crawl.failed`, `crawl.canceled`." }
+    Deliveries:
+      type: object
+      description: The messages to a crawl's webhook.
+      required: [pending, delivered, abandoned, failedAttempts]
+      properties:
+        pending: { type: integer }
+        delivered: { type: integer }
+        abandoned: { type: integer, description: "Given up, after three days of failures or a 410." }
+        failedAttempts: { type: integer }
+        lastError: { type: string, description: Stays after a later attempt succeeds. }
+        nextAttemptAt: { type: string, format: date-time }
+    Schedule:
+      allOf:
+        - $ref: "#/components/schemas/CrawlSummary"
+        - type: object
+          required: [id, createdAt, nextRunAt, lastCrawlId, runs, skippedRuns]
+          properties:
+            id: { type: string }
+            createdAt: { type: string, format: date-time }
+            nextRunAt: { type: string, format: date-time }
+            lastCrawlId: { type: string }
+            runs: { type: integer }
+            skippedRuns: { type: integer, description: The times at which the last crawl was still running. }
+    ScheduleList:
+      type: object
+      required: [total, items]
+      properties:
+        total: { type: integer }
+        items: { type: array, items: { $ref: "#/components/schemas/Schedule" } }
+    CrawlDocument:
+      type: object
+      required: [url, pageId, snapshotId, title, markdown]
+      properties:
+        url: { type: string }
+        pageId: { type: string }
+        snapshotId: { type: string }
+        title: { type: string }
+        markdown: { type: string, description: The whole main content. }
+        error: { type: string, description: "Why there is none, as when the page was deleted since." }
+    MapRequest:
+      allOf:
+        - $ref: "#/components/schemas/CrawlReach"
+        - type: object
+          required: [url]
+          properties:
+            url: { type: string, format: uri }
+            limit: { type: integer, minimum: 1, maximum: 100000, default: 5000 }
+            search: { type: string, maxLength: 500, description: Keeps the pages whose address or title holds each of these words. }
+            timeoutMs: { type: integer, minimum: 1, maximum: 120000, default: 20000, description: "How long to look. What was found by then is the reply." }
+    SiteMap:
+      type: object
+      required: [urls, titles]
+      properties:
+        urls: { $ref: "#/components/schemas/Strings" }
+        titles: { type: object, additionalProperties: { type: string }, description: "By URL, for the pages that were read for their links." }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     CrawlCounts:
       type: object
       description: The others add up to `total`.

@@ -467,6 +467,27 @@ func (e Scope) Valid() bool {
 	}
 }
 
+// Defines values for SitemapMode.
+const (
+	SitemapModeInclude SitemapMode = "include"
+	SitemapModeOnly    SitemapMode = "only"
+	SitemapModeSkip    SitemapMode = "skip"
+)
+
+// Valid indicates whether the value is a known member of the SitemapMode enum.
+func (e SitemapMode) Valid() bool {
+	switch e {
+	case SitemapModeInclude:
+		return true
+	case SitemapModeOnly:
+		return true
+	case SitemapModeSkip:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for SurfaceIssueSeverity.
 const (
 	SurfaceIssueSeverityError   SurfaceIssueSeverity = "error"
@@ -1083,22 +1104,43 @@ type Cookie struct {
 
 // Crawl defines model for Crawl.
 type Crawl struct {
+	// Cookies Handled as the headers are.
+	Cookies *[]Cookie `json:"cookies,omitempty"`
+
 	// Counts The others add up to `total`.
 	Counts    CrawlCounts `json:"counts"`
 	CreatedAt time.Time   `json:"createdAt"`
 
+	// Credentials Set if it has headers or cookies.
+	Credentials *bool `json:"credentials,omitempty"`
+
 	// DelayMs The least time between two requests to a host.
 	DelayMs *int `json:"delayMs,omitempty"`
 
+	// Deliveries The messages to a crawl's webhook.
+	Deliveries *Deliveries `json:"deliveries,omitempty"`
+
 	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+
+	// EntireSite Admits the whole host, and not only the start's folder.
+	EntireSite *bool `json:"entireSite,omitempty"`
 
 	// Error Why the crawl failed, or why a running one cannot go on, such as a full disk.
 	Error      *string    `json:"error,omitempty"`
 	Exclude    *Strings   `json:"exclude,omitempty"`
 	FinishedAt *time.Time `json:"finishedAt,omitempty"`
-	ID         string     `json:"id"`
-	Include    *Strings   `json:"include,omitempty"`
+
+	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+	ID      string             `json:"id"`
+
+	// IgnoreQuery Drops the query of each link.
+	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
+	Include     *Strings `json:"include,omitempty"`
+
+	// Index An empty object means the default collections.
+	Index *IndexOptions `json:"index,omitempty"`
 
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 	Labels   *Labels `json:"labels,omitempty"`
@@ -1113,9 +1155,33 @@ type Crawl struct {
 	Pruned int   `json:"pruned"`
 
 	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
-	Render *Render     `json:"render,omitempty"`
-	Status CrawlStatus `json:"status"`
-	URL    string      `json:"url"`
+	Render *Render `json:"render,omitempty"`
+
+	// Root The folder that the crawl stays in, as a URL, once the start page has answered. A crawl of `urls` has none.
+	Root *string `json:"root,omitempty"`
+
+	// Schedule A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once.
+	Schedule   *string `json:"schedule,omitempty"`
+	ScheduleID *string `json:"scheduleId,omitempty"`
+
+	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+	Sitemap *SitemapMode `json:"sitemap,omitempty"`
+	Status  CrawlStatus  `json:"status"`
+
+	// Subdomains Admits the hosts below the start's, in the same folder.
+	Subdomains *bool `json:"subdomains,omitempty"`
+
+	// URL The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first.
+	URL string `json:"url"`
+
+	// URLCount The length of `urls`.
+	URLCount *int `json:"urlCount,omitempty"`
+
+	// Urls Just these pages, at most 20,000. No link is followed.
+	Urls *[]string `json:"urls,omitempty"`
+
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	Webhook *Webhook `json:"webhook,omitempty"`
 }
 
 // CrawlStatus defines model for Crawl.Status.
@@ -1131,6 +1197,19 @@ type CrawlCounts struct {
 	Skipped   int `json:"skipped"`
 	Total     int `json:"total"`
 	Unchanged int `json:"unchanged"`
+}
+
+// CrawlDocument defines model for CrawlDocument.
+type CrawlDocument struct {
+	// Error Why there is none, as when the page was deleted since.
+	Error *string `json:"error,omitempty"`
+
+	// Markdown The whole main content.
+	Markdown   string `json:"markdown"`
+	PageID     string `json:"pageId"`
+	SnapshotID string `json:"snapshotId"`
+	Title      string `json:"title"`
+	URL        string `json:"url"`
 }
 
 // CrawlList defines model for CrawlList.
@@ -1170,12 +1249,57 @@ type CrawlPageList struct {
 // CrawlPageState defines model for CrawlPageState.
 type CrawlPageState string
 
+// CrawlReach Which pages of a site to find, and how to load them.
+type CrawlReach struct {
+	// Cookies Handled as the headers are.
+	Cookies *[]Cookie `json:"cookies,omitempty"`
+
+	// DelayMs The least time between two requests to a host.
+	DelayMs *int `json:"delayMs,omitempty"`
+
+	// EntireSite Admits the whole host, and not only the start's folder.
+	EntireSite *bool    `json:"entireSite,omitempty"`
+	Exclude    *Strings `json:"exclude,omitempty"`
+
+	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+
+	// IgnoreQuery Drops the query of each link.
+	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
+	Include     *Strings `json:"include,omitempty"`
+	MaxDepth    *int     `json:"maxDepth,omitempty"`
+
+	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	Render *Render `json:"render,omitempty"`
+
+	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+	Sitemap *SitemapMode `json:"sitemap,omitempty"`
+
+	// Subdomains Admits the hosts below the start's, in the same folder.
+	Subdomains *bool `json:"subdomains,omitempty"`
+}
+
 // CrawlRequest defines model for CrawlRequest.
 type CrawlRequest struct {
+	// Cookies Handled as the headers are.
+	Cookies *[]Cookie `json:"cookies,omitempty"`
+
 	// DelayMs The least time between two requests to a host.
-	DelayMs *int     `json:"delayMs,omitempty"`
-	Exclude *Strings `json:"exclude,omitempty"`
-	Include *Strings `json:"include,omitempty"`
+	DelayMs *int `json:"delayMs,omitempty"`
+
+	// EntireSite Admits the whole host, and not only the start's folder.
+	EntireSite *bool    `json:"entireSite,omitempty"`
+	Exclude    *Strings `json:"exclude,omitempty"`
+
+	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+
+	// IgnoreQuery Drops the query of each link.
+	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
+	Include     *Strings `json:"include,omitempty"`
+
+	// Index An empty object means the default collections.
+	Index *IndexOptions `json:"index,omitempty"`
 
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 	Labels   *Labels `json:"labels,omitempty"`
@@ -1190,7 +1314,98 @@ type CrawlRequest struct {
 
 	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
-	URL    string  `json:"url"`
+
+	// Schedule A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once.
+	Schedule *string `json:"schedule,omitempty"`
+
+	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+	Sitemap *SitemapMode `json:"sitemap,omitempty"`
+
+	// Subdomains Admits the hosts below the start's, in the same folder.
+	Subdomains *bool `json:"subdomains,omitempty"`
+
+	// URL The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first.
+	URL string `json:"url,omitempty"`
+
+	// Urls Just these pages, at most 20,000. No link is followed.
+	Urls *[]string `json:"urls,omitempty"`
+
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	Webhook *Webhook `json:"webhook,omitempty"`
+}
+
+// CrawlSummary defines model for CrawlSummary.
+type CrawlSummary struct {
+	// Cookies Handled as the headers are.
+	Cookies *[]Cookie `json:"cookies,omitempty"`
+
+	// Credentials Set if it has headers or cookies.
+	Credentials *bool `json:"credentials,omitempty"`
+
+	// DelayMs The least time between two requests to a host.
+	DelayMs *int `json:"delayMs,omitempty"`
+
+	// EntireSite Admits the whole host, and not only the start's folder.
+	EntireSite *bool    `json:"entireSite,omitempty"`
+	Exclude    *Strings `json:"exclude,omitempty"`
+
+	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+
+	// IgnoreQuery Drops the query of each link.
+	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
+	Include     *Strings `json:"include,omitempty"`
+
+	// Index An empty object means the default collections.
+	Index *IndexOptions `json:"index,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels   *Labels `json:"labels,omitempty"`
+	MaxDepth *int    `json:"maxDepth,omitempty"`
+	MaxPages *int    `json:"maxPages,omitempty"`
+
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	Mode *Mode `json:"mode,omitempty"`
+
+	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
+	Prune *bool `json:"prune,omitempty"`
+
+	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	Render *Render `json:"render,omitempty"`
+
+	// Schedule A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once.
+	Schedule *string `json:"schedule,omitempty"`
+
+	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+	Sitemap *SitemapMode `json:"sitemap,omitempty"`
+
+	// Subdomains Admits the hosts below the start's, in the same folder.
+	Subdomains *bool `json:"subdomains,omitempty"`
+
+	// URL The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first.
+	URL string `json:"url"`
+
+	// URLCount The length of `urls`.
+	URLCount *int `json:"urlCount,omitempty"`
+
+	// Urls Just these pages, at most 20,000. No link is followed.
+	Urls *[]string `json:"urls,omitempty"`
+
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	Webhook *Webhook `json:"webhook,omitempty"`
+}
+
+// Deliveries The messages to a crawl's webhook.
+type Deliveries struct {
+	// Abandoned Given up, after three days of failures or a 410.
+	Abandoned      int `json:"abandoned"`
+	Delivered      int `json:"delivered"`
+	FailedAttempts int `json:"failedAttempts"`
+
+	// LastError Stays after a later attempt succeeds.
+	LastError     *string    `json:"lastError,omitempty"`
+	NextAttemptAt *time.Time `json:"nextAttemptAt,omitempty"`
+	Pending       int        `json:"pending"`
 }
 
 // DeriveReply defines model for DeriveReply.
@@ -1643,6 +1858,44 @@ type ListedLink struct {
 	URL  string `json:"url"`
 }
 
+// MapRequest defines model for MapRequest.
+type MapRequest struct {
+	// Cookies Handled as the headers are.
+	Cookies *[]Cookie `json:"cookies,omitempty"`
+
+	// DelayMs The least time between two requests to a host.
+	DelayMs *int `json:"delayMs,omitempty"`
+
+	// EntireSite Admits the whole host, and not only the start's folder.
+	EntireSite *bool    `json:"entireSite,omitempty"`
+	Exclude    *Strings `json:"exclude,omitempty"`
+
+	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+
+	// IgnoreQuery Drops the query of each link.
+	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
+	Include     *Strings `json:"include,omitempty"`
+	Limit       *int     `json:"limit,omitempty"`
+	MaxDepth    *int     `json:"maxDepth,omitempty"`
+
+	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	Render *Render `json:"render,omitempty"`
+
+	// Search Keeps the pages whose address or title holds each of these words.
+	Search *string `json:"search,omitempty"`
+
+	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+	Sitemap *SitemapMode `json:"sitemap,omitempty"`
+
+	// Subdomains Admits the hosts below the start's, in the same folder.
+	Subdomains *bool `json:"subdomains,omitempty"`
+
+	// TimeoutMs How long to look. What was found by then is the reply.
+	TimeoutMs *int   `json:"timeoutMs,omitempty"`
+	URL       string `json:"url"`
+}
+
 // Mark defines model for Mark.
 type Mark struct {
 	// Kind Such as `code`, `strong` or `footnote`.
@@ -2016,6 +2269,81 @@ type RunWorker struct {
 	AdditionalProperties map[string]any `json:"-"`
 }
 
+// Schedule defines model for Schedule.
+type Schedule struct {
+	// Cookies Handled as the headers are.
+	Cookies   *[]Cookie `json:"cookies,omitempty"`
+	CreatedAt time.Time `json:"createdAt"`
+
+	// Credentials Set if it has headers or cookies.
+	Credentials *bool `json:"credentials,omitempty"`
+
+	// DelayMs The least time between two requests to a host.
+	DelayMs *int `json:"delayMs,omitempty"`
+
+	// EntireSite Admits the whole host, and not only the start's folder.
+	EntireSite *bool    `json:"entireSite,omitempty"`
+	Exclude    *Strings `json:"exclude,omitempty"`
+
+	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+	ID      string             `json:"id"`
+
+	// IgnoreQuery Drops the query of each link.
+	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
+	Include     *Strings `json:"include,omitempty"`
+
+	// Index An empty object means the default collections.
+	Index *IndexOptions `json:"index,omitempty"`
+
+	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
+	Labels      *Labels `json:"labels,omitempty"`
+	LastCrawlID string  `json:"lastCrawlId"`
+	MaxDepth    *int    `json:"maxDepth,omitempty"`
+	MaxPages    *int    `json:"maxPages,omitempty"`
+
+	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
+	Mode      *Mode     `json:"mode,omitempty"`
+	NextRunAt time.Time `json:"nextRunAt"`
+
+	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
+	Prune *bool `json:"prune,omitempty"`
+
+	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	Render *Render `json:"render,omitempty"`
+	Runs   int     `json:"runs"`
+
+	// Schedule A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once.
+	Schedule *string `json:"schedule,omitempty"`
+
+	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+	Sitemap *SitemapMode `json:"sitemap,omitempty"`
+
+	// SkippedRuns The times at which the last crawl was still running.
+	SkippedRuns int `json:"skippedRuns"`
+
+	// Subdomains Admits the hosts below the start's, in the same folder.
+	Subdomains *bool `json:"subdomains,omitempty"`
+
+	// URL The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first.
+	URL string `json:"url"`
+
+	// URLCount The length of `urls`.
+	URLCount *int `json:"urlCount,omitempty"`
+
+	// Urls Just these pages, at most 20,000. No link is followed.
+	Urls *[]string `json:"urls,omitempty"`
+
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	Webhook *Webhook `json:"webhook,omitempty"`
+}
+
+// ScheduleList defines model for ScheduleList.
+type ScheduleList struct {
+	Items []Schedule `json:"items"`
+	Total int        `json:"total"`
+}
+
 // Scope `main`, the default, is the main content; `page` is all that a reader can see.
 type Scope string
 
@@ -2073,6 +2401,19 @@ type ServerSentEvent struct {
 	Event *string `json:"event,omitempty"`
 	ID    *string `json:"id,omitempty"`
 }
+
+// SiteMap defines model for SiteMap.
+type SiteMap struct {
+	// Diagnostics What was cut, skipped or timed out, each as `code: message`.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+
+	// Titles By URL, for the pages that were read for their links.
+	Titles map[string]string `json:"titles"`
+	Urls   Strings           `json:"urls"`
+}
+
+// SitemapMode Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
+type SitemapMode string
 
 // Snapshot defines model for Snapshot.
 type Snapshot struct {
@@ -2579,6 +2920,19 @@ type WaitPolicy struct {
 // WaitPolicyStrategy defines model for WaitPolicy.Strategy.
 type WaitPolicyStrategy string
 
+// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+type Webhook struct {
+	// Events The types to send, by default all: `page.added`, `page.changed`, `page.removed`, `crawl.completed`, `crawl.failed`, `crawl.canceled`.
+	Events *[]string `json:"events,omitempty"`
+
+	// Headers Sent with each message. Stored encrypted.
+	Headers *map[string]string `json:"headers,omitempty"`
+
+	// Secret `whsec_` and a key in base64, which signs each message by the Standard Webhooks spec. Stored encrypted.
+	Secret *string `json:"secret,omitempty"`
+	URL    string  `json:"url"`
+}
+
 // After defines model for After.
 type After = time.Time
 
@@ -2765,6 +3119,12 @@ type ListSnapshotsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
+// ListSchedulesParams defines parameters for ListSchedules.
+type ListSchedulesParams struct {
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
 // QuerySegmentsParams defines parameters for QuerySegments.
 type QuerySegmentsParams struct {
 	// Q Words, a question, or a phrase in quotes. Empty matches all.
@@ -2880,6 +3240,9 @@ type ResolveCrawlActionJSONRequestBody ResolveCrawlActionJSONBody
 
 // IndexAnalysisJSONRequestBody defines body for IndexAnalysis for application/json ContentType.
 type IndexAnalysisJSONRequestBody = IndexRequest
+
+// MapSiteJSONRequestBody defines body for MapSite for application/json ContentType.
+type MapSiteJSONRequestBody = MapRequest
 
 // ReadJSONRequestBody defines body for Read for application/json ContentType.
 type ReadJSONRequestBody = ReadRequest
@@ -4734,10 +5097,25 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/crawls/{id}/export (the `ExportCrawl` operationId).
 	ExportCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ExportCrawlMarkdown Download a whole site as Markdown
+	//
+	// Corresponds with GET /v1/crawls/{id}/markdown (the `ExportCrawlMarkdown` operationId).
+	ExportCrawlMarkdown(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListCrawlPages List what became of each URL
 	//
 	// Corresponds with GET /v1/crawls/{id}/pages (the `ListCrawlPages` operationId).
 	ListCrawlPages(ctx context.Context, id ID, params *ListCrawlPagesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PruneCrawl Take the removed pages of a site's last crawl out of the index
+	//
+	// Corresponds with POST /v1/crawls/{id}/prune (the `PruneCrawl` operationId).
+	PruneCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RepeatCrawl Start a crawl with the same request and secrets, but no schedule
+	//
+	// Corresponds with POST /v1/crawls/{id}/repeat (the `RepeatCrawl` operationId).
+	RepeatCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetCrawlView Get a crawl's events as a bounded view
 	//
@@ -4783,6 +5161,20 @@ type ClientInterface interface {
 	// Corresponds with POST /v1/index (the `IndexAnalysis` operationId).
 	IndexAnalysis(ctx context.Context, body IndexAnalysisJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// MapSiteWithBody List a site's URLs from its sitemaps and links, and store nothing
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/map (the `MapSite` operationId).
+	MapSiteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MapSite List a site's URLs from its sitemaps and links, and store nothing
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/map (the `MapSite` operationId).
+	MapSite(ctx context.Context, body MapSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// QueryPages Search pages by title and body
 	//
 	// Corresponds with GET /v1/pages (the `QueryPages` operationId).
@@ -4826,6 +5218,16 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /v1/ready (the `Ready` operationId).
 	Ready(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListSchedules List the crawls that repeat, newest first
+	//
+	// Corresponds with GET /v1/schedules (the `ListSchedules` operationId).
+	ListSchedules(ctx context.Context, params *ListSchedulesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteSchedule End a schedule
+	//
+	// Corresponds with DELETE /v1/schedules/{id} (the `DeleteSchedule` operationId).
+	DeleteSchedule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// QuerySegments Search main blocks
 	//
@@ -5368,11 +5770,56 @@ func (c *Client) ExportCrawl(ctx context.Context, id ID, reqEditors ...RequestEd
 	return c.Client.Do(req)
 }
 
+// ExportCrawlMarkdown Download a whole site as Markdown
+//
+// Corresponds with GET /v1/crawls/{id}/markdown (the `ExportCrawlMarkdown` operationId).
+func (c *Client) ExportCrawlMarkdown(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewExportCrawlMarkdownRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListCrawlPages List what became of each URL
 //
 // Corresponds with GET /v1/crawls/{id}/pages (the `ListCrawlPages` operationId).
 func (c *Client) ListCrawlPages(ctx context.Context, id ID, params *ListCrawlPagesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListCrawlPagesRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PruneCrawl Take the removed pages of a site's last crawl out of the index
+//
+// Corresponds with POST /v1/crawls/{id}/prune (the `PruneCrawl` operationId).
+func (c *Client) PruneCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPruneCrawlRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RepeatCrawl Start a crawl with the same request and secrets, but no schedule
+//
+// Corresponds with POST /v1/crawls/{id}/repeat (the `RepeatCrawl` operationId).
+func (c *Client) RepeatCrawl(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRepeatCrawlRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -5497,6 +5944,40 @@ func (c *Client) IndexAnalysis(ctx context.Context, body IndexAnalysisJSONReques
 	return c.Client.Do(req)
 }
 
+// MapSiteWithBody List a site's URLs from its sitemaps and links, and store nothing
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/map (the `MapSite` operationId).
+func (c *Client) MapSiteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMapSiteRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MapSite List a site's URLs from its sitemaps and links, and store nothing
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/map (the `MapSite` operationId).
+func (c *Client) MapSite(ctx context.Context, body MapSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMapSiteRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // QueryPages Search pages by title and body
 //
 // Corresponds with GET /v1/pages (the `QueryPages` operationId).
@@ -5611,6 +6092,36 @@ func (c *Client) Read(ctx context.Context, body ReadJSONRequestBody, reqEditors 
 // Corresponds with GET /v1/ready (the `Ready` operationId).
 func (c *Client) Ready(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewReadyRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListSchedules List the crawls that repeat, newest first
+//
+// Corresponds with GET /v1/schedules (the `ListSchedules` operationId).
+func (c *Client) ListSchedules(ctx context.Context, params *ListSchedulesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListSchedulesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteSchedule End a schedule
+//
+// Corresponds with DELETE /v1/schedules/{id} (the `DeleteSchedule` operationId).
+func (c *Client) DeleteSchedule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteScheduleRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -6638,6 +7149,40 @@ func NewExportCrawlRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewExportCrawlMarkdownRequest constructs an http.Request for the ExportCrawlMarkdown method
+func NewExportCrawlMarkdownRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/crawls/" + pathParam0 + "/markdown"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListCrawlPagesRequest constructs an http.Request for the ListCrawlPages method
 func NewListCrawlPagesRequest(server string, id ID, params *ListCrawlPagesParams) (*http.Request, error) {
 	var err error
@@ -6716,6 +7261,74 @@ func NewListCrawlPagesRequest(server string, id ID, params *ListCrawlPagesParams
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewPruneCrawlRequest constructs an http.Request for the PruneCrawl method
+func NewPruneCrawlRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/crawls/" + pathParam0 + "/prune"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRepeatCrawlRequest constructs an http.Request for the RepeatCrawl method
+func NewRepeatCrawlRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/crawls/" + pathParam0 + "/repeat"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -7165,6 +7778,46 @@ func NewIndexAnalysisRequestWithBody(server string, contentType string, body io.
 	}
 
 	operationPath := "/v1/index"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewMapSiteRequest calls the generic MapSite builder with application/json body
+func NewMapSiteRequest(server string, body MapSiteJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewMapSiteRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewMapSiteRequestWithBody constructs an http.Request for the MapSite method, with any body, and a specified content type
+func NewMapSiteRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/map"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -7683,6 +8336,106 @@ func NewReadyRequest(server string) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListSchedulesRequest constructs an http.Request for the ListSchedules method
+func NewListSchedulesRequest(server string, params *ListSchedulesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/schedules"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewDeleteScheduleRequest constructs an http.Request for the DeleteSchedule method
+func NewDeleteScheduleRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/schedules/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -8846,12 +9599,33 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/crawls/{id}/export (the `ExportCrawl` operationId).
 	ExportCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ExportCrawlResponse, error)
 
+	// ExportCrawlMarkdownWithResponse Download a whole site as Markdown
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/crawls/{id}/markdown (the `ExportCrawlMarkdown` operationId).
+	ExportCrawlMarkdownWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ExportCrawlMarkdownResponse, error)
+
 	// ListCrawlPagesWithResponse List what became of each URL
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /v1/crawls/{id}/pages (the `ListCrawlPages` operationId).
 	ListCrawlPagesWithResponse(ctx context.Context, id ID, params *ListCrawlPagesParams, reqEditors ...RequestEditorFn) (*ListCrawlPagesResponse, error)
+
+	// PruneCrawlWithResponse Take the removed pages of a site's last crawl out of the index
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/crawls/{id}/prune (the `PruneCrawl` operationId).
+	PruneCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*PruneCrawlResponse, error)
+
+	// RepeatCrawlWithResponse Start a crawl with the same request and secrets, but no schedule
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/crawls/{id}/repeat (the `RepeatCrawl` operationId).
+	RepeatCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RepeatCrawlResponse, error)
 
 	// GetCrawlViewWithResponse Get a crawl's events as a bounded view
 	//
@@ -8904,6 +9678,20 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /v1/index (the `IndexAnalysis` operationId).
 	IndexAnalysisWithResponse(ctx context.Context, body IndexAnalysisJSONRequestBody, reqEditors ...RequestEditorFn) (*IndexAnalysisResponse, error)
+
+	// MapSiteWithBodyWithResponse List a site's URLs from its sitemaps and links, and store nothing
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/map (the `MapSite` operationId).
+	MapSiteWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MapSiteResponse, error)
+
+	// MapSiteWithResponse List a site's URLs from its sitemaps and links, and store nothing
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/map (the `MapSite` operationId).
+	MapSiteWithResponse(ctx context.Context, body MapSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*MapSiteResponse, error)
 
 	// QueryPagesWithResponse Search pages by title and body
 	//
@@ -8960,6 +9748,20 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /v1/ready (the `Ready` operationId).
 	ReadyWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ReadyResponse, error)
+
+	// ListSchedulesWithResponse List the crawls that repeat, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/schedules (the `ListSchedules` operationId).
+	ListSchedulesWithResponse(ctx context.Context, params *ListSchedulesParams, reqEditors ...RequestEditorFn) (*ListSchedulesResponse, error)
+
+	// DeleteScheduleWithResponse End a schedule
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /v1/schedules/{id} (the `DeleteSchedule` operationId).
+	DeleteScheduleWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DeleteScheduleResponse, error)
 
 	// QuerySegmentsWithResponse Search main blocks
 	//
@@ -9966,6 +10768,47 @@ func (r ExportCrawlResponse) ContentType() string {
 	return ""
 }
 
+type ExportCrawlMarkdownResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ExportCrawlMarkdownResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ExportCrawlMarkdownResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ExportCrawlMarkdownResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ExportCrawlMarkdownResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ExportCrawlMarkdownResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListCrawlPagesResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -10008,6 +10851,102 @@ func (r ListCrawlPagesResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListCrawlPagesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PruneCrawlResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CrawlState
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PruneCrawlResponse) GetJSON200() *CrawlState {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r PruneCrawlResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PruneCrawlResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PruneCrawlResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PruneCrawlResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PruneCrawlResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RepeatCrawlResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *CrawlState
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RepeatCrawlResponse) GetJSON202() *CrawlState {
+	return r.JSON202
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r RepeatCrawlResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RepeatCrawlResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RepeatCrawlResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RepeatCrawlResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RepeatCrawlResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10310,6 +11249,68 @@ func (r IndexAnalysisResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r IndexAnalysisResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// MapSiteResponse429Headers the declared response headers of an HTTP 429 response for MapSite
+type MapSiteResponse429Headers struct {
+	RetryAfter *int
+}
+
+type MapSiteResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SiteMap
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *Busy
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *MapSiteResponse429Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r MapSiteResponse) GetJSON200() *SiteMap {
+	return r.JSON200
+}
+
+// GetJSON429 returns the response for an HTTP 429 `application/json` response
+func (r MapSiteResponse) GetJSON429() *Busy {
+	return r.JSON429
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r MapSiteResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r MapSiteResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r MapSiteResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MapSiteResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MapSiteResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10660,6 +11661,95 @@ func (r ReadyResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ReadyResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListSchedulesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ScheduleList
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListSchedulesResponse) GetJSON200() *ScheduleList {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ListSchedulesResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListSchedulesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListSchedulesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListSchedulesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListSchedulesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DeleteScheduleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r DeleteScheduleResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r DeleteScheduleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteScheduleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteScheduleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteScheduleResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11717,6 +12807,19 @@ func (c *ClientWithResponses) ExportCrawlWithResponse(ctx context.Context, id ID
 	return ParseExportCrawlResponse(rsp)
 }
 
+// ExportCrawlMarkdownWithResponse Download a whole site as Markdown
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/crawls/{id}/markdown (the `ExportCrawlMarkdown` operationId).
+func (c *ClientWithResponses) ExportCrawlMarkdownWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ExportCrawlMarkdownResponse, error) {
+	rsp, err := c.ExportCrawlMarkdown(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseExportCrawlMarkdownResponse(rsp)
+}
+
 // ListCrawlPagesWithResponse List what became of each URL
 //
 // Returns a wrapper object for the known response body format(s).
@@ -11728,6 +12831,32 @@ func (c *ClientWithResponses) ListCrawlPagesWithResponse(ctx context.Context, id
 		return nil, err
 	}
 	return ParseListCrawlPagesResponse(rsp)
+}
+
+// PruneCrawlWithResponse Take the removed pages of a site's last crawl out of the index
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/crawls/{id}/prune (the `PruneCrawl` operationId).
+func (c *ClientWithResponses) PruneCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*PruneCrawlResponse, error) {
+	rsp, err := c.PruneCrawl(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePruneCrawlResponse(rsp)
+}
+
+// RepeatCrawlWithResponse Start a crawl with the same request and secrets, but no schedule
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/crawls/{id}/repeat (the `RepeatCrawl` operationId).
+func (c *ClientWithResponses) RepeatCrawlWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RepeatCrawlResponse, error) {
+	rsp, err := c.RepeatCrawl(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRepeatCrawlResponse(rsp)
 }
 
 // GetCrawlViewWithResponse Get a crawl's events as a bounded view
@@ -11822,6 +12951,32 @@ func (c *ClientWithResponses) IndexAnalysisWithResponse(ctx context.Context, bod
 		return nil, err
 	}
 	return ParseIndexAnalysisResponse(rsp)
+}
+
+// MapSiteWithBodyWithResponse List a site's URLs from its sitemaps and links, and store nothing
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/map (the `MapSite` operationId).
+func (c *ClientWithResponses) MapSiteWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MapSiteResponse, error) {
+	rsp, err := c.MapSiteWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMapSiteResponse(rsp)
+}
+
+// MapSiteWithResponse List a site's URLs from its sitemaps and links, and store nothing
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/map (the `MapSite` operationId).
+func (c *ClientWithResponses) MapSiteWithResponse(ctx context.Context, body MapSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*MapSiteResponse, error) {
+	rsp, err := c.MapSite(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMapSiteResponse(rsp)
 }
 
 // QueryPagesWithResponse Search pages by title and body
@@ -11926,6 +13081,32 @@ func (c *ClientWithResponses) ReadyWithResponse(ctx context.Context, reqEditors 
 		return nil, err
 	}
 	return ParseReadyResponse(rsp)
+}
+
+// ListSchedulesWithResponse List the crawls that repeat, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/schedules (the `ListSchedules` operationId).
+func (c *ClientWithResponses) ListSchedulesWithResponse(ctx context.Context, params *ListSchedulesParams, reqEditors ...RequestEditorFn) (*ListSchedulesResponse, error) {
+	rsp, err := c.ListSchedules(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListSchedulesResponse(rsp)
+}
+
+// DeleteScheduleWithResponse End a schedule
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /v1/schedules/{id} (the `DeleteSchedule` operationId).
+func (c *ClientWithResponses) DeleteScheduleWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DeleteScheduleResponse, error) {
+	rsp, err := c.DeleteSchedule(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteScheduleResponse(rsp)
 }
 
 // QuerySegmentsWithResponse Search main blocks
@@ -12794,6 +13975,32 @@ func ParseExportCrawlResponse(rsp *http.Response) (*ExportCrawlResponse, error) 
 	return response, nil
 }
 
+// ParseExportCrawlMarkdownResponse parses an HTTP response from a ExportCrawlMarkdownWithResponse call
+func ParseExportCrawlMarkdownResponse(rsp *http.Response) (*ExportCrawlMarkdownResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ExportCrawlMarkdownResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListCrawlPagesResponse parses an HTTP response from a ListCrawlPagesWithResponse call
 func ParseListCrawlPagesResponse(rsp *http.Response) (*ListCrawlPagesResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -12814,6 +14021,72 @@ func ParseListCrawlPagesResponse(rsp *http.Response) (*ListCrawlPagesResponse, e
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePruneCrawlResponse parses an HTTP response from a PruneCrawlWithResponse call
+func ParsePruneCrawlResponse(rsp *http.Response) (*PruneCrawlResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PruneCrawlResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CrawlState
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRepeatCrawlResponse parses an HTTP response from a RepeatCrawlWithResponse call
+func ParseRepeatCrawlResponse(rsp *http.Response) (*RepeatCrawlResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RepeatCrawlResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest CrawlState
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
@@ -13043,6 +14316,59 @@ func ParseIndexAnalysisResponse(rsp *http.Response) (*IndexAnalysisResponse, err
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseMapSiteResponse parses an HTTP response from a MapSiteWithResponse call
+func ParseMapSiteResponse(rsp *http.Response) (*MapSiteResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MapSiteResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SiteMap
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Busy
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers MapSiteResponse429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil
@@ -13289,6 +14615,68 @@ func ParseReadyResponse(rsp *http.Response) (*ReadyResponse, error) {
 			return nil, err
 		}
 		response.JSON503 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListSchedulesResponse parses an HTTP response from a ListSchedulesWithResponse call
+func ParseListSchedulesResponse(rsp *http.Response) (*ListSchedulesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListSchedulesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ScheduleList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseDeleteScheduleResponse parses an HTTP response from a DeleteScheduleWithResponse call
+func ParseDeleteScheduleResponse(rsp *http.Response) (*DeleteScheduleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteScheduleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure

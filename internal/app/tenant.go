@@ -70,7 +70,7 @@ func (a *App) openTenant(ctx context.Context, name string) (_ *Tenant, err error
 
 	crawls := a.crawls
 	crawls.Loader, crawls.Analyzer, crawls.Memory = config.Loader, config.Analyzer, config.Memory
-	crawls.Service, crawls.Store, crawls.Logger = t.Service, kept, t.log
+	crawls.Service, crawls.Store, crawls.Guard, crawls.Logger = t.Service, kept, a.guard, t.log
 	t.Crawls, err = crawl.New(ctx, crawls)
 	return t, err
 }

@@ -137,18 +137,18 @@ func (l *Loader) Inspect(ctx context.Context, visit page.Visit) (contract.Page, 
 }
 
 // Download returns at most maxBytes of a file that is not a page, such as a sitemap.
-func (l *Loader) Download(ctx context.Context, address string, maxBytes int) (fetch.File, error) {
-	leave, err := l.admit(ctx, page.Visit{URL: address}, page.RenderNever)
+func (l *Loader) Download(ctx context.Context, visit page.Visit, maxBytes int) (fetch.File, error) {
+	leave, err := l.admit(ctx, visit, page.RenderNever)
 	if err != nil {
 		return fetch.File{}, err
 	}
 	defer leave()
-	return l.fetcher().Get(ctx, address, maxBytes)
+	return l.fetcher().Get(ctx, visit, maxBytes)
 }
 
 // DownloadRobots is Download for an origin's robots.txt. It needs no slot and no turn, since loads that hold those wait for it.
-func (l *Loader) DownloadRobots(ctx context.Context, origin string, maxBytes int) (fetch.File, error) {
-	return fetch.New(l.config.Transport, l.config.UserAgent).Get(ctx, origin+"/robots.txt", maxBytes)
+func (l *Loader) DownloadRobots(ctx context.Context, visit page.Visit, maxBytes int) (fetch.File, error) {
+	return fetch.New(l.config.Transport, l.config.UserAgent).Get(ctx, visit, maxBytes)
 }
 
 // admit validates a visit, and holds a slot at its host until leave is called.

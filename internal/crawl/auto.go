@@ -188,12 +188,8 @@ func (c *change) wasTrustedWrongly(item *item) bool {
 
 // inheritModel starts from what the site's last crawl learnt.
 func (v *visit) inheritModel(ctx context.Context) error {
-	last := new(record)
-	row, err := v.manager.store.LatestCrawl(ctx, v.site, string(StatusCompleted))
-	if err == nil {
-		last, err = decode[record](row.Data)
-	}
-	if err != nil && page.CodeOf(err) != page.CodeNotFound {
+	last, err := v.manager.lastCompleted(ctx, v.site)
+	if err != nil {
 		return err
 	}
 	return v.change(ctx, func(c *change) error {

@@ -24,7 +24,10 @@ func (v *visit) conclude(ctx context.Context, result outcome) (rest time.Duratio
 	if err != nil {
 		return 0, err
 	}
-	found := append(v.standIns(within, result), v.candidates(within, v.item, v.links)...)
+	found := v.standIns(within, result)
+	if v.request.followsLinks() {
+		found = append(found, v.candidates(within, v.item, v.links)...)
+	}
 	delay, admitted := v.delayFor(v.address), false
 	err = v.change(ctx, func(c *change) error {
 		item, err := c.item(v.item.PageID)
@@ -37,10 +40,9 @@ func (v *visit) conclude(ctx context.Context, result outcome) (rest time.Duratio
 			return c.save(item)
 		}
 		if c.Root == "" && result.redirect == nil {
-			c.Root, c.Delay = root, delay
-			c.startSitemaps()
+			v.settle(c, root, delay)
 		}
-		if err := v.remember(c, result.kept); err != nil {
+		if err := v.remember(c, result); err != nil {
 			return err
 		}
 		if err := v.report(c, item, result); err != nil {
@@ -49,10 +51,20 @@ func (v *visit) conclude(ctx context.Context, result outcome) (rest time.Duratio
 		admitted = true
 		return c.admit(found)
 	})
-	if admitted && err == nil {
+	if admitted && err == nil && v.request.followsLinks() {
 		v.seen.add(v.links...)
 	}
 	return rest, err
+}
+
+// settle fixes what the start page decides. Each page of a list is a start, and the slowest host sets the pace.
+func (v *visit) settle(c *change, root string, delay time.Duration) {
+	if c.Delay = max(c.Delay, delay); !v.request.isList() {
+		c.Root = root
+	}
+	if v.request.readsSitemaps() {
+		c.ReadingSitemaps, c.jobs = true, append(c.jobs, job{Crawl: c.ID, Step: stepSitemaps})
+	}
 }
 
 // standIns returns the page that a redirect or an alias leads to, if it belongs in the crawl.
@@ -93,18 +105,24 @@ func (v *visit) restAfter(item *item, result outcome) time.Duration {
 	return 0
 }
 
-func (v *visit) remember(c *change, kept *known) error {
+func (v *visit) remember(c *change, result outcome) error {
+	kept := result.kept
 	if kept == nil {
 		return nil
 	}
-	kept.Root = c.Root
-	data := encode(kept)
-	if v.known != nil && data == encode(v.known) {
+	kept.Root, kept.Index, kept.Mode, kept.Labels = c.Root, v.request.Index.Name(), v.request.Mode, v.request.Labels
+	v.notifyKept(c, result)
+	if !v.request.isList() {
+		c.noteRoutes(kept.Routes)
+	}
+	if encode(kept) == v.knownData {
 		return nil
 	}
-	return c.tx.SaveKnownPage(c.ctx, store.KnownPage{
-		PageID: v.item.PageID, URL: kept.URL, DuplicateKey: kept.DuplicateKey, Data: data,
-	})
+	return c.saveKnown(v.item.PageID, kept)
+}
+
+func (c *change) saveKnown(pageID string, kept *known) error {
+	return c.tx.SaveKnownPage(c.ctx, store.KnownPage{PageID: pageID, URL: kept.URL, DuplicateKey: kept.DuplicateKey, Data: encode(kept)})
 }
 
 // report gives the page its final state.

@@ -10,7 +10,7 @@ import (
 	"semantic-browser/internal/store"
 )
 
-const codePruneSkipped = "prune_skipped"
+const codeUnlinked = "unlinked"
 
 // finalize ends a crawl that has no pending page, unless looking back over it finds more to do.
 func (r *run) finalize(ctx context.Context) error {
@@ -21,14 +21,16 @@ func (r *run) finalize(ctx context.Context) error {
 			doubt, err = c.review()
 		}
 		ready = c.isIdle()
-		c.Finalizing = ready
-		return err
+		if c.Finalizing = ready; err != nil || !ready {
+			return err
+		}
+		return c.notifyRemoved()
 	})
 	if err != nil || !ready {
 		return err
 	}
 	if r.request.Prune && doubt == "" {
-		if err := r.prune(ctx); err != nil {
+		if err := r.manager.prune(ctx, r.id, &r.request); err != nil {
 			if ctx.Err() != nil || page.CodeOf(err) == page.CodeInternal {
 				return err
 			}
@@ -40,7 +42,7 @@ func (r *run) finalize(ctx context.Context) error {
 		if c.Finalizing, ended = false, c.isIdle(); !ended {
 			return nil
 		}
-		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(line string) bool { return strings.HasPrefix(line, codePruneSkipped) })
+		c.dropDiagnostic(codePruneSkipped)
 		if c.Prune && doubt != "" {
 			c.Diagnostics.Add(codePruneSkipped, "%s", doubt)
 		}
@@ -59,6 +61,9 @@ func (c *change) isIdle() bool {
 // review accounts for aliases and vanished pages. It returns why the crawl may
 // have missed pages that exist, or "" if it was healthy and complete.
 func (c *change) review() (doubt string, err error) {
+	if c.URLCount > 0 { // A list has no aliases, and a page that it no longer names has not vanished.
+		return c.checkSuperseded()
+	}
 	for _, state := range []State{StateSkipped, StateRemoved} {
 		if err := c.eachItem(state, c.reviewAlias); err != nil {
 			return "", err
@@ -83,11 +88,19 @@ func (c *change) review() (doubt string, err error) {
 	case c.Incomplete:
 		return "the crawl did not see the whole site", nil
 	}
-	// What a later crawl added or found again would seem gone to one that is reopened, or slow.
+	if doubt, err := c.checkSuperseded(); doubt != "" || err != nil {
+		return doubt, err
+	}
+	return "", c.reviewVanished()
+}
+
+// checkSuperseded has a doubt if a later crawl has begun. What that added or found
+// again would seem gone to one that is reopened, or slow.
+func (c *change) checkSuperseded() (doubt string, err error) {
 	if superseded, err := c.tx.IsSuperseded(c.ctx); superseded || err != nil {
 		return "a later crawl of the site has begun", err
 	}
-	return "", c.reviewVanished()
+	return "", nil
 }
 
 // reviewAlias gives a page its place back if the one that was to stand for it does not.
@@ -111,7 +124,7 @@ func (c *change) reviewAlias(item *item) error {
 }
 
 // reviewVanished lists the pages of earlier crawls that nothing led to this time.
-// If they outnumber the rest, the site may be down for maintenance, so each is asked for first.
+// If they outnumber the rest, or a sitemap has just gone, the site may be down for maintenance, so each is asked for first.
 // So are those in a folder that the start no longer leads to, since it may lead there again.
 func (c *change) reviewVanished() error {
 	within, err := boundsOf(c.Root, c.Request)
@@ -135,12 +148,12 @@ func (c *change) reviewVanished() error {
 			vanished = append(vanished, item)
 		}
 	}
-	suspicious := len(vanished) > c.Counts.kept()
+	suspicious := len(vanished) > c.Counts.kept() || c.LostSitemap
 	for chunk := range slices.Chunk(vanished, store.MaxCrawlBatch) {
 		rows := make([]store.CrawlPage, len(chunk))
 		for i, item := range chunk {
 			if item.Unlinked = true; !suspicious && !item.LeftBehind {
-				item.State, item.Reason = StateRemoved, "unlinked: no page or sitemap leads to it any more"
+				item.State, item.Reason = StateRemoved, reasonf(codeUnlinked, "no page or sitemap leads to it any more")
 			}
 			rows[i] = c.count(item)
 		}
@@ -163,35 +176,6 @@ func (c *change) wasInside(item *item) (bool, error) {
 	}
 	former, err := boundsOf(known.Root, c.Request)
 	return err == nil && former.Judge(item.address()) == scope.Inside, err
-}
-
-// prune takes the removed pages out of the index, and then forgets them.
-func (r *run) prune(ctx context.Context) error {
-	for {
-		pages, err := r.manager.store.KnownPagesIn(ctx, r.id, string(StateRemoved), store.MaxCrawlBatch)
-		if err != nil || len(pages) == 0 {
-			return err
-		}
-		var ids, indexedAs []string
-		for _, row := range pages {
-			known, err := decode[known](row.Data)
-			if err != nil {
-				return err
-			}
-			ids, indexedAs = append(ids, row.PageID), append(indexedAs, known.IndexedAs)
-		}
-		if err := r.manager.service.Unindex(ctx, indexedAs); err != nil {
-			return err
-		}
-		err = r.manager.change(ctx, r.id, func(c *change) error {
-			forgotten, err := c.tx.ForgetPages(ctx, ids)
-			c.Pruned += forgotten
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
 }
 
 // end completes the crawl, or fails it if it kept no page and could not read some.

@@ -23,6 +23,7 @@ type candidate struct {
 type bounds struct {
 	root *url.URL
 	*scope.Scope
+	ignoresQuery bool
 }
 
 func boundsOf(root string, request Request) (bounds, error) {
@@ -31,7 +32,11 @@ func boundsOf(root string, request Request) (bounds, error) {
 		return bounds{}, err
 	}
 	within, err := scope.New(parsed, request.Include, request.Exclude)
-	return bounds{root: parsed, Scope: within}, err
+	if err != nil {
+		return bounds{}, err
+	}
+	within.Subdomains = request.Subdomains
+	return bounds{root: parsed, Scope: within, ignoresQuery: request.IgnoreQuery}, nil
 }
 
 // resolve normalises a link, and spells one to the crawl's own site as the root does.
@@ -42,6 +47,9 @@ func (b bounds) resolve(link string) (*url.URL, bool) {
 	}
 	if scope.Site(address) == scope.Site(b.root) {
 		address.Scheme, address.Host = b.root.Scheme, b.root.Host
+	}
+	if b.ignoresQuery {
+		address.RawQuery = ""
 	}
 	return address, true
 }
@@ -79,6 +87,8 @@ func (r *run) candidate(within bounds, from *item, address *url.URL) candidate {
 		found.skip(reasonf(string(errAuxiliary.Code), "%s", errAuxiliary.Message))
 	case trap != "":
 		found.skip(reasonf(codeLinkTrap, "%s", trap))
+	case r.endsSession(within, address):
+		found.skip("logout: it seems to end the session; name it in an include pattern to read it")
 	default:
 		// Its visit makes no request, and tells whether it was indexed before.
 		found.free = r.isKnownDisallowed(address)

@@ -11,12 +11,12 @@ import (
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/rivertype"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
 	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
-	"semantic-browser/internal/store"
 )
 
 const (
@@ -55,13 +55,29 @@ type job struct {
 
 func (job) Kind() string { return "crawl" }
 
+// timedJob is a job for later. Its time also tells it from an earlier one that runs twice.
+type timedJob interface {
+	river.JobArgs
+	due() time.Time
+}
+
+// awaitInQueue has a job for later wait among the available ones, which are taken when they
+// are due. River would leave it to its leader, who is slow to be replaced after a crash.
+func awaitInQueue(_ context.Context, params *rivertype.JobInsertParams) error {
+	params.State = rivertype.JobStateAvailable
+	return nil
+}
+
 func (m *Manager) newRiver(driver riverdriver.Driver[*sql.Tx]) (*river.Client[*sql.Tx], error) {
 	registry := river.NewWorkers()
-	river.AddWorker(registry, &worker{manager: m})
+	river.AddWorker(registry, &worker[job]{manager: m, work: m.work})
+	river.AddWorker(registry, &worker[deliveryJob]{manager: m, work: m.deliver})
+	river.AddWorker(registry, &worker[scheduleJob]{manager: m, work: m.fire})
 	return river.NewClient(driver, &river.Config{
 		ID:                          m.replica,
 		Queues:                      map[string]river.QueueConfig{m.queue: {MaxWorkers: workers}},
 		Workers:                     registry,
+		Hooks:                       []rivertype.Hook{river.HookInsertBeginFunc(awaitInQueue)},
 		JobTimeout:                  jobTimeout,
 		RescueStuckJobsAfter:        jobTimeout + time.Minute,
 		FetchCooldown:               fetchCooldown,
@@ -86,39 +102,43 @@ func (w warningWriter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func (m *Manager) enqueue(ctx context.Context, tx *store.CrawlTx, jobs []river.JobArgs) error {
+func (m *Manager) enqueue(ctx context.Context, tx *sql.Tx, queue string, jobs ...river.JobArgs) error {
 	if len(jobs) == 0 {
 		return nil
 	}
 	params := make([]river.InsertManyParams, len(jobs))
 	for i, job := range jobs {
-		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: m.queue}}
+		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: queue}}
+		if timed, ok := job.(timedJob); ok {
+			params[i].InsertOpts.ScheduledAt = timed.due()
+		}
 	}
-	if _, err := m.river.InsertManyFastTx(ctx, tx.SQL(), params); err != nil {
+	if _, err := m.river.InsertManyFastTx(ctx, tx, params); err != nil {
 		return fmt.Errorf("queue a crawl's jobs: %w", err)
 	}
 	return nil
 }
 
-type worker struct {
-	river.WorkerDefaults[job]
+type worker[Job river.JobArgs] struct {
+	river.WorkerDefaults[Job]
 	manager *Manager
+	// work returns how long to rest before the job runs again, or 0 if it is done.
+	work func(context.Context, Job) (time.Duration, error)
 }
 
 // Work never gives a job up, since its crawl could then not end. It is put off instead.
-func (w *worker) Work(ctx context.Context, job *river.Job[job]) error {
+func (w *worker[Job]) Work(ctx context.Context, job *river.Job[Job]) error {
 	w.manager.working.Add(1)
 	defer w.manager.working.Add(-1)
-	rest, err := w.manager.work(ctx, job.Args)
+	rest, err := w.work(limit.WithPriority(ctx, limit.Background), job.Args)
 	switch {
-	case page.CodeOf(err) == page.CodeNotFound: // The crawl is past its retention.
+	case page.CodeOf(err) == page.CodeNotFound: // The crawl is past its retention, or the schedule was deleted.
 		return nil
 	case errors.Is(err, context.Canceled):
 		return river.JobSnooze(0)
 	case err != nil:
 		w.manager.stall.note(err)
-		w.manager.retryLogger.Error("crawl step failed, and will be tried again",
-			zap.String("crawl", job.Args.Crawl), zap.String("step", string(job.Args.Step)), zap.Error(err))
+		w.manager.retryLogger.Error("crawl step failed, and will be tried again", zap.Any("job", job.Args), zap.Error(err))
 		return river.JobSnooze(maxSnooze)
 	case rest > 0:
 		return river.JobSnooze(min(rest, maxSnooze))
@@ -127,15 +147,17 @@ func (w *worker) Work(ctx context.Context, job *river.Job[job]) error {
 }
 
 // NextRetry applies after a panic.
-func (*worker) NextRetry(*river.Job[job]) time.Time { return time.Now().Add(time.Second) }
+func (*worker[Job]) NextRetry(*river.Job[Job]) time.Time { return time.Now().Add(time.Second) }
 
-// work returns how long to rest before the job runs again, or 0 if it is done.
 func (m *Manager) work(ctx context.Context, job job) (time.Duration, error) {
 	r, err := m.runOf(ctx, job.Crawl)
+	if errors.Is(err, errSealed) {
+		_, err = m.stop(ctx, job.Crawl, StatusFailed, errSealed.Message)
+	}
 	if r == nil {
 		return 0, err
 	}
-	ctx, cancel := context.WithCancel(limit.WithPriority(ctx, limit.Background))
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(r.ended, cancel)()
 	switch job.Step {

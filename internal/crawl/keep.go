@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"semantic-browser/internal/analyze/segment"
+	"semantic-browser/internal/browse"
 	"semantic-browser/internal/crawl/robots"
 	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/read/diff"
+	"semantic-browser/internal/service"
 )
 
 const (
@@ -35,8 +37,10 @@ func (v *visit) keepKnown(served *reading) outcome {
 	return outcome{state: StateUnchanged, reason: reasonSameSource, kept: &kept, textDigest: kept.TextDigest}
 }
 
-func (r *reading) directives() robots.Directives {
-	meta, headers := r.Snapshot.Rendered.Meta, r.Snapshot.Page.Headers
+func (r *reading) directives() robots.Directives { return directivesOf(r.Snapshot) }
+
+func directivesOf(snapshot *page.Snapshot) robots.Directives {
+	meta, headers := snapshot.Rendered.Meta, snapshot.Page.Headers
 	return robots.ParseDirectives(product, meta["robots"], meta[strings.ToLower(product)], headers["x-robots-tag"])
 }
 
@@ -90,10 +94,17 @@ func (v *visit) index(ctx context.Context, r *reading) error {
 	if err != nil {
 		return err
 	}
+	unrendered := v.request.Render == page.RenderNever && browse.Page{Snapshot: r.Snapshot, Document: r.Document}.LooksUnrendered()
 	r.Document = nil // Its tree is large, and the commit may be a while.
-	if err := v.manager.service.Keep(ctx, r.Snapshot, analysis); err != nil {
+	if r.Snapshot.Labels, err = v.labelsFor(ctx, r.Snapshot.PageID); err != nil {
 		return err
 	}
+	analysis.Envelope.Labels = r.Snapshot.Labels
+	crawled := service.Crawled{Visit: v.visitOf(v.item.URL), Snapshot: r.Snapshot, Analysis: analysis, Unrendered: unrendered}
+	if err := v.manager.service.Keep(ctx, crawled, v.request.Index); err != nil {
+		return err
+	}
+	v.stored = true
 	v.manager.stall.end()
 	return nil
 }
@@ -118,7 +129,7 @@ func (v *visit) isExcludedStart() bool {
 func (v *visit) describe(r *reading) *known {
 	kept := &known{
 		URL: v.item.URL, Settings: v.request.settings(), Reader: v.reader,
-		Content: diff.Fingerprint(r.Analysis), Static: r.static, Group: r.group, Links: v.links,
+		Content: diff.Fingerprint(r.Analysis), Static: r.static, Group: r.group, Links: v.links, Routes: routesOf(r),
 	}
 	kept.TextDigest, kept.TextBytes = digestText(r.Document)
 	if !r.isRendered() {
@@ -163,7 +174,7 @@ func (v *visit) stateOf(ctx context.Context, r *reading, kept *known) (outcome, 
 	case changed:
 		result.reason = reasonContent
 	case v.known.Settings != kept.Settings:
-		result.reason = "settings: the crawl's mode or labels are different"
+		result.reason = "settings: the crawl's mode, labels or use of credentials are different"
 	case !v.isCurrent():
 		result.reason = "replaced: another request had indexed the page since"
 	default:
@@ -190,7 +201,7 @@ func (v *visit) isRenderedSinceUpgrade(r *reading) bool {
 // alias returns the outcome of a page that another stands for, or nil. If that
 // other is not kept in the end, finalize comes back to this one.
 func (v *visit) alias(ctx context.Context, r *reading, kept *known) (*outcome, error) {
-	if v.item.Distinct {
+	if v.item.Distinct || v.request.isList() {
 		return nil, nil
 	}
 	result := func(code string, other *url.URL) *outcome {
@@ -238,6 +249,5 @@ func (v *visit) rootOrGuess() string {
 	if v.root != "" {
 		return v.root
 	}
-	asked, _ := url.Parse(page.NormalizeURL(v.request.URL)) // Start has checked it.
-	return scope.Root(asked, v.address, v.links).String()
+	return v.request.rootOf(v.address, v.links)
 }

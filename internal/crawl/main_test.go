@@ -48,7 +48,7 @@ func newConfig(t *testing.T, pages *store.Store, userAgent string) crawl.Config 
 	config := crawl.Config{
 		Loader:   browse.NewLoader(browse.Config{Browser: pool, Transport: guard.Transport(), UserAgent: userAgent, CPU: cpu}),
 		Analyzer: analyze.New(cpu), Memory: limit.NewMemory(1 << 30),
-		Store: pages, Logger: zaptest.NewLogger(t, zaptest.Level(zap.WarnLevel)),
+		Guard: guard, Store: pages, Logger: zaptest.NewLogger(t, zaptest.Level(zap.WarnLevel)),
 	}
 	config.Service = service.New(service.Config{
 		Loader: config.Loader, Analyzer: config.Analyzer, CPU: cpu, Memory: config.Memory,

@@ -16,7 +16,9 @@ import (
 
 	"semantic-browser/internal/analyze"
 	"semantic-browser/internal/browse"
+	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/crawl/seal"
 	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
@@ -31,6 +33,10 @@ type Config struct {
 	Service  Service
 	Store    *store.Store
 	Logger   *zap.Logger
+	// Guard is the way out for webhooks.
+	Guard *egress.Guard
+	// Box seals credentials. The default has a key that Store keeps.
+	Box *seal.Box
 }
 
 // Manager starts crawls, reports on them, and works on them while Run runs.
@@ -41,6 +47,8 @@ type Manager struct {
 	memory   *limit.Memory
 	service  Service
 	store    *store.Store
+	guard    *egress.Guard
+	box      *seal.Box
 	logger   *zap.Logger
 	// retryLogger is for faults of work that is tried again, which recur until they are mended.
 	retryLogger *zap.Logger
@@ -53,6 +61,7 @@ type Manager struct {
 	runs  sync.Map
 	views viewCache
 	stall stall
+	maps  *limit.Semaphore
 }
 
 // New prepares the job queue's tables, and returns a Manager that does no work yet.
@@ -63,10 +72,13 @@ func New(ctx context.Context, config Config) (*Manager, error) {
 		memory:      config.Memory,
 		service:     config.Service,
 		store:       config.Store,
+		guard:       config.Guard,
+		box:         cmp.Or(config.Box, seal.New("", config.Store)),
 		logger:      cmp.Or(config.Logger, zap.NewNop()),
 		replica:     newID()[:8],
 		queue:       store.SharedQueue,
 		workerNames: make(chan string, workers),
+		maps:        newMapLimiter(),
 	}
 	m.retryLogger = withoutRepeats(m.logger)
 	for i := range workers {
@@ -88,28 +100,6 @@ func (m *Manager) Isolate() { m.queue = m.replica }
 
 func newID() string { return strings.ToLower(rand.Text()) }
 
-// Start stores a crawl, which any running Manager then works on. It fails with invalid_request.
-func (m *Manager) Start(ctx context.Context, request Request) (Crawl, error) {
-	request, err := request.complete()
-	if err != nil {
-		return Crawl{}, err
-	}
-	record := &record{Crawl: Crawl{ID: newID(), Request: request, Status: StatusRunning, CreatedAt: time.Now().UTC()}}
-	row := store.Crawl{ID: record.ID, Site: request.site(), CreatedAt: record.CreatedAt}
-	err = m.store.CreateCrawl(ctx, row, func(tx *store.CrawlTx) error {
-		c := &change{record: record, ctx: ctx, tx: tx}
-		c.emit(c.run().Status(runevent.StatusRunning, c.URL, ""))
-		if err := c.admit([]candidate{{item: newItem(page.NormalizeURL(c.URL), 0)}}); err != nil {
-			return err
-		}
-		return m.commit(c)
-	})
-	if err != nil {
-		return Crawl{}, err
-	}
-	return record.Crawl, nil
-}
-
 // Get returns a crawl, or fails with not_found.
 func (m *Manager) Get(ctx context.Context, id string) (Crawl, error) {
 	record, err := m.record(ctx, id)
@@ -122,6 +112,17 @@ func (m *Manager) Get(ctx context.Context, id string) (Crawl, error) {
 func (m *Manager) record(ctx context.Context, id string) (*record, error) {
 	row, err := m.store.Crawl(ctx, id)
 	if err != nil {
+		return nil, err
+	}
+	return decode[record](row.Data)
+}
+
+// lastCompleted returns a site's newest completed crawl, or an empty one.
+func (m *Manager) lastCompleted(ctx context.Context, site string) (*record, error) {
+	row, err := m.store.LatestCrawl(ctx, site, string(StatusCompleted))
+	if page.CodeOf(err) == page.CodeNotFound {
+		return &record{}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	return decode[record](row.Data)
@@ -191,14 +192,18 @@ func listLimit(limit int) int {
 
 // Cancel stops a crawl, and skips its pending pages. One that has ended stays as it is.
 func (m *Manager) Cancel(ctx context.Context, id string) (Crawl, error) {
+	return m.stop(ctx, id, StatusCanceled, "")
+}
+
+func (m *Manager) stop(ctx context.Context, id string, status Status, cause string) (Crawl, error) {
 	var crawl *Crawl
 	err := m.change(ctx, id, func(c *change) error {
 		if crawl = &c.Crawl; c.Status != StatusRunning {
 			return nil
 		}
-		c.Counts.Skipped, c.Counts.Pending, c.Queued = c.Counts.Skipped+c.Counts.Pending, 0, 0
-		c.finish(StatusCanceled)
-		return c.tx.MovePages(ctx, string(StatePending), string(StateSkipped), "canceled: the crawl was canceled first")
+		c.Counts.Skipped, c.Counts.Pending, c.Queued, c.Error = c.Counts.Skipped+c.Counts.Pending, 0, 0, cause
+		c.finish(status)
+		return c.tx.MovePages(ctx, string(StatePending), string(StateSkipped), reasonf("canceled", "%s", cmp.Or(cause, "the crawl was canceled first")))
 	})
 	if err != nil {
 		return Crawl{}, err
@@ -213,6 +218,7 @@ func (c *change) finish(status Status) {
 		ID: c.ID + "-pages", Title: "Results by URL", MIMEType: "application/json", Route: "/v1/crawls/" + c.ID + "/export",
 	}))
 	c.emit(c.run().Status(runevent.Status(status), c.URL, cmp.Or(c.Error, c.Counts.String())))
+	c.notifyEnd()
 }
 
 // String lists the counts of the final states.

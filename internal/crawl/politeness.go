@@ -36,15 +36,17 @@ var (
 func originOf(address *url.URL) string { return address.Scheme + "://" + address.Host }
 
 // robotsFor returns the rules of an address's origin. By RFC 9309, section
-// 2.3.1, a file that is missing allows everything, and one that fails allows nothing.
+// 2.3.1, a file that is missing or redirects without end allows everything, and one that fails allows nothing.
 func (r *run) robotsFor(ctx context.Context, address *url.URL) (*robots.Rules, error) {
 	origin := originOf(address)
-	if rules, ok := r.robots.Load(origin); ok {
+	if rules, ok := r.robots.Load(origin); ok && time.Since(rules.(*robots.Rules).Fetched) < robots.MaxAge {
 		return rules.(*robots.Rules), nil
 	}
 	rules, err, _ := r.robotsLoads.Do(origin, func() (any, error) {
-		file, err := r.manager.loader.DownloadRobots(ctx, origin, robots.MaxBytes)
-		if err != nil {
+		file, err := r.manager.loader.DownloadRobots(ctx, r.visitOf(origin+"/robots.txt"), robots.MaxBytes)
+		if errors.Is(err, fetch.ErrRedirectLoop) {
+			file.Status = http.StatusNotFound
+		} else if err != nil {
 			return nil, err
 		}
 		var rules robots.Rules
@@ -56,6 +58,7 @@ func (r *run) robotsFor(ctx context.Context, address *url.URL) (*robots.Rules, e
 		case file.Status < http.StatusMultipleChoices:
 			rules = robots.Parse(file.Data, product)
 		}
+		rules.Fetched = time.Now()
 		r.robots.Store(origin, &rules)
 		// This request could not know the pacing, but the next one keeps its distance.
 		_, err = r.manager.store.ReserveHost(ctx, address.Host, 0)
@@ -198,7 +201,7 @@ func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error)
 
 // download fetches a file that is not a page.
 func (r *run) download(ctx context.Context, address *url.URL, maxBytes int) (fetch.File, error) {
-	file, err := r.manager.loader.With(r.politeness(address)).Download(ctx, address.String(), maxBytes)
+	file, err := r.manager.loader.With(r.politeness(address)).Download(ctx, r.visitOf(address.String()), maxBytes)
 	if err != nil {
 		return fetch.File{}, err
 	}

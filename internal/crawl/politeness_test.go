@@ -60,6 +60,14 @@ func TestABrokenRobotsFileAllowsNothing(t *testing.T) {
 	assert.Equal(t, h.Requests("/robots.txt"), h.Requests("/"))
 }
 
+func TestARobotsFileThatRedirectsWithoutEndIsMissing(t *testing.T) {
+	h := newHarness(t)
+	h.Status("/robots.txt", http.StatusFound, "Location", "/robots.txt")
+	h.Page("/")
+
+	assert.Equal(t, map[string]string{"/": "added"}, h.crawl(crawl.Request{}).states)
+}
+
 func TestAServerErrorIsTriedThreeTimes(t *testing.T) {
 	h := newHarness(t)
 	h.Page("/", "/down")

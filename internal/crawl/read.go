@@ -120,7 +120,7 @@ func (v *visit) isAsKnown(served *reading) bool {
 }
 
 func (v *visit) fetch(ctx context.Context, conditional bool) (*reading, error) {
-	request := page.Visit{URL: v.item.URL, Headers: map[string]string{}}
+	request := v.visitOf(v.item.URL)
 	// Redirects wait for their turns within the load's time.
 	request.Wait.MaxWaitMs = int((loadTimeout + 2*v.delayFor(v.address)).Milliseconds())
 	if conditional {
@@ -143,7 +143,7 @@ func (v *visit) fetch(ctx context.Context, conditional bool) (*reading, error) {
 }
 
 func (v *visit) render(ctx context.Context) (*reading, error) {
-	rendered, err := v.load(ctx, page.Visit{URL: v.item.URL, Crawler: product}, page.RenderAlways)
+	rendered, err := v.load(ctx, v.visitOf(v.item.URL), page.RenderAlways)
 	if err != nil {
 		return nil, err
 	}
@@ -171,6 +171,7 @@ func (v *visit) load(ctx context.Context, request page.Visit, render page.Render
 	if err != nil {
 		return nil, err
 	}
+	snapshot.Page.Credentials = new(v.visitOf(v.item.URL).HasCredentials()) // Validators are none.
 	response := snapshot.Page
 	v.status, v.fetchedBy = response.Status, response.FetchedBy
 	if err := v.checkFormat(response.Status, response.ContentType); err != nil {
@@ -181,7 +182,6 @@ func (v *visit) load(ctx context.Context, request page.Visit, render page.Render
 }
 
 func (v *visit) parse(ctx context.Context, r *reading) error {
-	r.Snapshot.Labels = v.request.Labels
 	parsed, err := v.manager.loader.Complete(ctx, r.Snapshot)
 	if err == nil {
 		r.Document, r.links = parsed.Document, withoutAnchors(parsed.Document.Links)
@@ -206,7 +206,7 @@ func withoutAnchors(links []string) []string {
 	var pages []string
 	seen := map[string]bool{}
 	for _, link := range links {
-		if address, fragment, _ := strings.Cut(link, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
+		if address, fragment, _ := strings.Cut(link, "#"); !page.IsRoute(fragment) {
 			link = address
 		}
 		if !seen[link] {

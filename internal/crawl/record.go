@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"semantic-browser/internal/crawl/autorender"
@@ -17,8 +19,6 @@ import (
 type record struct {
 	Crawl
 
-	// Root is the folder that the crawl stays in. It is empty until the start page has answered.
-	Root string `json:"root,omitempty"`
 	// Delay is the start host's pacing.
 	Delay time.Duration `json:"delay,omitempty"`
 
@@ -34,19 +34,15 @@ type record struct {
 	// Incomplete is set when a limit or a fault hid some of the site.
 	Incomplete bool `json:"incomplete,omitempty"`
 
+	// SitemapsRead counts those that were read whole.
+	SitemapsRead int `json:"sitemapsRead,omitempty"`
+	// LostSitemap is set if one that the last crawl could read is gone, perhaps only for now.
+	LostSitemap bool `json:"lostSitemap,omitempty"`
+
+	Outbox outbox `json:"outbox,omitzero"`
+
 	// Model says which pages need the browser under render: auto.
 	Model autorender.Model `json:"autorender,omitzero"`
-}
-
-// site names what successive crawls have in common: where they start.
-func (r *Request) site() string {
-	start, _ := url.Parse(page.NormalizeURL(r.URL)) // Start has checked it.
-	return page.Digest(scope.Family(start), start.RawQuery)
-}
-
-// settings names what an indexed page depends on, apart from its content.
-func (r *Request) settings() string {
-	return page.Digest(append([]string{string(r.Mode)}, r.Labels...)...)
 }
 
 // noteGap records that some of the site was not seen, so that nothing is taken to have vanished.
@@ -55,6 +51,10 @@ func (r *record) noteGap(code, format string, args ...any) {
 	if !r.Diagnostics.Has(code) {
 		r.Diagnostics.Add(code, format, args...)
 	}
+}
+
+func (r *record) dropDiagnostic(code string) {
+	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(line string) bool { return strings.HasPrefix(line, code+":") })
 }
 
 func (c *Counts) of(state State) *int {
@@ -134,6 +134,12 @@ type known struct {
 	Settings   string `json:"settings"`
 	// Root is that of the crawl that last kept the page.
 	Root string `json:"root,omitempty"`
+	// Index is the name of that crawl's collections, and Mode and Labels are its own. Earlier releases set none of them.
+	Index  string    `json:"index,omitempty"`
+	Mode   page.Mode `json:"mode,omitempty"`
+	Labels []string  `json:"labels,omitempty"`
+	// Seen holds, by a schedule's id, the page as that schedule's webhook knows it.
+	Seen map[string]sighting `json:"seen,omitempty"`
 
 	// Source is a digest of the page as served. It is empty if the browser's reading was kept.
 	Source       string `json:"source,omitempty"`
@@ -153,6 +159,8 @@ type known struct {
 	TextDigest string   `json:"fingerprint"`
 	TextBytes  int      `json:"textBytes,omitempty"`
 	Links      []string `json:"links,omitempty"`
+	// Routes are the links to itself that seem to lead to other views.
+	Routes []string `json:"routes,omitempty"`
 	// DuplicateKey is shared by the spellings of one page.
 	DuplicateKey string `json:"twin"`
 }

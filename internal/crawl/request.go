@@ -2,45 +2,83 @@ package crawl
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"semantic-browser/internal/crawl/scope"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
 )
 
 const (
 	// maxMaxPages is as many as one crawl's rows and events stay quick to read.
 	maxMaxPages = 1_000_000
+	// maxURLs are admitted in one transaction, which others wait for.
+	maxURLs = 20_000
 	// maxDelay is the slowest pacing, whoever asks for it: a job waits it out within its time.
 	maxDelay = 2 * time.Minute
 )
 
 // complete checks a request and fills in its defaults.
 func (r Request) complete() (Request, error) {
-	start, err := page.ParseURL(r.URL)
-	if err != nil {
+	if err := r.checkURLs(); err != nil {
 		return Request{}, err
 	}
-	if _, err := page.ParseURL(page.NormalizeURL(r.URL)); err != nil {
-		return Request{}, err
+	if r.isList() {
+		r.URL = r.URLs[0]
 	}
-	if _, err := scope.New(start, r.Include, r.Exclude); err != nil {
-		return Request{}, err
-	}
-	r.URL = strings.TrimSpace(r.URL)
-	r.MaxPages = cmp.Or(r.MaxPages, DefaultMaxPages)
+	r.URL, r.Schedule, r.Webhook.URL = strings.TrimSpace(r.URL), strings.TrimSpace(r.Schedule), strings.TrimSpace(r.Webhook.URL)
+	r.MaxPages = cmp.Or(r.MaxPages, max(DefaultMaxPages, len(r.URLs)))
 	r.Mode = cmp.Or(r.Mode, page.ModeStandard)
 	r.Render = cmp.Or(r.Render, page.RenderAuto)
-	r.Labels = slices.Compact(slices.Sorted(slices.Values(r.Labels)))
+	r.Labels = unionOf(r.Labels)
+	_, badPattern := scope.New(r.start(), r.Include, r.Exclude)
+	return r, cmp.Or(badPattern, r.checkOptions(), r.checkCredentials(), r.Webhook.check())
+}
 
-	invalid := func(format string, args ...any) (Request, error) {
-		return Request{}, page.Errorf(page.CodeInvalidRequest, format, args...)
-	}
+func (r *Request) checkURLs() error {
 	switch {
-	case start.User != nil:
-		return invalid("url holds a user name, and a crawl is stored, so it takes no credentials; remove it")
+	case r.isList() && r.URL != "":
+		return invalid("give url to crawl a site, or urls to read a list of pages, but not both")
+	case r.isList() && len(r.URLs) > maxURLs:
+		return invalid("urls has %d entries; the limit is %d", len(r.URLs), maxURLs)
+	case r.URL != "":
+		return checkURL(r.URL)
+	case !r.isList():
+		return invalid("url is missing; give it to crawl a site, or urls to read a list of pages")
+	}
+	for i, address := range r.URLs {
+		if err := checkURL(address); err != nil {
+			return invalid("urls[%d] is %.200q: %s", i, withoutUser(address), err)
+		}
+	}
+	return nil
+}
+
+// withoutUser returns an address as it was typed, unless it may hold a password.
+func withoutUser(address string) string {
+	if strings.Contains(address, "@") {
+		return page.PublicURL(address)
+	}
+	return address
+}
+
+func checkURL(address string) error {
+	parsed, err := page.ParseURL(address)
+	if err != nil {
+		return err
+	}
+	if parsed.User != nil {
+		return invalid("url holds credentials, and is stored as it is; send them as an Authorization header")
+	}
+	_, err = page.ParseURL(page.NormalizeURL(address))
+	return err
+}
+
+func (r *Request) checkOptions() error {
+	switch {
 	case r.MaxPages < 1 || r.MaxPages > maxMaxPages:
 		return invalid("maxPages is %d; give 1 to %d", r.MaxPages, maxMaxPages)
 	case r.MaxDepth != nil && *r.MaxDepth < 0:
@@ -51,6 +89,65 @@ func (r Request) complete() (Request, error) {
 		return invalid("mode is %.20q; give quick, standard or deep", r.Mode)
 	case !slices.Contains([]page.Render{page.RenderAuto, page.RenderAlways, page.RenderNever}, r.Render):
 		return invalid("render is %.20q; give auto, always or never", r.Render)
+	case !slices.Contains([]SitemapMode{"", SitemapInclude, SitemapSkip, SitemapOnly}, r.Sitemap):
+		return invalid("sitemap is %.20q; give include, skip or only", r.Sitemap)
+	case r.Index.Typesense != service.TypesenseOptions{}:
+		return invalid("index.typesense cannot be used in a crawl, which writes to this server's own index; leave it out")
 	}
-	return r, nil
+	return nil
+}
+
+func invalid(format string, args ...any) error {
+	return page.Errorf(page.CodeInvalidRequest, format, args...)
+}
+
+// start returns URL in its normal form. complete has checked it.
+func (r *Request) start() *url.URL {
+	start, _ := url.Parse(page.NormalizeURL(r.URL))
+	return start
+}
+
+func (r *Request) isList() bool { return len(r.URLs) > 0 }
+
+func (r *Request) followsLinks() bool { return !r.isList() && r.Sitemap != SitemapOnly }
+
+func (r *Request) readsSitemaps() bool {
+	return !r.isList() && r.Sitemap != SitemapSkip && (r.MaxDepth == nil || *r.MaxDepth > 0)
+}
+
+// rootOf returns the folder to stay in, given the page that the start led to, and its links.
+func (r *Request) rootOf(answered *url.URL, links []string) string {
+	root := scope.Root(r.start(), answered, links)
+	if r.EntireSite {
+		root.Path = "/"
+	}
+	return root.String()
+}
+
+// site names the crawls that are compared with one another. They start at one
+// page, find the others in the same way, and index them in the same place.
+func (r *Request) site() string {
+	parts := []string{scope.Family(r.start()), r.start().RawQuery}
+	if r.isList() {
+		parts = append(parts, "list")
+	}
+	if r.Sitemap == SitemapSkip || r.Sitemap == SitemapOnly {
+		parts = append(parts, string(r.Sitemap))
+	}
+	if r.IgnoreQuery {
+		parts = append(parts, "ignoreQuery")
+	}
+	if collections := r.Index.Name(); collections != "" {
+		parts = append(parts, collections)
+	}
+	return page.Digest(parts...)
+}
+
+// settings names what an indexed page depends on, apart from its content.
+func (r *Request) settings() string {
+	settings := page.Digest(append([]string{string(r.Mode)}, r.Labels...)...)
+	if r.hasCredentials() {
+		return page.Digest(settings, "credentials")
+	}
+	return settings
 }

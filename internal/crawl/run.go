@@ -52,8 +52,12 @@ func (m *Manager) runOf(ctx context.Context, id string) (*run, error) {
 	if err != nil || record.Status != StatusRunning {
 		return nil, err
 	}
+	request, err := m.requestOf(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	r := &run{
-		manager: m, id: id, request: record.Request, site: record.site(),
+		manager: m, id: id, request: request, site: request.site(),
 		probes: semaphore.NewWeighted(maxProbes), reader: m.readerVersion(),
 	}
 	r.ended, r.end = context.WithCancel(context.Background())

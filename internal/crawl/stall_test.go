@@ -11,6 +11,7 @@ import (
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 )
 
@@ -20,11 +21,11 @@ type cramped struct {
 	freed atomic.Bool
 }
 
-func (c *cramped) Keep(ctx context.Context, snapshot *page.Snapshot, analysis *page.Analysis) error {
+func (c *cramped) Keep(ctx context.Context, crawled service.Crawled, in service.IndexOptions) error {
 	if !c.freed.Load() {
 		return page.Errorf(page.CodeInternal, "the disk is full").Because(store.ErrDiskFull)
 	}
-	return c.Service.Keep(ctx, snapshot, analysis)
+	return c.Service.Keep(ctx, crawled, in)
 }
 
 func TestAFullDiskHoldsACrawlUpAndFailsNoPage(t *testing.T) {

@@ -22,10 +22,11 @@ const (
 // change is a transaction that holds one crawl.
 type change struct {
 	*record
-	ctx    context.Context
-	tx     *store.CrawlTx
-	events []runevent.Event
-	jobs   []river.JobArgs
+	ctx     context.Context
+	tx      *store.CrawlTx
+	events  []runevent.Event
+	jobs    []river.JobArgs
+	notices []notice
 }
 
 // change applies edit to a crawl, gives jobs to the pages that are next, and
@@ -48,6 +49,9 @@ func (m *Manager) commit(c *change) error {
 	if err := c.dispatch(); err != nil {
 		return err
 	}
+	if err := c.post(); err != nil {
+		return err
+	}
 	now := time.Now()
 	events := make([]string, len(c.events))
 	for i, event := range c.events {
@@ -57,7 +61,7 @@ func (m *Manager) commit(c *change) error {
 		return err
 	}
 	c.tx.Crawl.Status, c.tx.Crawl.Data = string(c.Status), encode(c.record)
-	return m.enqueue(c.ctx, c.tx, c.jobs)
+	return m.enqueue(c.ctx, c.tx.SQL(), m.queue, c.jobs...)
 }
 
 func (c *change) run() runevent.Crawl { return runevent.Crawl(c.ID) }

@@ -4,11 +4,14 @@ import (
 	"time"
 
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
 )
 
-// Request says what to crawl. Every field but URL may be zero.
+// Request says what to crawl. It needs URL or URLs, and every other field may be zero.
 type Request struct {
 	URL string `json:"url"`
+	// URLs are just the pages to read: no link is followed.
+	URLs []string `json:"urls,omitempty"`
 	// MaxPages bounds the URLs visited. The default is DefaultMaxPages.
 	MaxPages int `json:"maxPages,omitempty"`
 	// MaxDepth bounds the links followed from URL; a sitemap's entries are one link away.
@@ -16,7 +19,21 @@ type Request struct {
 	// Include and Exclude are patterns, as package scope describes.
 	Include []string `json:"include,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`
-	Labels  []string `json:"labels,omitempty"`
+	// Sitemap defaults to SitemapInclude.
+	Sitemap SitemapMode `json:"sitemap,omitempty"`
+	// Subdomains and EntireSite widen the scope beyond the start's host and its folder.
+	Subdomains bool `json:"subdomains,omitempty"`
+	EntireSite bool `json:"entireSite,omitempty"`
+	// IgnoreQuery drops the query of each link.
+	IgnoreQuery bool `json:"ignoreQuery,omitempty"`
+
+	// Headers and Cookies go only to the site of URL, or of the first of URLs.
+	Headers map[string]string `json:"headers,omitempty"`
+	Cookies []page.Cookie     `json:"cookies,omitempty"`
+
+	Labels []string `json:"labels,omitempty"`
+	// Index is zero for the default collections.
+	Index service.IndexOptions `json:"index,omitzero"`
 	// Mode defaults to standard, and Render to auto.
 	Mode   page.Mode   `json:"mode,omitempty"`
 	Render page.Render `json:"render,omitempty"`
@@ -24,6 +41,49 @@ type Request struct {
 	Prune bool `json:"prune,omitempty"`
 	// DelayMs is the least time between two requests to a host. A longer Crawl-delay wins.
 	DelayMs *int `json:"delayMs,omitempty"`
+
+	// Schedule is a cron line by which the crawl is repeated.
+	Schedule string  `json:"schedule,omitempty"`
+	Webhook  Webhook `json:"webhook,omitzero"`
+}
+
+// SitemapMode says how pages are found.
+type SitemapMode string
+
+// By links and sitemaps, by links alone, and by sitemaps alone.
+const (
+	SitemapInclude SitemapMode = "include"
+	SitemapSkip    SitemapMode = "skip"
+	SitemapOnly    SitemapMode = "only"
+)
+
+// Webhook says where to tell of a crawl's pages and its end. The zero value tells nobody.
+type Webhook struct {
+	URL     string            `json:"url"`
+	Secret  string            `json:"secret,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	// Events are the types of message to send. None means all.
+	Events []string `json:"events,omitempty"`
+}
+
+// Deliveries counts the messages to a crawl's webhook.
+type Deliveries struct {
+	Pending   int `json:"pending"`
+	Delivered int `json:"delivered"`
+	Abandoned int `json:"abandoned"`
+	// FailedAttempts and LastError stay after a later attempt succeeds.
+	FailedAttempts int    `json:"failedAttempts"`
+	LastError      string `json:"lastError,omitempty"`
+	// NextAttemptAt is set while messages are pending.
+	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
+}
+
+// Summary is a request as it is shown: without its secrets, and with the first of its URLs as URL.
+type Summary struct {
+	Request
+	URLCount int `json:"urlCount,omitempty"`
+	// Credentials is set if it has headers or cookies.
+	Credentials bool `json:"credentials,omitempty"`
 }
 
 // Status is how a crawl stands.
@@ -40,11 +100,15 @@ const (
 // Crawl is one run over a site.
 type Crawl struct {
 	ID string `json:"id"`
-	Request
+	Summary
+	ScheduleID string `json:"scheduleId,omitempty"`
+	// Root is the folder that the crawl stays in. It is empty until the start page has answered, and for a list.
+	Root   string `json:"root,omitempty"`
 	Status Status `json:"status"`
 	Counts Counts `json:"counts"`
 	// Pruned is how many removed pages were taken out of the index.
-	Pruned int `json:"pruned"`
+	Pruned     int        `json:"pruned"`
+	Deliveries Deliveries `json:"deliveries,omitzero"`
 	// Error says why a failed crawl failed, or why a running one cannot go on.
 	Error string `json:"error,omitempty"`
 	// Diagnostics name the limits that were reached, and why nothing was pruned.

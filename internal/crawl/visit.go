@@ -33,12 +33,16 @@ type visit struct {
 	// indexed is the snapshot that the index holds for it now, or "".
 	known   *known
 	indexed string
+	// knownData is known as it is stored.
+	knownData string
 
 	// What was learnt of the page, however the attempt ends.
 	status    int
 	fetchedBy page.Fetcher
 	links     []string
 	trustedAs *autorender.Group
+	// stored is set once a new snapshot of it is.
+	stored bool
 }
 
 // outcome is how an attempt ended.
@@ -72,7 +76,11 @@ func (r *run) visitPage(ctx context.Context, pageID, worker string) (time.Durati
 	if err != nil {
 		result = v.explain(err)
 	}
-	return v.conclude(ctx, result)
+	rest, err := v.conclude(ctx, result)
+	if err == nil && v.stored {
+		err = v.shareLabels(ctx, result.kept)
+	}
+	return rest, err
 }
 
 // begin takes the page, unless it is done or its host is paused.
@@ -113,16 +121,31 @@ func (v *visit) attempt(ctx context.Context) (outcome, error) {
 	return v.read(ctx)
 }
 
-func (v *visit) recall(ctx context.Context) error {
-	data, err := v.manager.store.KnownPage(ctx, v.site, v.item.PageID)
-	if err != nil || data == "" {
+func (v *visit) recall(ctx context.Context) (err error) {
+	if v.knownData, err = v.manager.store.KnownPage(ctx, v.site, v.item.PageID); err != nil || v.knownData == "" {
 		return err
 	}
-	if v.known, err = decode[known](data); err != nil {
+	if v.known, err = decode[known](v.knownData); err != nil {
 		return err
 	}
-	v.indexed, err = v.manager.store.IndexedSnapshot(ctx, v.known.IndexedAs)
-	return err
+	if v.indexed, err = v.heldSnapshot(ctx); err != nil || v.indexed == "" || v.indexed == v.known.SnapshotID {
+		return err
+	}
+	ctx, done := v.manager.memory.Track(ctx)
+	defer done()
+	return v.adoptIndexed(ctx)
+}
+
+// heldSnapshot returns the snapshot that the index holds of a known page, or "". For a crawl that indexes nothing, the store stands in.
+func (v *visit) heldSnapshot(ctx context.Context) (string, error) {
+	if v.request.Index.IsEnabled() {
+		return v.manager.service.IndexedSnapshot(ctx, v.known.IndexedAs, v.request.Index)
+	}
+	capture, err := v.manager.store.Find(ctx, v.known.SnapshotID)
+	if page.CodeOf(err) == page.CodeNotFound {
+		return "", nil
+	}
+	return capture.SnapshotID, err
 }
 
 // isCurrent reports whether the index still holds what the last crawl kept, as this crawl would keep it.
@@ -181,7 +204,7 @@ func (v *visit) refusal(snapshot *page.Snapshot) *outcome {
 	case snapshot.Diagnostics.Has(page.DiagnosticBotChallenge):
 		return walled(page.DiagnosticBotChallenge, "the site asks for proof of a human; have it admit "+product+", then retry")
 	case snapshot.Diagnostics.Has(page.DiagnosticLoginWall), status == http.StatusUnauthorized:
-		return walled(page.DiagnosticLoginWall, "the page needs a login; open it to this server, then retry")
+		return walled(page.DiagnosticLoginWall, "the page needs a login; crawl with its cookies or headers, or open it to this server and retry")
 	case status == http.StatusNotFound || status == http.StatusGone:
 		if v.known != nil {
 			return new(v.leave(answer))

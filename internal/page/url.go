@@ -74,10 +74,15 @@ func NormalizeURL(address string) string {
 	if query := normalizeQuery(parsed.RawQuery); query != "" {
 		normal += "?" + query
 	}
-	if fragment := parsed.EscapedFragment(); strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+	if fragment := parsed.EscapedFragment(); IsRoute(fragment) {
 		normal += "#" + normalizeEscapes(fragment)
 	}
 	return normal
+}
+
+// IsRoute reports whether a fragment, without its "#", names a page of its own.
+func IsRoute(fragment string) bool {
+	return strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!")
 }
 
 func normalizeHost(parsed *url.URL) string {

@@ -25,6 +25,35 @@ type IndexOptions struct {
 	Typesense          TypesenseOptions `json:"typesense,omitzero"`
 }
 
+// IsEnabled reports whether pages are to be indexed at all.
+func (o IndexOptions) IsEnabled() bool { return o.Enabled == nil || *o.Enabled }
+
+// collection returns the name of the collection of a kind.
+func (o IndexOptions) collection(kind index.Kind) string {
+	names := map[index.Kind]string{
+		index.Pages: o.PagesCollection, index.Segments: o.SegmentsCollection,
+		index.Entities: o.EntitiesCollection, index.Tables: o.TablesCollection,
+	}
+	return cmp.Or(names[kind], string(kind))
+}
+
+// Name is equal for options that choose the same collections, and empty for the default ones.
+func (o IndexOptions) Name() string {
+	if !o.IsEnabled() {
+		return "none"
+	}
+	var chosen []string
+	for _, kind := range index.Kinds {
+		if name := o.collection(kind); name != string(kind) {
+			chosen = append(chosen, string(kind), name)
+		}
+	}
+	if chosen == nil {
+		return ""
+	}
+	return page.Digest(chosen...)
+}
+
 // TypesenseOptions name a server to use in place of the service's own index.
 // Without a URL the other fields mean nothing.
 type TypesenseOptions struct {

@@ -23,27 +23,6 @@ func (s *Service) DeletePage(ctx context.Context, pageID string) error {
 	return nil
 }
 
-// Keep stores a crawled page and indexes it in the default collections. If the index is down it catches up later.
-func (s *Service) Keep(ctx context.Context, snapshot *page.Snapshot, analysis *page.Analysis) error {
-	target, err := s.target(ctx, &IndexOptions{})
-	if err != nil {
-		return err
-	}
-	_, err = s.saveAndIndex(ctx, store.Record{Snapshot: snapshot, Analysis: analysis}, analysis, target)
-	return err
-}
-
-// Unindex takes pages out of the index. Their snapshots stay.
-func (s *Service) Unindex(ctx context.Context, pageIDs []string) error {
-	for _, id := range pageIDs {
-		if err := s.store.Unindex(ctx, id); err != nil {
-			return err
-		}
-	}
-	s.CatchUp(ctx)
-	return nil
-}
-
 // History lists some of a page's snapshots, newest first.
 type History struct {
 	Total int             `json:"total"`

@@ -123,7 +123,7 @@ func (s *Service) storedFor(ctx context.Context, request ReadRequest, snapshotID
 		return capture, true, err
 	case request.HTML == nil && request.MaxAgeMs > 0:
 		maxAge := time.Duration(min(request.MaxAgeMs, maxReuseAge.Milliseconds())) * time.Millisecond
-		return s.store.Reusable(ctx, reuseKey(request.Visit, request.Render), maxAge)
+		return s.reusable(ctx, request.Visit, request.Render, maxAge)
 	}
 	return capture, false, nil
 }

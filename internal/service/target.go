@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -56,7 +55,7 @@ type indexTarget struct {
 
 // target resolves options. It returns nil if they ask for no indexing.
 func (s *Service) target(ctx context.Context, options *IndexOptions) (target *indexTarget, err error) {
-	if options == nil || options.Enabled != nil && !*options.Enabled {
+	if options == nil || !options.IsEnabled() {
 		return nil, nil
 	}
 	target = &indexTarget{backend: s.own()}
@@ -65,12 +64,8 @@ func (s *Service) target(ctx context.Context, options *IndexOptions) (target *in
 			return nil, err
 		}
 	}
-	names := map[index.Kind]string{
-		index.Pages: options.PagesCollection, index.Segments: options.SegmentsCollection,
-		index.Entities: options.EntitiesCollection, index.Tables: options.TablesCollection,
-	}
 	for _, kind := range index.Kinds {
-		target.collections = append(target.collections, target.stored(index.Collection{Kind: kind, Name: cmp.Or(names[kind], string(kind))}))
+		target.collections = append(target.collections, target.stored(index.Collection{Kind: kind, Name: options.collection(kind)}))
 	}
 	return target, nil
 }

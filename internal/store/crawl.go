@@ -96,25 +96,44 @@ type CrawlTx struct {
 // SQL is the transaction, for the job queue to join.
 func (t *CrawlTx) SQL() *sql.Tx { return t.tx }
 
-// CreateCrawl stores a crawl, together with what work does to it.
-func (s *Store) CreateCrawl(ctx context.Context, crawl Crawl, work func(*CrawlTx) error) error {
-	return s.Write(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO crawls (id, site, status, created_at, sequence, data) VALUES ($1, $2, $3, $4, 0, $5)`,
-			crawl.ID, crawl.Site, crawl.Status, crawl.CreatedAt.UnixMicro(), crawl.Data); err != nil {
-			return err
-		}
-		return changeCrawl(ctx, tx, crawl, work)
-	})
+// CreateCrawl stores a crawl and its request, together with what work does to it.
+func (s *Store) CreateCrawl(ctx context.Context, crawl Crawl, request string, work func(*CrawlTx) error) error {
+	return s.Write(ctx, func(tx *sql.Tx) error { return createCrawl(ctx, tx, crawl, "", request, work) })
+}
+
+func createCrawl(ctx context.Context, tx *sql.Tx, crawl Crawl, scheduleID, request string, work func(*CrawlTx) error) error {
+	if _, err := tx.ExecContext(ctx, `INSERT INTO crawls (id, site, status, created_at, sequence, data, schedule_id)
+		VALUES ($1, $2, $3, $4, 0, $5, $6)`, crawl.ID, crawl.Site, crawl.Status, crawl.CreatedAt.UnixMicro(), crawl.Data, scheduleID); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT INTO crawl_requests (crawl_id, data) VALUES ($1, $2)`, crawl.ID, request); err != nil {
+		return err
+	}
+	return changeCrawl(ctx, tx, crawl, work)
+}
+
+// CrawlRequest returns the request that a crawl was created with. An older crawl's Data holds all of it, and stands in.
+func (s *Store) CrawlRequest(ctx context.Context, id string) (string, error) {
+	request, err := firstText(ctx, s.reader, `SELECT data FROM crawl_requests WHERE crawl_id = $1`, storable(id))
+	if request != "" || err != nil {
+		return request, err
+	}
+	crawl, err := s.Crawl(ctx, id)
+	return crawl.Data, err
+}
+
+// forUpdate ends a query whose rows are held until the transaction ends. SQLite has only one writer.
+func (s *Store) forUpdate() string {
+	if s.dialect == Postgres {
+		return ` FOR UPDATE`
+	}
+	return ""
 }
 
 // ChangeCrawl commits all that work does to a crawl, or nothing. It fails with not_found.
 func (s *Store) ChangeCrawl(ctx context.Context, id string, work func(*CrawlTx) error) error {
-	clauses := `WHERE id = $1`
-	if s.dialect == Postgres {
-		clauses += ` FOR UPDATE`
-	}
 	return s.Write(ctx, func(tx *sql.Tx) error {
-		crawl, err := oneCrawl(ctx, tx, clauses, storable(id))
+		crawl, err := oneCrawl(ctx, tx, `WHERE id = $1`+s.forUpdate(), storable(id))
 		if err != nil {
 			return err
 		}

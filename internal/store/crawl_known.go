@@ -19,6 +19,11 @@ func knownPage(ctx context.Context, db querier, site, pageID string) (string, er
 	return firstText(ctx, db, `SELECT data FROM crawl_known_pages WHERE site = $1 AND page_id = $2`, site, pageID)
 }
 
+// KnownElsewhere returns the Data that other sites have of a page.
+func (s *Store) KnownElsewhere(ctx context.Context, site, pageID string) ([]string, error) {
+	return selectAll(ctx, s.reader, oneColumn[string], `SELECT data FROM crawl_known_pages WHERE page_id = $2 AND site <> $1`, site, pageID)
+}
+
 // KnownDuplicate returns the URL of a site's page with a DuplicateKey, or "".
 func (s *Store) KnownDuplicate(ctx context.Context, site, key string) (string, error) {
 	return firstText(ctx, s.reader, `SELECT url FROM crawl_known_pages WHERE site = $1 AND twin = $2 LIMIT 1`, site, key)
@@ -32,10 +37,13 @@ func firstText(ctx context.Context, db querier, query string, args ...any) (stri
 	return texts[0], err
 }
 
+// ListedPage is a known page, and the reason for its state in a crawl.
+type ListedPage struct{ PageID, Reason, Data string }
+
 // KnownPagesIn returns some of the known pages that a crawl has in a state.
-func (s *Store) KnownPagesIn(ctx context.Context, crawlID, state string, limit int) ([]KnownPage, error) {
-	return selectAll(ctx, s.reader, func(p *KnownPage) []any { return []any{&p.PageID, &p.URL, &p.DuplicateKey, &p.Data} },
-		`SELECT known.page_id, known.url, known.twin, known.data
+func (s *Store) KnownPagesIn(ctx context.Context, crawlID, state string, limit int) ([]ListedPage, error) {
+	return selectAll(ctx, s.reader, func(p *ListedPage) []any { return []any{&p.PageID, &p.Reason, &p.Data} },
+		`SELECT known.page_id, listed.reason, known.data
 		FROM crawls JOIN crawl_pages AS listed ON listed.crawl_id = crawls.id
 		JOIN crawl_known_pages AS known ON known.site = crawls.site AND known.page_id = listed.page_id
 		WHERE crawls.id = $1 AND listed.state = $2 LIMIT $3`, crawlID, state, limit)
@@ -59,4 +67,18 @@ func (t *CrawlTx) ForgetPages(ctx context.Context, pageIDs []string) (int, error
 	clause, args := among(t.Crawl.Site, pageIDs)
 	ids, err := selectAll(ctx, t.tx, oneColumn[string], `DELETE FROM crawl_known_pages WHERE site = $1`+clause+` RETURNING page_id`, args...)
 	return len(ids), err
+}
+
+// Placement is what a collection holds of a page. It is zero if that is nothing.
+type Placement struct{ SnapshotID, AnalysisKey string }
+
+// Placement returns what a collection holds of a page.
+func (s *Store) Placement(ctx context.Context, pageID string, in Collection) (Placement, error) {
+	held, err := selectAll(ctx, s.reader, func(p *Placement) []any { return []any{&p.SnapshotID, &p.AnalysisKey} },
+		`SELECT snapshot_id, analysis_key FROM index_pages WHERE page_id = $1 AND server = $2 AND kind = $3 AND collection = $4`,
+		storable(pageID), in.Server, in.Kind, storable(in.Name))
+	if len(held) == 0 {
+		return Placement{}, err
+	}
+	return held[0], err
 }

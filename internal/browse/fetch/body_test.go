@@ -47,7 +47,7 @@ func (c coded) RoundTrip(*http.Request) (*http.Response, error) {
 }
 
 func (c coded) get(t testing.TB, limit int) (fetch.File, error) {
-	return fetch.New(c, "").Get(t.Context(), "http://site.test/", limit)
+	return fetch.New(c, "").Get(t.Context(), page.Visit{URL: "http://site.test/"}, limit)
 }
 
 var tides = strings.Repeat("<p>The tide comes in at Oban, and goes out again.", 100)

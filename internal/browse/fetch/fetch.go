@@ -4,6 +4,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -70,8 +71,11 @@ type File struct {
 }
 
 // Get downloads at most limit bytes of any type, following redirects.
-func (c *Client) Get(ctx context.Context, address string, limit int) (File, error) {
-	trip, err := c.newTrip(page.Visit{URL: address, Headers: map[string]string{"Accept": "*/*"}})
+func (c *Client) Get(ctx context.Context, visit page.Visit, limit int) (File, error) {
+	headers := map[string]string{"Accept": "*/*"}
+	maps.Copy(headers, visit.Headers)
+	visit.Headers = headers
+	trip, err := c.newTrip(visit)
 	if err != nil {
 		return File{}, err
 	}

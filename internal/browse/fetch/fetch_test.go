@@ -182,7 +182,7 @@ func TestAStatusIsDataWhateverTheBody(t *testing.T) {
 }
 
 func TestGetCutsAtTheLimit(t *testing.T) {
-	file, err := client.Get(t.Context(), serve(t, reply(200, "abcdef", "Content-Type", "image/png")), 4)
+	file, err := client.Get(t.Context(), page.Visit{URL: serve(t, reply(200, "abcdef", "Content-Type", "image/png"))}, 4)
 	require.NoError(t, err)
 	assert.Equal(t, "abcd", string(file.Data))
 	assert.True(t, file.Cut)

@@ -44,6 +44,9 @@ var assetExtensions = strings.Fields(`
 
 // Scope is a site's folder, narrowed or widened by patterns.
 type Scope struct {
+	// Subdomains counts the hosts below the site's as the site.
+	Subdomains bool
+
 	site, folder     string
 	include, exclude []pattern
 }
@@ -70,7 +73,7 @@ func New(root *url.URL, include, exclude []string) (*Scope, error) {
 
 // Judge places a normalised address.
 func (s *Scope) Judge(address *url.URL) Verdict {
-	onSite := Site(address) == s.site
+	onSite := Site(address) == s.site || s.Subdomains && strings.HasSuffix(Site(address), "."+s.site)
 	inFolder := onSite && strings.HasPrefix(address.Path+"/", s.folder)
 	included := slices.ContainsFunc(s.include, func(p pattern) bool {
 		switch {

@@ -1,5 +1,5 @@
 // Package sitemap reads the lists of pages that sites publish, as sitemaps.org
-// describes them: XML or plain text, gzipped or not, and indexes of these.
+// describes them: XML, plain text or a feed, gzipped or not, and indexes of these.
 package sitemap
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -21,6 +22,9 @@ const (
 	// maxNesting is well above the four levels that the protocol's extensions use.
 	maxNesting = 32
 )
+
+// roots are the outermost elements of a sitemap, an index, RSS 2, RSS 1 and Atom.
+var roots = []string{"urlset", "sitemapindex", "rss", "rdf", "feed"}
 
 // ErrNotSitemap says that a file is something else, such as the page that a site serves for any address.
 var ErrNotSitemap = errors.New("it is not a sitemap")
@@ -85,9 +89,10 @@ func parseXML(text string) (Sitemap, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			open, location = append(open, strings.ToLower(token.Name.Local)), location[:0]
-			if isSitemap := open[0] == "urlset" || open[0] == "sitemapindex"; !isSitemap || len(open) > maxNesting {
+			if !slices.Contains(roots, open[0]) || len(open) > maxNesting {
 				return sitemap, ErrNotSitemap
 			}
+			sitemap.add(open, alternateOf(token))
 		case xml.CharData:
 			location = append(location, token...)
 		case xml.EndElement:
@@ -97,13 +102,28 @@ func parseXML(text string) (Sitemap, error) {
 	}
 }
 
-// add takes only an entry's own <loc>; those of its pictures and videos lie deeper.
+// alternateOf returns the address of an Atom link, if it leads to the entry's own page.
+func alternateOf(link xml.StartElement) (address string) {
+	for _, attribute := range link.Attr {
+		switch name := attribute.Name.Local; {
+		case name == "rel" && attribute.Value != "alternate":
+			return ""
+		case name == "href":
+			address = strings.TrimSpace(attribute.Value)
+		}
+	}
+	return address
+}
+
+// add takes only an entry's own address; those of its pictures and videos lie deeper.
 func (s *Sitemap) add(path []string, location string) {
-	switch {
-	case len(path) != 3 || path[2] != "loc" || location == "":
-	case path[1] == "url":
+	if location == "" {
+		return
+	}
+	switch strings.Join(path[1:], "/") {
+	case "url/loc", "channel/item/link", "item/link", "entry/link":
 		s.Pages = append(s.Pages, location)
-	case path[1] == "sitemap":
+	case "sitemap/loc":
 		s.Sitemaps = append(s.Sitemaps, location)
 	}
 }

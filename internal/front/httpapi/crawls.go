@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/runevent"
@@ -23,6 +24,28 @@ func (s *server) StartCrawl(w http.ResponseWriter, r *http.Request) {
 		}
 		return started, err
 	})
+}
+
+func (s *server) RepeatCrawl(w http.ResponseWriter, r *http.Request, id route.ID) {
+	started, err := s.Crawls.Repeat(r.Context(), id)
+	if err == nil {
+		w.Header().Set("Location", "/v1/crawls/"+started.ID)
+	}
+	exchange{w, r, http.StatusAccepted}.json(started, err)
+}
+
+func (s *server) PruneCrawl(w http.ResponseWriter, r *http.Request, id route.ID) {
+	reply(w, r).json(s.Crawls.Prune(r.Context(), id))
+}
+
+func (s *server) MapSite(w http.ResponseWriter, r *http.Request) { call(s, w, r, s.Crawls.Map) }
+
+func (s *server) ListSchedules(w http.ResponseWriter, r *http.Request, params route.ListSchedulesParams) {
+	reply(w, r).json(s.Crawls.Schedules(r.Context(), cmp.Or(valueOf(params.Limit), index.DefaultLimit), valueOf(params.Offset)))
+}
+
+func (s *server) DeleteSchedule(w http.ResponseWriter, r *http.Request, id route.ID) {
+	reply(w, r).empty(s.Crawls.DeleteSchedule(r.Context(), id))
 }
 
 func (s *server) ListCrawls(w http.ResponseWriter, r *http.Request, params route.ListCrawlsParams) {
@@ -64,6 +87,26 @@ func (s *server) ExportCrawl(w http.ResponseWriter, r *http.Request, id route.ID
 		return
 	}
 	_, _ = fmt.Fprintf(w, `],"total":%d}`+"\n", total) // a caller that has gone cannot be told
+}
+
+// ExportCrawlMarkdown breaks the connection if it fails part of the way, since lines that end early would look whole.
+func (s *server) ExportCrawlMarkdown(w http.ResponseWriter, r *http.Request, id route.ID) {
+	if _, err := s.Crawls.Get(r.Context(), id); err != nil {
+		fail(w, r, err)
+		return
+	}
+	reply(w, r).attachment(service.File{Name: id + "-markdown.jsonl", ContentType: "application/x-ndjson"}, nil)
+	err := s.Crawls.EachDocument(r.Context(), id, func(document crawl.Document) error {
+		line, err := encode(document)
+		if err == nil {
+			_, err = w.Write(line)
+		}
+		return err
+	})
+	if err != nil {
+		noteError(r.Context(), err)
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // fails only if it is broken already
+	}
 }
 
 func (s *server) GetCrawlView(w http.ResponseWriter, r *http.Request, id route.ID) {

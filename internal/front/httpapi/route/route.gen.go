@@ -347,6 +347,12 @@ type ListSnapshotsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
+// ListSchedulesParams defines parameters for ListSchedules.
+type ListSchedulesParams struct {
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
 // QuerySegmentsParams defines parameters for QuerySegments.
 type QuerySegmentsParams struct {
 	// Q Words, a question, or a phrase in quotes. Empty matches all.
@@ -495,9 +501,18 @@ type ServerInterface interface {
 	// ExportCrawl Download what became of every URL
 	// (GET /v1/crawls/{id}/export)
 	ExportCrawl(w http.ResponseWriter, r *http.Request, id ID)
+	// ExportCrawlMarkdown Download a whole site as Markdown
+	// (GET /v1/crawls/{id}/markdown)
+	ExportCrawlMarkdown(w http.ResponseWriter, r *http.Request, id ID)
 	// ListCrawlPages List what became of each URL
 	// (GET /v1/crawls/{id}/pages)
 	ListCrawlPages(w http.ResponseWriter, r *http.Request, id ID, params ListCrawlPagesParams)
+	// PruneCrawl Take the removed pages of a site's last crawl out of the index
+	// (POST /v1/crawls/{id}/prune)
+	PruneCrawl(w http.ResponseWriter, r *http.Request, id ID)
+	// RepeatCrawl Start a crawl with the same request and secrets, but no schedule
+	// (POST /v1/crawls/{id}/repeat)
+	RepeatCrawl(w http.ResponseWriter, r *http.Request, id ID)
 	// GetCrawlView Get a crawl's events as a bounded view
 	// (GET /v1/crawls/{id}/view)
 	GetCrawlView(w http.ResponseWriter, r *http.Request, id ID)
@@ -516,6 +531,9 @@ type ServerInterface interface {
 	// IndexAnalysis Put an analysis in place of its page's documents
 	// (POST /v1/index)
 	IndexAnalysis(w http.ResponseWriter, r *http.Request)
+	// MapSite List a site's URLs from its sitemaps and links, and store nothing
+	// (POST /v1/map)
+	MapSite(w http.ResponseWriter, r *http.Request)
 	// QueryPages Search pages by title and body
 	// (GET /v1/pages)
 	QueryPages(w http.ResponseWriter, r *http.Request, params QueryPagesParams)
@@ -537,6 +555,12 @@ type ServerInterface interface {
 	// Ready Check the browser, the store and the index
 	// (GET /v1/ready)
 	Ready(w http.ResponseWriter, r *http.Request)
+	// ListSchedules List the crawls that repeat, newest first
+	// (GET /v1/schedules)
+	ListSchedules(w http.ResponseWriter, r *http.Request, params ListSchedulesParams)
+	// DeleteSchedule End a schedule
+	// (DELETE /v1/schedules/{id})
+	DeleteSchedule(w http.ResponseWriter, r *http.Request, id ID)
 	// QuerySegments Search main blocks
 	// (GET /v1/segments)
 	QuerySegments(w http.ResponseWriter, r *http.Request, params QuerySegmentsParams)
@@ -689,9 +713,27 @@ func (_ Unimplemented) ExportCrawl(w http.ResponseWriter, r *http.Request, id ID
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ExportCrawlMarkdown Download a whole site as Markdown
+// (GET /v1/crawls/{id}/markdown)
+func (_ Unimplemented) ExportCrawlMarkdown(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListCrawlPages List what became of each URL
 // (GET /v1/crawls/{id}/pages)
 func (_ Unimplemented) ListCrawlPages(w http.ResponseWriter, r *http.Request, id ID, params ListCrawlPagesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// PruneCrawl Take the removed pages of a site's last crawl out of the index
+// (POST /v1/crawls/{id}/prune)
+func (_ Unimplemented) PruneCrawl(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RepeatCrawl Start a crawl with the same request and secrets, but no schedule
+// (POST /v1/crawls/{id}/repeat)
+func (_ Unimplemented) RepeatCrawl(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -728,6 +770,12 @@ func (_ Unimplemented) Health(w http.ResponseWriter, r *http.Request) {
 // IndexAnalysis Put an analysis in place of its page's documents
 // (POST /v1/index)
 func (_ Unimplemented) IndexAnalysis(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// MapSite List a site's URLs from its sitemaps and links, and store nothing
+// (POST /v1/map)
+func (_ Unimplemented) MapSite(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -770,6 +818,18 @@ func (_ Unimplemented) Read(w http.ResponseWriter, r *http.Request) {
 // Ready Check the browser, the store and the index
 // (GET /v1/ready)
 func (_ Unimplemented) Ready(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListSchedules List the crawls that repeat, newest first
+// (GET /v1/schedules)
+func (_ Unimplemented) ListSchedules(w http.ResponseWriter, r *http.Request, params ListSchedulesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteSchedule End a schedule
+// (DELETE /v1/schedules/{id})
+func (_ Unimplemented) DeleteSchedule(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1273,6 +1333,32 @@ func (siw *ServerInterfaceWrapper) ExportCrawl(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// ExportCrawlMarkdown operation middleware
+func (siw *ServerInterfaceWrapper) ExportCrawlMarkdown(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ExportCrawlMarkdown(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListCrawlPages operation middleware
 func (siw *ServerInterfaceWrapper) ListCrawlPages(w http.ResponseWriter, r *http.Request) {
 
@@ -1332,6 +1418,58 @@ func (siw *ServerInterfaceWrapper) ListCrawlPages(w http.ResponseWriter, r *http
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListCrawlPages(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// PruneCrawl operation middleware
+func (siw *ServerInterfaceWrapper) PruneCrawl(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PruneCrawl(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RepeatCrawl operation middleware
+func (siw *ServerInterfaceWrapper) RepeatCrawl(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RepeatCrawl(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -1706,6 +1844,20 @@ func (siw *ServerInterfaceWrapper) IndexAnalysis(w http.ResponseWriter, r *http.
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.IndexAnalysis(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// MapSite operation middleware
+func (siw *ServerInterfaceWrapper) MapSite(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.MapSite(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2101,6 +2253,78 @@ func (siw *ServerInterfaceWrapper) Ready(w http.ResponseWriter, r *http.Request)
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.Ready(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSchedules operation middleware
+func (siw *ServerInterfaceWrapper) ListSchedules(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSchedulesParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSchedules(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteSchedule operation middleware
+func (siw *ServerInterfaceWrapper) DeleteSchedule(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteSchedule(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2988,7 +3212,16 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/v1/crawls/{id}/export", wrapper.ExportCrawl)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/crawls/{id}/markdown", wrapper.ExportCrawlMarkdown)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/crawls/{id}/pages", wrapper.ListCrawlPages)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/crawls/{id}/prune", wrapper.PruneCrawl)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/crawls/{id}/repeat", wrapper.RepeatCrawl)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/crawls/{id}/view", wrapper.GetCrawlView)
@@ -3007,6 +3240,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/index", wrapper.IndexAnalysis)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/v1/map", wrapper.MapSite)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/pages", wrapper.QueryPages)
@@ -3028,6 +3264,12 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/ready", wrapper.Ready)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/schedules", wrapper.ListSchedules)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/v1/schedules/{id}", wrapper.DeleteSchedule)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/segments", wrapper.QuerySegments)
