@@ -14,6 +14,7 @@ cp -R deployments/. "$work"
 cd "$work"
 sed 's/=$/=example/' compose/.env.example >compose/.env
 sed 's/=$/=example/' kubernetes/secrets.env.example >kubernetes/secrets.env
+sed 's/=$/=example/' kubernetes/typesense.env.example >kubernetes/typesense.env
 
 docker-compose --file compose/compose.yaml config --quiet
 XDG_DATA_HOME=$work XDG_CONFIG_HOME=$work caddy validate --config compose/Caddyfile >caddy.log 2>&1 || {
@@ -22,3 +23,9 @@ XDG_DATA_HOME=$work XDG_CONFIG_HOME=$work caddy validate --config compose/Caddyf
 }
 kustomize build kubernetes >manifests.yaml
 kubernetes-validate --strict --quiet manifests.yaml
+
+# Rotating a caller's key must not restart the only Typesense.
+typesense() { kustomize build kubernetes | sed -n '/^kind: StatefulSet/,/^---/p'; }
+before=$(typesense)
+echo SB_READ_KEYS=another >>kubernetes/secrets.env
+diff <(echo "$before") <(typesense)

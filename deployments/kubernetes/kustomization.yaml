@@ -13,7 +13,7 @@ images:
     newName: registry.example.com/semantic-browser
     newTag: dev
 
-# A change to either gives it a new name, and so rolls the replicas.
+# A change to one of these gives it a new name, and so rolls the pods that use it.
 configMapGenerator:
   - name: settings
     literals:
@@ -23,3 +23,6 @@ configMapGenerator:
 secretGenerator:
   - name: secrets
     envs: [secrets.env]
+  # Apart, so that a change to another secret does not restart Typesense.
+  - name: typesense
+    envs: [typesense.env]

@@ -1,3 +1,9 @@
+# Give an AWS role to this account, by IRSA's annotation or a Pod Identity association.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: semantic-browser
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -12,6 +18,7 @@ spec:
     metadata:
       labels: { app.kubernetes.io/name: semantic-browser }
     spec:
+      serviceAccountName: semantic-browser
       automountServiceAccountToken: false
       enableServiceLinks: false
       # The pause before the stop, 150 seconds for requests in flight, and time to close.
@@ -28,6 +35,7 @@ spec:
         runAsGroup: 10001
         # RuntimeDefault forbids the user namespace that Chromium's sandbox needs.
         # With ../seccomp.json on the nodes, use type Localhost instead.
+        # Either way the node must allow user namespaces; Bottlerocket by default does not.
         seccompProfile: { type: Unconfined }
       containers:
         - name: service
@@ -42,6 +50,7 @@ spec:
           envFrom:
             - configMapRef: { name: settings }
             - secretRef: { name: secrets }
+            - secretRef: { name: typesense }
           resources:
             requests: { cpu: "2", memory: 4Gi, ephemeral-storage: 1Gi }
             limits: { cpu: "4", memory: 4Gi, ephemeral-storage: 3Gi }

@@ -29,7 +29,7 @@ spec:
           env:
             - name: TYPESENSE_API_KEY
               valueFrom:
-                secretKeyRef: { name: secrets, key: SB_TYPESENSE_API_KEY }
+                secretKeyRef: { name: typesense, key: SB_TYPESENSE_API_KEY }
           ports:
             - { name: http, containerPort: 8108 }
           resources:
