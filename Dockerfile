@@ -1,13 +1,15 @@
 FROM --platform=$BUILDPLATFORM golang:1.26-bookworm AS build
 WORKDIR /src
 COPY go.mod go.sum ./
-RUN go mod download
+# Where a proxy inspects TLS, build with --secret id=ca,src=FILE. Go reads every file in this folder.
+RUN --mount=type=secret,id=ca,target=/etc/ssl/certs/build-ca.pem go mod download
 COPY api api
 COPY cmd cmd
 COPY internal internal
 # The models are the same on every platform. HF_ENDPOINT names a mirror of the hub.
 ARG HF_ENDPOINT
-RUN CGO_ENABLED=0 go run -trimpath ./cmd/server models pull --models-dir /models && chmod -R a+rX /models
+RUN --mount=type=secret,id=ca,target=/etc/ssl/certs/build-ca.pem \
+    CGO_ENABLED=0 go run -trimpath ./cmd/server models pull --models-dir /models && chmod -R a+rX /models
 ARG TARGETARCH VERSION=dev
 RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath \
     -ldflags "-s -w -X semantic-browser/internal/app.Version=$VERSION" -o /semantic-browser ./cmd/server

@@ -14,15 +14,16 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"semantic-browser/internal/app"
 	"semantic-browser/internal/model"
 )
 
-func modelsCommand(options *model.Options) *cobra.Command {
+func modelsCommand(settings *app.Settings) *cobra.Command {
 	list := &cobra.Command{
 		Use:   "list",
 		Short: "Show the models in use, and check their files",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return listModels(command.Context(), *options) },
+		RunE:  func(command *cobra.Command, _ []string) error { return listModels(command.Context(), settings) },
 	}
 	pull := &cobra.Command{
 		Use:   "pull [NAME...]",
@@ -30,7 +31,7 @@ func modelsCommand(options *model.Options) *cobra.Command {
 		Long: "Download the models in use, or the named ones, from huggingface.co or HF_ENDPOINT.\n" +
 			"It replaces damaged files, and goes on where an interrupted pull stopped.",
 		RunE: func(command *cobra.Command, names []string) error {
-			return pullModels(command.Context(), *options, names)
+			return pullModels(command.Context(), settings, names)
 		},
 	}
 	models := &cobra.Command{
@@ -40,16 +41,20 @@ func modelsCommand(options *model.Options) *cobra.Command {
 	return models
 }
 
-func pullModels(ctx context.Context, options model.Options, names []string) error {
+func pullModels(ctx context.Context, settings *app.Settings, names []string) error {
+	hub, err := settings.Hub(os.Getenv)
+	if err != nil {
+		return err
+	}
 	if len(names) == 0 {
-		for _, entry := range model.Open(options).List() {
+		for _, entry := range model.Open(settings.Models).List() {
 			if !entry.Remote {
 				names = append(names, entry.Name)
 			}
 		}
 	}
 	for _, name := range names {
-		if err := pullModel(ctx, options.Dir, name); ctx.Err() != nil {
+		if err := pullModel(ctx, hub, settings.Models.Dir, name); ctx.Err() != nil {
 			return errors.New("the pull was interrupted; the next one goes on from here")
 		} else if err != nil {
 			return err
@@ -59,9 +64,9 @@ func pullModels(ctx context.Context, options model.Options, names []string) erro
 	return nil
 }
 
-func pullModel(ctx context.Context, dir, name string) error {
+func pullModel(ctx context.Context, hub model.Hub, dir, name string) error {
 	var bar *progressbar.ProgressBar
-	err := model.HubFromEnvironment(os.Getenv).Pull(ctx, dir, name, func(done, total int64) {
+	err := hub.Pull(ctx, dir, name, func(done, total int64) {
 		if bar == nil {
 			bar = downloadBar(name, total)
 		}
@@ -82,8 +87,11 @@ func downloadBar(name string, total int64) *progressbar.ProgressBar {
 		progressbar.OptionSetDescription(filepath.Base(name)), progressbar.OptionSetWidth(15), progressbar.OptionShowBytes(true))
 }
 
-func listModels(ctx context.Context, options model.Options) error {
-	models := model.Open(options)
+func listModels(ctx context.Context, settings *app.Settings) error {
+	models, err := settings.OpenModels()
+	if err != nil {
+		return err
+	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ROLE\tMODEL\tSTATE\tPLACE")
 	var faults []error

@@ -17,7 +17,6 @@ import (
 	"semantic-browser/internal/browse/egress"
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/limit"
-	"semantic-browser/internal/model"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/service/tabs"
 	"semantic-browser/internal/store"
@@ -83,7 +82,11 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	cpu, memory, models := limit.NewCPU(a.metrics), limit.NewMemory(settings.Memory()), model.Open(settings.Models)
+	models, err := settings.OpenModels()
+	if err != nil {
+		return err
+	}
+	cpu, memory := limit.NewCPU(a.metrics), limit.NewMemory(settings.Memory())
 	a.service = service.Config{
 		Analyzer:     analyze.New(cpu).WithJudge(service.JudgeOf(models)),
 		CPU:          cpu,

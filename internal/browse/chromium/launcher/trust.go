@@ -43,6 +43,7 @@ const (
 	ckoTrust       = 0xce534353
 	ckcX509        = 0x0
 
+	cktTrusted          = 0xce534351
 	cktTrustedDelegator = 0xce534352
 	cktMustVerify       = 0xce534353
 )
@@ -75,12 +76,16 @@ func objectsOf(certificate *x509.Certificate) []nssObject {
 	serial, _ := asn1.Marshal(certificate.SerialNumber) // It was read from ASN.1.
 	hash := sha1.Sum(certificate.Raw)                   //nolint:gosec // See the import.
 	label := fmt.Appendf(nil, "%x", hash)
+	trust := uint32(cktTrustedDelegator)
+	if !certificate.IsCA && certificate.Version >= 3 { // A server's own vouches for no other.
+		trust = cktTrusted
+	}
 	return []nssObject{{
 		ckaClass: number(ckoCertificate), ckaToken: yes, ckaPrivate: no, ckaLabel: label, ckaIssuer: certificate.RawIssuer, ckaSerialNumber: serial,
 		ckaCertificateType: number(ckcX509), ckaValue: certificate.Raw, ckaSubject: certificate.RawSubject, ckaID: hash[:],
 	}, {
 		ckaClass: number(ckoTrust), ckaToken: yes, ckaPrivate: no, ckaLabel: label, ckaIssuer: certificate.RawIssuer, ckaSerialNumber: serial,
-		ckaCertificateSHA1: hash[:], ckaServerAuth: number(cktTrustedDelegator), ckaStepUpApproved: no,
+		ckaCertificateSHA1: hash[:], ckaServerAuth: number(trust), ckaStepUpApproved: no,
 		ckaClientAuth: number(cktMustVerify), ckaCodeSigning: number(cktMustVerify), ckaEmailProtection: number(cktMustVerify),
 	}}
 }
