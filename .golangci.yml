@@ -71,7 +71,7 @@ linters:
             - { pkg: semantic-browser/internal/browse, desc: adapters do not know one another }
             - { pkg: semantic-browser/internal/store, desc: adapters do not know one another }
         adapters:
-          files: ["**/internal/{browse,index,limit,model,receipt,store}/**", "!$test"]
+          files: ["**/internal/{browse,index,limit,model,receipt,store,tenant}/**", "!$test"]
           deny:
             - { pkg: semantic-browser/internal/service, desc: adapters lie below the service }
             - { pkg: semantic-browser/internal/crawl, desc: adapters lie below the service }

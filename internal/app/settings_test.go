@@ -36,9 +36,21 @@ func TestSettings(t *testing.T) {
 func TestBadSettingIsNamed(t *testing.T) {
 	for name, value := range map[string]string{
 		"SB_POOL_SIZE": "many", "SB_QUEUE_SIZE": "-1", "SB_AUTH": "none", "SB_RETAIN_AGE": "soon", "SB_RATE_LIMIT": "NaN", "SB_READ_KEYS": "key",
-		"SB_SURFACE_SIZE": "1GB",
+		"SB_SURFACE_SIZE": "1GB", "SB_TENANT": "../x", "SB_TENANT_HEADER": "X Tenant",
 	} {
 		_, err := settingsOf(t, map[string]string{"SB_API_KEYS": "key", name: value})
 		assert.ErrorContains(t, err, name)
 	}
+}
+
+func TestBadTenantKeysAreNamedAndNotShown(t *testing.T) {
+	for value, cause := range map[string]string{
+		"s3cret": "entry 1 of SB_TENANT_KEYS", "a=b,acme=": "entry 2", "S3cret=acme": "a to z", "a=s3cret,b=s3cret": "one tenant", "a=key": "SB_API_KEYS",
+	} {
+		_, err := settingsOf(t, map[string]string{"SB_API_KEYS": "key", "SB_TENANT_KEYS": value})
+		require.ErrorContains(t, err, cause)
+		assert.NotContains(t, err.Error(), "3cret")
+	}
+	_, err := settingsOf(t, map[string]string{"SB_TENANT_KEYS": "acme = a2V5==, acme=second\r", "SB_TENANT_READ_KEYS": "acme=public"})
+	assert.NoError(t, err)
 }

@@ -31,6 +31,7 @@ func TestReleases(t *testing.T) {
 	for _, release := range releases {
 		t.Run(filepath.Base(release), func(t *testing.T) {
 			t.Run("FlagsAndSettingsRemain", func(t *testing.T) { testUsages(t, binary, release) })
+			t.Run("DataIsTheDefaultTenants", func(t *testing.T) { testDefaultTenant(t, binary, release) })
 			t.Run("DataOpensWhole", func(t *testing.T) { testData(t, binary, release) })
 		})
 	}
@@ -73,17 +74,7 @@ func testData(t *testing.T, binary, release string) {
 		assert.Equal(t, crawl.StatusCompleted, resumed.Status)
 		assert.Equal(t, crawl.Counts{Total: 5, Added: 4, Skipped: 1}, resumed.Counts)
 	})
-	t.Run("ItsRepliesHold", func(t *testing.T) {
-		for _, exchange := range recorded.Exchanges {
-			// An index of an older layout is refilled first.
-			require.EventuallyWithT(t, func(t *assert.CollectT) {
-				values := valuesOf(call[any](t, server, exchange.Route, exchange.Body))
-				for at, want := range exchange.Values {
-					assert.Equal(t, want, values[at], "%s of %s", at, exchange.Route)
-				}
-			}, hangTimeout, pollInterval)
-		}
-	})
+	t.Run("ItsRepliesHold", func(t *testing.T) { replay(t, server, recorded) })
 	t.Run("ARecrawlFindsNoChange", func(t *testing.T) {
 		for _, request := range recorded.Finished {
 			for range 2 { // The second is compared with what today's program remembers.
@@ -93,6 +84,31 @@ func testData(t *testing.T, binary, release string) {
 			}
 		}
 	})
+}
+
+func replay(t *testing.T, server *server, recorded recording) {
+	for _, exchange := range recorded.Exchanges {
+		// An index of an older layout is refilled first.
+		require.EventuallyWithT(t, func(t *assert.CollectT) {
+			values := valuesOf(call[any](t, server, exchange.Route, exchange.Body))
+			for at, want := range exchange.Values {
+				assert.Equal(t, want, values[at], "%s of %s", at, exchange.Route)
+			}
+		}, hangTimeout, pollInterval)
+	}
+}
+
+func testDefaultTenant(t *testing.T, binary, release string) {
+	dataDir, recorded := unpack(t, release)
+	serveSite(t, func(*http.Request) {})
+	t.Setenv("SB_AUTH", "gateway")
+	t.Setenv("SB_TENANT_HEADER", tenantHeader)
+	server := serve(t, binary, dataDir)
+	server.tenant = "other"
+	assert.Zero(t, call[crawl.List](t, server, "GET /v1/crawls", nil).Total)
+	server.tenant = "default"
+	server.await(t, recorded.Running, hasEnded)
+	replay(t, server, recorded)
 }
 
 // unpack returns a copy of a release's data folder, as if it had been written today.

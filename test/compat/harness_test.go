@@ -88,7 +88,11 @@ var mediaTypes = map[string]string{".html": "text/html", ".md": "text/markdown",
 type server struct {
 	*exec.Cmd
 	url string
+	// tenant is sent in tenantHeader, which most servers ignore.
+	tenant string
 }
+
+const tenantHeader = "X-Tenant"
 
 func serve(t *testing.T, binary, dataDir string) *server {
 	s := &server{Cmd: exec.Command(binary)}
@@ -123,6 +127,7 @@ func call[Reply any](t require.TestingT, s *server, route string, body any) (rep
 	method, target, _ := strings.Cut(route, " ")
 	request, err := http.NewRequest(method, s.url+target, strings.NewReader(text))
 	require.NoError(t, err)
+	request.Header.Set(tenantHeader, s.tenant)
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(t, err)
 	defer response.Body.Close()

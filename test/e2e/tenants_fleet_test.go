@@ -63,7 +63,7 @@ func TestATenantsCrawlAndTabsCrossReplicas(t *testing.T) {
 	here, there := connect(t, first.URL, "X-Tenant", name), connect(t, second.URL, "X-Tenant", name)
 
 	tab := ok[client.Tab](here, "POST /v1/tabs", object{"url": newSite(t).put("/", "Otters float.")}).TabID
-	assert.Contains(t, there.send("POST /v1/tabs/"+tab+"/actions", "{}").body, "Otters")
+	assert.Equal(t, tab, ok[client.Tab](there, "POST /v1/tabs/"+tab+"/actions", "{}").TabID)
 
 	id := site.start(here)
 	<-site.halfway

@@ -66,7 +66,9 @@ func TestTheGatewayNamesTheTenant(t *testing.T) {
 	assert.Equal(t, http.StatusOK, connect(t, url).send("GET /v1/health", nil).status)
 	assert.Equal(t, http.StatusOK, connect(t, url).send("GET /metrics", nil).status)
 	connect(t, url, "X-Tenant", "owner").refused("GET /metrics", nil, http.StatusForbidden, "forbidden")
-	connect(t, url, "X-Tenant", "owner", "Origin", "https://elsewhere.example").refused("POST /mcp", "{}", http.StatusForbidden, "forbidden")
+	connect(t, url, "X-Tenant", "owner", "Origin", "https://elsewhere.example").refused("POST /v1/read", "{}", http.StatusForbidden, "forbidden")
+	console := connect(t, url, "X-Tenant", "owner", "Origin", "https://gateway.example", "Sec-Fetch-Site", "same-origin")
+	assert.Equal(t, http.StatusOK, console.send("GET /v1/pages", nil).status, "the gateway may change the Host")
 
 	url = apptest.Start(t, behindAGateway, withTenantKeys).URL
 	assert.Equal(t, "any", ok[client.Caller](connect(t, url, "X-API-Key", "operator", "X-Tenant", "any"), "GET /v1/whoami", nil).Tenant)
@@ -143,4 +145,26 @@ func TestTenantCommands(t *testing.T) {
 		assert.ErrorAs(t, err, new(*exec.ExitError), args)
 		assert.Contains(t, output, cause)
 	}
+}
+
+func TestMCPRefusesAForeignPageBehindAnyGateway(t *testing.T) {
+	t.Parallel()
+	foreign := connect(t, apptest.Start(t, func(s *app.Settings) { s.Auth = "gateway" }).URL, "Origin", "https://elsewhere.example")
+	foreign.refused("POST /mcp", "{}", http.StatusForbidden, "forbidden")
+	assert.Equal(t, http.StatusOK, foreign.send("GET /v1/pages", nil).status)
+}
+
+func TestATenantsCrawlGoesOnAfterARestartUncalled(t *testing.T) {
+	t.Parallel()
+	site, first := newHalfHeldSite(t), apptest.Start(t, behindAGateway)
+	id := site.start(connect(t, first.URL, "X-Tenant", "owner"))
+	<-site.halfway
+	first.Stop()
+	site.release()
+
+	url := apptest.Start(t, behindAGateway, func(s *app.Settings) { s.DataDir = first.Settings.DataDir }).URL
+	require.Eventually(t, func() bool {
+		return strings.Contains(connect(t, url).send("GET /metrics", nil).body, `sb_tenant_cpu_seconds_total{tenant="owner"}`)
+	}, crawlTimeout, crawlPoll)
+	site.assertIndexedOnce(connect(t, url, "X-Tenant", "owner"), id)
 }
