@@ -33,6 +33,7 @@ type Semaphore struct {
 	waiting [priorities][]*waiter
 	// shares has those of the tenants that are active.
 	shares map[string]*share
+	turns  uint64
 }
 
 type waiter struct {
@@ -174,8 +175,8 @@ func (s *Semaphore) admit() {
 			s.waiting[priority] = slices.Delete(s.waiting[priority], next, next+1)
 			s.held[priority] += w.weight
 			w.share.held[priority] += w.weight
-			w.admittedAt = time.Now()
-			w.share.servedAt = w.admittedAt
+			s.turns++
+			w.admittedAt, w.share.turn = time.Now(), s.turns
 			close(w.admitted)
 		}
 		if slices.ContainsFunc(s.waiting[priority], isDue) {

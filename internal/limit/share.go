@@ -28,8 +28,10 @@ type share struct {
 	held [priorities]int64
 	// users counts those who hold or wait, by priority.
 	users [priorities]int
-	// servedAt is its last admission, and leftAt the last end of a request or of a crawl's work.
-	servedAt, leftAt time.Time
+	// turn is the number of its last admission.
+	turn uint64
+	// leftAt is the last end of a request or of a crawl's work.
+	leftAt time.Time
 }
 
 func (h *share) join(priority Priority) { h.users[priority]++ }
@@ -61,7 +63,7 @@ func (h *share) allows(priority Priority, extra, weight, most int64) bool {
 
 // goesBefore puts the tenant that holds less first, and then the one that was served longer ago.
 func (h *share) goesBefore(other *share) bool {
-	return cmp.Or(cmp.Compare(h.heldDownTo(Idle), other.heldDownTo(Idle)), h.servedAt.Compare(other.servedAt)) < 0
+	return cmp.Or(cmp.Compare(h.heldDownTo(Idle), other.heldDownTo(Idle)), cmp.Compare(h.turn, other.turn)) < 0
 }
 
 func (s *Semaphore) shareOf(name string) *share {

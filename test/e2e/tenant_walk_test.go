@@ -64,6 +64,8 @@ var probes = map[string][]string{
 	"GET /v1/artifacts/{id}/zip":              {""},
 	"GET /v1/whoami":                          {""},
 
+	"POST /v2/scrape": {`{"url": "$preview"}`, `{"url": "$visited", "maxAge": 600000}`},
+
 	"tool read":          {`{"snapshotId": "$snapshot"}`, `{"tabId": "$tab"}`, `{"cursor": "$cursor"}`, `{"url": "$preview"}`, reuse},
 	"tool act":           {`{"tabId": "$tab"}`},
 	"tool check_quotes":  {`{"snapshotId": "$snapshot", "quotes": ["sleep"]}`},
@@ -82,6 +84,7 @@ var searches = []string{"", "?collection=tenant.owner.pages", "?collection=../te
 var unprobed = []string{
 	"GET /", "GET /console/*", "GET /openapi.yml", "GET /.well-known/jwks.json", "GET /v1/health", "GET /v1/ready", "GET /metrics",
 	"GET /v1/artifacts/prompt", "POST /v1/artifacts", "POST /v1/documents", "POST /v1/index", "POST /v1/crawls",
+	"POST /v2/parse",
 }
 
 // ids are by their $names.
@@ -98,6 +101,7 @@ func storeEverything(t *testing.T, owner *caller) ids {
 	owner.index(site.put("/page", article(18)))
 	visited := site.put("/visited", article(19))
 	cursor := ok[client.ReadReply](owner, "POST /v1/read", object{"url": visited, "render": "never", "maxChars": 300}).NextCursor
+	ok[object](owner, "POST /v2/scrape", object{"url": visited})
 	crawled := startCrawl(owner, crawl.Request{URL: site.put("/"+secret+"/", article(20)), Render: page.RenderNever})
 	awaitCrawl(owner, crawled)
 	artifact := ok[client.Artifact](owner, "POST /v1/artifacts",
