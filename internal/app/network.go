@@ -37,7 +37,12 @@ func (s Settings) openNetwork(log *zap.Logger, metrics prometheus.Registerer) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	s.logRoute(log, config)
+	if s.CAFile != "" && runtime.GOOS != "linux" {
+		log.Warn("on this system the browser does not read SB_CA_FILE; add its authorities to the system's trust store too")
+	}
+	if s.ProxyURL == "" && cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy")) != "" {
+		config.Advice = "HTTPS_PROXY is set, but only SB_PROXY_URL carries pages"
+	}
 	config.Metrics = metrics
 	guard := egress.New(config)
 	browser, err := chromium.New(chromium.Config{
@@ -77,15 +82,4 @@ func readAuthorities(path string) ([]*x509.Certificate, error) {
 		return nil, err
 	}
 	return egress.ParseAuthorities(data)
-}
-
-func (n *Network) logRoute(log *zap.Logger, config egress.Config) {
-	if config.Upstream != nil {
-		log.Info("sites are reached by a proxy", zap.Stringer("proxy", config.Upstream))
-	} else if cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy")) != "" {
-		log.Info("sites are reached directly, although HTTPS_PROXY is set; SB_PROXY_URL names a proxy for them")
-	}
-	if n.CAFile != "" && runtime.GOOS != "linux" {
-		log.Warn("on this system the browser does not read SB_CA_FILE; add its authorities to the system's trust store too")
-	}
 }

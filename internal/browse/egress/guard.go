@@ -43,6 +43,8 @@ type Config struct {
 	Upstream *Upstream
 	// Authorities are trusted beside the system's.
 	Authorities []*x509.Certificate
+	// Advice is added to the error of a connection that could not be made.
+	Advice string
 	// Local returns the handler of an origin that exists only inside this
 	// process, or nil. Such an origin is served on port 80 whatever Policy says.
 	Local func(host string) http.Handler
@@ -155,6 +157,9 @@ func (g *Guard) dial(ctx context.Context, to destination, report func(error)) (c
 		return g.dialUpstream(to, report), nil
 	case err == nil:
 		conn, err = dialDirect(ctx, to, addrs)
+	}
+	if failure, ok := errors.AsType[*page.Error](err); ok && failure.Code != page.CodeDestinationRefused && g.config.Advice != "" {
+		failure.Message += " (" + g.config.Advice + ")"
 	}
 	report(err)
 	return conn, err

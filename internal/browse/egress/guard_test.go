@@ -58,7 +58,7 @@ func get(transport http.RoundTripper, address string) (string, error) {
 func TestGuard_DialsTheAddressThatItChecked(t *testing.T) {
 	port, metrics := sitePort(t), prometheus.NewRegistry()
 	guard := egress.New(egress.Config{
-		Policy: policy(t, false, "127.0.0.1"), Metrics: metrics,
+		Policy: policy(t, false, "127.0.0.1"), Metrics: metrics, Advice: "try a proxy",
 		Lookup: answering([]netip.Addr{forbidden, allowed}, []netip.Addr{forbidden}),
 	})
 
@@ -73,6 +73,7 @@ func TestGuard_DialsTheAddressThatItChecked(t *testing.T) {
 
 	_, err = get(guard.Transport(), "http://rebinding.example"+port)
 	assert.Equal(t, page.CodeTargetUnreachable, page.CodeOf(err))
+	assert.ErrorContains(t, err, "check its spelling (try a proxy)")
 }
 
 func TestGuard_AllowOnlyLooksNoOtherNameUp(t *testing.T) {
