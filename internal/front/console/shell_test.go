@@ -56,3 +56,41 @@ func TestKeyPrompt_IsReadyForAnotherKey(t *testing.T) {
 	tab.Press("open-sesame" + kb.Enter)
 	tab.Await(hook("empty"))
 }
+
+func TestTenant_IsNamedAndLeavesNothingToTheNext(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, func(s *app.Settings) {
+		s.APIKeys, s.TenantKeys, s.TenantReadKeys = []string{"key-0"}, []string{"north=key-1", "south=key-2"}, []string{"south=key-3"}
+	})
+	tab := consoletest.NewTab(t)
+	enter := func(key, caller string) {
+		tab.Click("button", "API key")
+		tab.Paste("textbox", "Key", key)
+		tab.Press(kb.Enter)
+		tab.Until(fmt.Sprintf(`document.querySelector("#caller")?.textContent === %q`, caller))
+	}
+	tab.Open(server.URL)
+	enter("key-1", "Tenantnorth")
+	tab.Drop("plan.md", "# Merger\n\nThe northern harbour buys two more ferries in the spring.")
+	tab.Click("tab", "Quote")
+	tab.Paste("textbox", "Quote to check", "two more ferries")
+	tab.Click("button", "Check quote")
+	tab.Await(hook("receipt-link"))
+	snapshot := consoletest.Eval[string](tab, "location.hash")
+	tab.Click("link", "Check receipt")
+	tab.Await("[data-genuine=true]")
+	tab.Click("link", "Surface")
+	tab.Paste("textbox", "Snapshot JSON", "a draft about ferries")
+
+	enter("key-2", "Tenantsouth")
+	assert.Empty(t, consoletest.Eval[string](tab, `document.querySelector("textarea").value`))
+	assert.Equal(t, "#/read", consoletest.Eval[string](tab, `document.querySelector("[data-view=read]").hash`))
+	consoletest.Eval[string](tab, fmt.Sprintf("location.hash = %q", snapshot))
+	assert.Equal(t, []string{"This snapshot is not stored here; read the page again."}, tab.Texts("[data-code=not_found] p"))
+
+	enter("key-3", "TenantsouthSearch only")
+	enter("key-0", "")
+	tab.Await(hook("empty"))
+	consoletest.Eval[bool](tab, `import("./console/lib/tenant.js").then((m) => m.showTenant()).then(() => true)`)
+	assert.Equal(t, []string{""}, tab.Texts("#caller"), "the default tenant goes unnamed")
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/app/sample"
 )
@@ -62,6 +63,7 @@ func States(t testing.TB) (states []State, server string) {
 		{"crawl-workers", walled + "&panel=workers", Hook("worker")},
 		{"crawls-empty", bare + "/#/crawls", Hook("empty")},
 		{"key", bare + "/#/key", "dialog[open]"},
+		{"tenant", asTenant(t, "harbour") + "/", Hook("tenant")},
 		{"read-empty", bare + "/", Hook("empty")},
 		{"read-loading", withoutAnswers(t, bare) + "/#/read?snapshot=any", Hook("loading")},
 		{"read-error", bare + "/#/read?snapshot=none", Hook("error")},
@@ -84,6 +86,19 @@ func States(t testing.TB) (states []State, server string) {
 		{"surface-accepted", bare + "/#/surface?example=accepted", Hook("verdict")},
 		{"surface-rejected", bare + "/#/surface?example=rejected", Hook("verdict")},
 	}, full
+}
+
+// asTenant starts a server behind a gateway that names a tenant.
+func asTenant(t testing.TB, name string) string {
+	const header = "X-Tenant"
+	target, err := url.Parse(apptest.Start(t, func(s *app.Settings) { s.Auth, s.TenantHeader = "gateway", header }).URL)
+	require.NoError(t, err)
+	gateway := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Header.Set(header, name)
+	}})
+	t.Cleanup(gateway.Close)
+	return gateway.URL
 }
 
 // withoutAnswers stands in front of a server, and leaves every POST waiting.

@@ -169,7 +169,7 @@ func (tab *Tab) Until(expression string) {
 		if holds, err := chromedp.Run(tab.ctx, chromedp.Evaluate[bool]("!!("+expression+")")); holds || err != nil {
 			return err
 		}
-		return fmt.Errorf("the page says: %.1000s", Eval[string](tab, "document.body.innerText"))
+		return fmt.Errorf("the page says: %.1000s", tab.says())
 	})
 }
 
@@ -190,6 +190,12 @@ func Eval[T any](tab *Tab, expression string) T {
 
 // Hook is the selector of a data-testid.
 func Hook(testID string) string { return "[data-testid=" + testID + "]" }
+
+// says returns the page's text for a failure's message, and nothing while the page is being replaced.
+func (tab *Tab) says() string {
+	text, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+	return text
+}
 
 func (tab *Tab) eventually(goal string, try func() error) {
 	tab.t.Helper()
@@ -215,7 +221,7 @@ func callOn[T any](tab *Tab, role, name, function string) (result T, err error) 
 	}
 	i := slices.IndexFunc(found.Nodes, func(node *accessibility.Node) bool { return !node.Ignored })
 	if i < 0 {
-		return result, fmt.Errorf("there is none, and the page says: %.1000s", Eval[string](tab, "document.body.innerText"))
+		return result, fmt.Errorf("there is none, and the page says: %.1000s", tab.says())
 	}
 	element, err := chromedp.Call(tab.ctx, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: found.Nodes[i].BackendDOMNodeID})
 	if err != nil {

@@ -17,6 +17,7 @@ const rewordings = [
   [/^the body\b/, "what was sent"],
   [/^no stored snapshot or page has the id .*/, "this snapshot is not stored here; read the page again"],
   [/^(this server needs a key);.*/, "$1; press “API key” to enter one"],
+  [/^(a read key may only search);.*/, "$1; press “API key” to enter another"],
   [/, and scope=page returns them/, ", and are shown in grey"],
 ];
 
