@@ -14,6 +14,7 @@ import (
 	"semantic-browser/internal/app/sample"
 	"semantic-browser/internal/browse"
 	"semantic-browser/internal/crawl"
+	"semantic-browser/internal/front/firecrawl"
 	"semantic-browser/internal/index"
 	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
@@ -71,6 +72,7 @@ func (a *App) openTenant(ctx context.Context, name string) (_ *Tenant, err error
 	crawls := a.crawls
 	crawls.Loader, crawls.Analyzer, crawls.Memory = config.Loader, config.Analyzer, config.Memory
 	crawls.Service, crawls.Store, crawls.Guard, crawls.Logger = t.Service, kept, a.guard, t.log
+	crawls.Scraper = firecrawl.Scraper(t.Service)
 	t.Crawls, err = crawl.New(ctx, crawls)
 	return t, err
 }

@@ -149,6 +149,9 @@ func (v *visit) report(c *change, item *item, result outcome) error {
 	if err := c.move(item, state, reason); err != nil {
 		return err
 	}
+	if err := v.saveResult(c, item); err != nil {
+		return err
+	}
 
 	attempt := item.attempt(v.worker)
 	switch {

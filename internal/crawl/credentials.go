@@ -31,7 +31,7 @@ func (r *run) visitOf(address string) page.Visit {
 	}
 	start := r.request.start()
 	target, err := page.ParseURL(address)
-	if err != nil || !page.SharesCredentials(start, target) {
+	if err != nil || !page.SharesCredentials(start, target) && !r.isListed(address) {
 		return visit
 	}
 	maps.Copy(visit.Headers, r.request.Headers)
@@ -51,7 +51,7 @@ func (c *change) noteWithheld(request *sealedRequest) {
 		target, err := page.ParseURL(address)
 		return err == nil && !page.SharesCredentials(start, target)
 	})
-	if request.Credentials && other >= 0 {
+	if request.Credentials && other >= 0 && !request.isBatch() {
 		c.Diagnostics.Add("credentials_withheld", "headers and cookies go only to the site of %.200s, and not to %.200s",
 			request.URL, request.URLs[other])
 	}

@@ -67,7 +67,7 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 	case r.missed != "" && v.lacksMostText(kept): // Before noindex, which an app's error view may set.
 		return outcome{}, page.Errorf(page.CodeTargetUnreachable,
 			"most of its text is missing, and %.200s did not load; check the site", page.PublicURL(r.missed))
-	case asks.NoIndex:
+	case asks.NoIndex && !v.request.isScrape():
 		return v.leave("noindex: the page asks not to be indexed"), nil
 	case v.isExcludedStart():
 		return outcome{state: StateSkipped, reason: reasonExcluded}, nil
@@ -86,6 +86,9 @@ func (v *visit) keep(ctx context.Context, r *reading) (outcome, error) {
 		return result, nil
 	}
 	kept.IndexedAs, kept.SnapshotID, kept.Title = r.Snapshot.PageID, r.Snapshot.ID, r.Analysis.Envelope.Title
+	if v.request.isScrape() {
+		return result, v.scrape(ctx, r)
+	}
 	return result, v.index(ctx, r)
 }
 
@@ -201,7 +204,7 @@ func (v *visit) isRenderedSinceUpgrade(r *reading) bool {
 // alias returns the outcome of a page that another stands for, or nil. If that
 // other is not kept in the end, finalize comes back to this one.
 func (v *visit) alias(ctx context.Context, r *reading, kept *known) (*outcome, error) {
-	if v.item.Distinct || v.request.isList() {
+	if v.item.Distinct || v.request.isList() || v.request.isScrape() && v.request.Scrape.KeepsDuplicates {
 		return nil, nil
 	}
 	result := func(code string, other *url.URL) *outcome {
@@ -209,7 +212,7 @@ func (v *visit) alias(ctx context.Context, r *reading, kept *known) (*outcome, e
 		result.aliasOf, result.textDigest = other, kept.TextDigest
 		return &result
 	}
-	if canonical := v.canonical(r.Document); canonical != nil {
+	if canonical := v.canonical(r.Document); canonical != nil && !v.request.isScrape() {
 		return result("canonical", canonical), nil
 	}
 	if v.known != nil {

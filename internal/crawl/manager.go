@@ -33,6 +33,8 @@ type Config struct {
 	Service  Service
 	Store    *store.Store
 	Logger   *zap.Logger
+	// Scraper is needed for jobs.
+	Scraper Scraper
 	// Guard is the way out for webhooks.
 	Guard *egress.Guard
 	// Box seals credentials. The default has a key that Store keeps.
@@ -47,6 +49,7 @@ type Manager struct {
 	memory   *limit.Memory
 	service  Service
 	store    *store.Store
+	scraper  Scraper
 	guard    *egress.Guard
 	box      *seal.Box
 	logger   *zap.Logger
@@ -72,6 +75,7 @@ func New(ctx context.Context, config Config) (*Manager, error) {
 		memory:      config.Memory,
 		service:     config.Service,
 		store:       config.Store,
+		scraper:     config.Scraper,
 		guard:       config.Guard,
 		box:         cmp.Or(config.Box, seal.New("", config.Store)),
 		logger:      cmp.Or(config.Logger, zap.NewNop()),

@@ -96,7 +96,7 @@ func (r *run) delayFor(address *url.URL) time.Duration {
 	if rules, ok := r.robots.Load(originOf(address)); ok {
 		delay = max(delay, rules.(*robots.Rules).Delay)
 	}
-	return min(delay, maxDelay)
+	return min(delay, MaxDelay)
 }
 
 // takeTurn waits until a request may go to an address's host. The store hands

@@ -143,7 +143,7 @@ func (v *visit) fetch(ctx context.Context, conditional bool) (*reading, error) {
 }
 
 func (v *visit) render(ctx context.Context) (*reading, error) {
-	rendered, err := v.load(ctx, v.visitOf(v.item.URL), page.RenderAlways)
+	rendered, err := v.load(ctx, v.browserVisit(), page.RenderAlways)
 	if err != nil {
 		return nil, err
 	}

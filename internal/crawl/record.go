@@ -40,6 +40,8 @@ type record struct {
 	LostSitemap bool `json:"lostSitemap,omitempty"`
 
 	Outbox outbox `json:"outbox,omitzero"`
+	// Scraping is set for a job.
+	Scraping *scrapeState `json:"scraping,omitempty"`
 
 	// Model says which pages need the browser under render: auto.
 	Model autorender.Model `json:"autorender,omitzero"`

@@ -17,8 +17,8 @@ const (
 	maxMaxPages = 1_000_000
 	// maxURLs are admitted in one transaction, which others wait for.
 	maxURLs = 20_000
-	// maxDelay is the slowest pacing, whoever asks for it: a job waits it out within its time.
-	maxDelay = 2 * time.Minute
+	// MaxDelay is the slowest pacing, whoever asks for it: a job waits it out within its time.
+	MaxDelay = 2 * time.Minute
 )
 
 // complete checks a request and fills in its defaults.
@@ -35,7 +35,7 @@ func (r Request) complete() (Request, error) {
 	r.Render = cmp.Or(r.Render, page.RenderAuto)
 	r.Labels = unionOf(r.Labels)
 	_, badPattern := scope.New(r.start(), r.Include, r.Exclude)
-	return r, cmp.Or(badPattern, r.checkOptions(), r.checkCredentials(), r.Webhook.check())
+	return r, cmp.Or(badPattern, r.checkOptions(), r.checkCredentials(), r.Webhook.check(r.eventTypes()))
 }
 
 func (r *Request) checkURLs() error {
@@ -45,12 +45,12 @@ func (r *Request) checkURLs() error {
 	case r.isList() && len(r.URLs) > maxURLs:
 		return invalid("urls has %d entries; the limit is %d", len(r.URLs), maxURLs)
 	case r.URL != "":
-		return checkURL(r.URL)
+		return CheckURL(r.URL)
 	case !r.isList():
 		return invalid("url is missing; give it to crawl a site, or urls to read a list of pages")
 	}
 	for i, address := range r.URLs {
-		if err := checkURL(address); err != nil {
+		if err := CheckURL(address); err != nil {
 			return invalid("urls[%d] is %.200q: %s", i, withoutUser(address), err)
 		}
 	}
@@ -65,7 +65,8 @@ func withoutUser(address string) string {
 	return address
 }
 
-func checkURL(address string) error {
+// CheckURL refuses an address that no crawl can start at.
+func CheckURL(address string) error {
 	parsed, err := page.ParseURL(address)
 	if err != nil {
 		return err
@@ -83,8 +84,8 @@ func (r *Request) checkOptions() error {
 		return invalid("maxPages is %d; give 1 to %d", r.MaxPages, maxMaxPages)
 	case r.MaxDepth != nil && *r.MaxDepth < 0:
 		return invalid("maxDepth is %d; give 0 or more, or leave it out for no limit", *r.MaxDepth)
-	case r.DelayMs != nil && *r.DelayMs < 0, r.DelayMs != nil && int64(*r.DelayMs) > maxDelay.Milliseconds():
-		return invalid("delayMs is %d; give 0 to %d", *r.DelayMs, maxDelay.Milliseconds())
+	case r.DelayMs != nil && *r.DelayMs < 0, r.DelayMs != nil && int64(*r.DelayMs) > MaxDelay.Milliseconds():
+		return invalid("delayMs is %d; give 0 to %d", *r.DelayMs, MaxDelay.Milliseconds())
 	case !slices.Contains([]page.Mode{page.ModeQuick, page.ModeStandard, page.ModeDeep}, r.Mode):
 		return invalid("mode is %.20q; give quick, standard or deep", r.Mode)
 	case !slices.Contains([]page.Render{page.RenderAuto, page.RenderAlways, page.RenderNever}, r.Render):
@@ -127,6 +128,9 @@ func (r *Request) rootOf(answered *url.URL, links []string) string {
 // site names the crawls that are compared with one another. They start at one
 // page, find the others in the same way, and index them in the same place.
 func (r *Request) site() string {
+	if r.isScrape() {
+		return page.Digest("scrape", r.Scrape.ID)
+	}
 	parts := []string{scope.Family(r.start()), r.start().RawQuery}
 	if r.isList() {
 		parts = append(parts, "list")

@@ -30,6 +30,9 @@ type run struct {
 	// loader has tabs of its own, which it closes when the crawl ends.
 	loader *browse.Loader
 
+	// scraping is nil unless the crawl is a job.
+	scraping *scrapeRun
+
 	batcher batcher
 	seen    seenSet
 	// probes bounds the renderings that may prove needless.
@@ -59,6 +62,9 @@ func (m *Manager) runOf(ctx context.Context, id string) (*run, error) {
 	r := &run{
 		manager: m, id: id, request: request, site: request.site(),
 		probes: semaphore.NewWeighted(maxProbes), reader: m.readerVersion(),
+	}
+	if r.scraping, err = m.openScrape(request, record.CreatedAt); err != nil {
+		return nil, err
 	}
 	r.ended, r.end = context.WithCancel(context.Background())
 	var closeTabs func()

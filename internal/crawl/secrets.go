@@ -17,12 +17,14 @@ type secrets struct {
 	Cookies        []page.Cookie     `json:"cookies,omitempty"`
 	WebhookSecret  string            `json:"webhookSecret,omitempty"`
 	WebhookHeaders map[string]string `json:"webhookHeaders,omitempty"`
+	Scrape         *Scrape           `json:"scrape,omitempty"`
 }
 
 // swapSecrets gives a request other secrets, and returns those that it had.
 func (r *Request) swapSecrets(other secrets) secrets {
-	own := secrets{r.Headers, r.Cookies, r.Webhook.Secret, r.Webhook.Headers}
+	own := secrets{r.Headers, r.Cookies, r.Webhook.Secret, r.Webhook.Headers, r.Scrape}
 	r.Headers, r.Cookies, r.Webhook.Secret, r.Webhook.Headers = other.Headers, other.Cookies, other.WebhookSecret, other.WebhookHeaders
+	r.Scrape = other.Scrape
 	return own
 }
 

@@ -19,6 +19,9 @@ func (m *Manager) Start(ctx context.Context, request Request) (Crawl, error) {
 	if err := m.checkReceiver(ctx, request.Webhook.URL); err != nil {
 		return Crawl{}, err
 	}
+	if request.isScrape() {
+		return m.startScrape(ctx, request)
+	}
 	sealed, err := m.seal(ctx, request)
 	if err != nil {
 		return Crawl{}, err
@@ -42,6 +45,9 @@ func (m *Manager) Repeat(ctx context.Context, id string) (Crawl, error) {
 	if request.Schedule = ""; request.isList() {
 		request.URL = ""
 	}
+	if request.isScrape() {
+		request.Scrape.ID = ""
+	}
 	return m.Start(ctx, request)
 }
 
@@ -54,6 +60,9 @@ func (m *Manager) launch(ctx context.Context, in crawlCreator, request *sealedRe
 	record := &record{Crawl: Crawl{
 		ID: newID(), Summary: request.summary(), ScheduleID: scheduleID, Status: StatusRunning, CreatedAt: time.Now().UTC(),
 	}}
+	if scrape := request.Scrape; scrape != nil {
+		record.ID, record.Scraping = scrape.ID, &scrapeState{Concurrency: scrape.Concurrency}
+	}
 	addresses := request.URLs
 	if !request.isList() {
 		addresses = []string{request.URL}

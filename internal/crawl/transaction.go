@@ -49,6 +49,9 @@ func (m *Manager) commit(c *change) error {
 	if err := c.dispatch(); err != nil {
 		return err
 	}
+	if err := c.tellOfScrape(); err != nil {
+		return err
+	}
 	if err := c.post(); err != nil {
 		return err
 	}
@@ -154,10 +157,14 @@ func (c *change) dispatch() error {
 
 // window is how many pages may have a job: no more than the host's pacing will soon let through.
 func (c *change) window() int {
-	if c.Delay <= 0 {
-		return maxQueued
+	most := maxQueued
+	if c.Scraping != nil && c.Scraping.Concurrency > 0 {
+		most = min(most, c.Scraping.Concurrency)
 	}
-	return min(max(int(maxTurnWait/c.Delay), 1), maxQueued)
+	if c.Delay <= 0 {
+		return most
+	}
+	return min(max(int(maxTurnWait/c.Delay), 1), most)
 }
 
 // batcher lets the workers of one crawl share transactions: edits that arrive

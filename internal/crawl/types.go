@@ -45,6 +45,9 @@ type Request struct {
 	// Schedule is a cron line by which the crawl is repeated.
 	Schedule string  `json:"schedule,omitempty"`
 	Webhook  Webhook `json:"webhook,omitzero"`
+
+	// Scrape is set by other front ends than our own API's.
+	Scrape *Scrape `json:"-"`
 }
 
 // SitemapMode says how pages are found.

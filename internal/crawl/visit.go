@@ -12,6 +12,7 @@ import (
 
 	"semantic-browser/internal/crawl/autorender"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/store"
 )
 
 // maxUnfinished is how often a page may be in hand when its process stops,
@@ -43,6 +44,8 @@ type visit struct {
 	trustedAs *autorender.Group
 	// stored is set once a new snapshot of it is.
 	stored bool
+	// result is the document that a job made of it.
+	result *store.Result
 }
 
 // outcome is how an attempt ended.
@@ -238,7 +241,7 @@ func isTemporary(hop page.Redirect) bool {
 // redirection returns the outcome of a page that turned out to be another, or nil.
 func (v *visit) redirection(snapshot *page.Snapshot) *outcome {
 	target, err := page.ParseURL(page.NormalizeURL(snapshot.URL()))
-	if err != nil || page.IDOf(target.String()) == v.item.PageID {
+	if err != nil || page.IDOf(target.String()) == v.item.PageID || v.request.isBatch() {
 		return nil
 	}
 	// A page that only adds to its own address, as a client-side router does, is still the page.

@@ -34,19 +34,19 @@ const (
 
 var errReceiverGone = page.Errorf(page.CodeTargetUnreachable, "the receiver answered 410 Gone, so it wants no more")
 
-func (w Webhook) check() error {
+func (w Webhook) check(types []string) error {
 	if w.URL == "" && w.Secret == "" && len(w.Headers)+len(w.Events) == 0 {
 		return nil
 	}
-	if err := checkURL(w.URL); err != nil {
+	if err := CheckURL(w.URL); err != nil {
 		return invalid("webhook.url is %.200q: %s", withoutUser(w.URL), err)
 	}
 	if err := (page.Visit{URL: w.URL, Headers: w.Headers}).Validate(page.RenderNever); err != nil {
 		return invalid("webhook.headers: %s", err)
 	}
 	for i, event := range w.Events {
-		if !slices.Contains(noticeTypes, event) {
-			return invalid("webhook.events[%d] is %.40q; give one of %s", i, event, strings.Join(noticeTypes, ", "))
+		if !slices.Contains(types, event) {
+			return invalid("webhook.events[%d] is %.40q; give one of %s", i, event, strings.Join(types, ", "))
 		}
 	}
 	if _, isRaw := w.signer(); isRaw && strings.HasPrefix(w.Secret, secretPrefix) {
@@ -136,6 +136,9 @@ func explainUnsent(err error) error {
 
 // message returns a notice's body, and the headers that sign it, by the Standard Webhooks spec.
 func (m *Manager) message(ctx context.Context, request *Request, n *notice) (body []byte, header http.Header, err error) {
+	if request.isScrape() {
+		return m.scrapeMessage(ctx, request, n)
+	}
 	var data any = n.Crawl
 	if n.Page != nil {
 		if data, err = m.describePage(ctx, n); err != nil {

@@ -3,6 +3,8 @@ package service
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"math"
 	"strings"
 
@@ -228,4 +230,12 @@ func (s *Service) excerpt(ctx context.Context, structure analyze.Structure, opti
 		into.Links = structure.Document.Links // These include the menus that are closed.
 	}
 	return err
+}
+
+// CallerDigest returns the SHA-256 of the caller's key in hex, or "" without a key. It is a secret that only the two share.
+func CallerDigest(ctx context.Context) string {
+	if callerOf(ctx) == "" {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(callerOf(ctx))))
 }

@@ -133,3 +133,6 @@ func withScheme(address string) string {
 
 // schemeless matches a host that has a dot, with or without a port.
 var schemeless = regexp.MustCompile(`^[^\s:@]+\.[^\s:@]+(:\d+)?$`)
+
+// unlessOff reads a switch that is on by default.
+func unlessOff(value *bool) bool { return value == nil || *value }

@@ -35,6 +35,14 @@ func Routes(router chi.Router, config Config) {
 	s := server{config}
 	router.Post("/v2/scrape", s.serve(s.scrape))
 	router.Post("/v2/parse", s.serve(s.parse))
+	router.Post("/v2/map", s.serve(s.mapSite))
+	router.Get("/v2/crawl/active", s.serve(s.active))
+	for path, start := range map[string]handler{"/v2/crawl": s.startCrawl, "/v2/batch/scrape": s.startBatch} {
+		router.Post(path, s.serve(start))
+		router.Get(path+"/{id}", s.serve(s.status))
+		router.Delete(path+"/{id}", s.serve(s.cancel))
+		router.Get(path+"/{id}/errors", s.serve(s.errors))
+	}
 	router.HandleFunc(prefix+"*", s.serve(refuseRoute))
 }
 

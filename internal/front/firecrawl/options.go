@@ -120,16 +120,16 @@ type plan struct {
 // plan checks the options, and translates them for a page.
 func (o scrapeOptions) plan(address string) (plan, error) {
 	locale, err := o.Location.locale()
-	if err := cmp.Or(o.Others.refuse(unsupportedInScrapes, unsupportedEverywhere), within("location", err), o.checkValues()); err != nil {
+	if err := cmp.Or(o.Others.refuse(unsupportedInScrapes, unsupportedEverywhere), within("location", err), checkTimeout(o.Timeout), o.checkValues()); err != nil {
 		return plan{}, err
 	}
 	p := plan{timeout: time.Duration(o.Timeout) * time.Millisecond, formats: map[string]format{}}
 	p.request = service.ScrapeRequest{
 		Visit:    page.Visit{URL: address, Headers: o.Headers, Locale: locale},
-		MaxAgeMs: o.MaxAge, NoReuse: o.StoreInCache != nil && !*o.StoreInCache,
+		MaxAgeMs: o.MaxAge, NoReuse: !unlessOff(o.StoreInCache),
 		ScrapeOptions: service.ScrapeOptions{Include: o.IncludeTags, Exclude: o.ExcludeTags},
 	}
-	if o.OnlyMainContent != nil && !*o.OnlyMainContent {
+	if !unlessOff(o.OnlyMainContent) {
 		p.request.Scope = segment.ScopePage
 	}
 	if o.FastMode {
@@ -149,8 +149,6 @@ func (o scrapeOptions) plan(address string) (plan, error) {
 
 func (o scrapeOptions) checkValues() error {
 	switch {
-	case o.Timeout < 0 || o.Timeout > maxTimeoutMs:
-		return invalid("timeout", "is %d; give 1 to %d milliseconds", o.Timeout, maxTimeoutMs)
 	case o.MaxAge < 0:
 		return invalid("maxAge", "is %d; give 0 or more milliseconds", o.MaxAge)
 	case o.Timeout > 0 && o.WaitFor >= o.Timeout:
@@ -159,4 +157,11 @@ func (o scrapeOptions) checkValues() error {
 		return invalid("parsers", "is not supported as an empty list: a PDF is always read, and never returned as base64; leave it out")
 	}
 	return each("parsers", o.Parsers, parser.check)
+}
+
+func checkTimeout(milliseconds int64) error {
+	if milliseconds < 0 || milliseconds > maxTimeoutMs {
+		return invalid("timeout", "is %d; give 1 to %d milliseconds", milliseconds, maxTimeoutMs)
+	}
+	return nil
 }
