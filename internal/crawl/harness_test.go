@@ -16,6 +16,7 @@ import (
 	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/crawl/runevent/eventtest"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
 	"semantic-browser/internal/store"
 	"semantic-browser/internal/store/storetest"
 )
@@ -113,7 +114,7 @@ func (h *harness) events(id string, after int64) []runevent.Event {
 }
 
 func (h *harness) indexedSnapshot(path string) string {
-	id, err := h.store.IndexedSnapshot(h.t.Context(), page.IDOf(h.URL+path))
+	id, err := h.config.Service.IndexedSnapshot(h.t.Context(), page.IDOf(h.URL+path), service.IndexOptions{})
 	require.NoError(h.t, err)
 	return id
 }

@@ -84,7 +84,7 @@ func (s *Service) Unindex(ctx context.Context, pageIDs []string, options IndexOp
 		return err
 	}
 	for _, id := range pageIDs {
-		if err := s.store.Unindex(ctx, id); err != nil {
+		if err := s.store.Unindex(ctx, id, target.collections...); err != nil {
 			return err
 		}
 	}

@@ -68,17 +68,3 @@ func (t *CrawlTx) ForgetPages(ctx context.Context, pageIDs []string) (int, error
 	ids, err := selectAll(ctx, t.tx, oneColumn[string], `DELETE FROM crawl_known_pages WHERE site = $1`+clause+` RETURNING page_id`, args...)
 	return len(ids), err
 }
-
-// Placement is what a collection holds of a page. It is zero if that is nothing.
-type Placement struct{ SnapshotID, AnalysisKey string }
-
-// Placement returns what a collection holds of a page.
-func (s *Store) Placement(ctx context.Context, pageID string, in Collection) (Placement, error) {
-	held, err := selectAll(ctx, s.reader, func(p *Placement) []any { return []any{&p.SnapshotID, &p.AnalysisKey} },
-		`SELECT snapshot_id, analysis_key FROM index_pages WHERE page_id = $1 AND server = $2 AND kind = $3 AND collection = $4`,
-		storable(pageID), in.Server, in.Kind, storable(in.Name))
-	if len(held) == 0 {
-		return Placement{}, err
-	}
-	return held[0], err
-}

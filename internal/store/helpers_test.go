@@ -128,9 +128,9 @@ func idsOf(captures []store.Capture) (ids []string) {
 
 func (r rig) indexed(pageID string) string {
 	r.t.Helper()
-	id, err := r.IndexedSnapshot(r.t.Context(), pageID)
+	held, err := r.Placement(r.t.Context(), pageID, store.Collection{Kind: "pages", Name: "pages"})
 	require.NoError(r.t, err)
-	return id
+	return held.SnapshotID
 }
 
 // entries returns in one batch all that a selection picks.

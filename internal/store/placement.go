@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 
 	"semantic-browser/internal/page"
 )
@@ -74,16 +75,16 @@ func asInteger(flag bool) int {
 	return 0
 }
 
-// Unindex has a page removed from every collection. Its snapshots stay.
-func (s *Store) Unindex(ctx context.Context, pageID string) error {
+// Unindex has a page removed from some collections, or from every one if none is given. Its snapshots stay.
+func (s *Store) Unindex(ctx context.Context, pageID string, from ...Collection) error {
 	return s.writeIndex(ctx, func(tx *sql.Tx) error {
-		_, err := s.unplace(ctx, tx, storable(pageID))
+		_, err := s.unplace(ctx, tx, storable(pageID), from...)
 		return err
 	})
 }
 
-// unplace takes a page out of every collection, and reports whether it was in any.
-func (s *Store) unplace(ctx context.Context, tx *sql.Tx, pageID string) (bool, error) {
+// unplace takes a page out of collections as Unindex does, and reports whether it was in any.
+func (s *Store) unplace(ctx context.Context, tx *sql.Tx, pageID string, from ...Collection) (bool, error) {
 	type placement struct {
 		Collection
 		share share
@@ -95,23 +96,32 @@ func (s *Store) unplace(ctx context.Context, tx *sql.Tx, pageID string) (bool, e
 		return false, err
 	}
 	for _, placed := range placements {
+		if len(from) > 0 && !slices.Contains(from, placed.Collection) {
+			continue
+		}
 		if err := s.recount(ctx, tx, placed.Collection, placed.share, nil, nil); err != nil {
 			return false, err
 		}
+		if _, err := tx.ExecContext(ctx, `UPDATE index_pages
+			SET analysis_key = '', snapshot_id = '', mentions = '{}', changed_at = $5, version = version + 1
+			WHERE page_id = $1 AND server = $2 AND kind = $3 AND collection = $4`,
+			pageID, placed.Server, placed.Kind, placed.Name, s.now().UnixMicro()); err != nil {
+			return false, err
+		}
 	}
-	_, err = tx.ExecContext(ctx, `UPDATE index_pages
-		SET analysis_key = '', snapshot_id = '', mentions = '{}', changed_at = $2, version = version + 1
-		WHERE page_id = $1 AND analysis_key <> ''`, pageID, s.now().UnixMicro())
-	return len(placements) > 0, err
+	return len(placements) > 0, nil
 }
 
-// IndexedSnapshot returns the id of the snapshot that the default collections
-// hold of a page, or "" if they hold none.
-func (s *Store) IndexedSnapshot(ctx context.Context, pageID string) (string, error) {
-	ids, err := selectAll(ctx, s.reader, oneColumn[string], `SELECT snapshot_id FROM index_pages
-		WHERE page_id = $1 AND server = '' AND kind = 'pages' AND collection = 'pages'`, storable(pageID))
-	if err != nil || len(ids) == 0 {
-		return "", err
+// Placement is what a collection holds of a page. It is zero if that is nothing.
+type Placement struct{ SnapshotID, AnalysisKey string }
+
+// Placement returns what a collection holds of a page.
+func (s *Store) Placement(ctx context.Context, pageID string, in Collection) (Placement, error) {
+	held, err := selectAll(ctx, s.reader, func(p *Placement) []any { return []any{&p.SnapshotID, &p.AnalysisKey} },
+		`SELECT snapshot_id, analysis_key FROM index_pages WHERE page_id = $1 AND server = $2 AND kind = $3 AND collection = $4`,
+		storable(pageID), in.Server, in.Kind, storable(in.Name))
+	if len(held) == 0 {
+		return Placement{}, err
 	}
-	return ids[0], nil
+	return held[0], err
 }
