@@ -14,6 +14,7 @@ import (
 	"semantic-browser/internal/crawl/crawltest"
 	"semantic-browser/internal/crawl/runevent"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/service"
 )
 
 func TestStartRefusesBadRequests(t *testing.T) {
@@ -27,6 +28,18 @@ func TestStartRefusesBadRequests(t *testing.T) {
 		"mode":        {URL: h.URL, Mode: "fast"},
 		"render":      {URL: h.URL, Render: "maybe"},
 		"exclude":     {URL: h.URL, Exclude: []string{"^("}},
+		"sitemap":     {URL: h.URL, Sitemap: "maybe"},
+
+		"url is missing":         {},
+		"not both":               {URL: h.URL, URLs: []string{h.URL}},
+		`urls[1] is "ftp://a/b"`: {URLs: []string{h.URL, "ftp://a/b"}},
+		`urls[0] is "http://a/"`: {URLs: []string{"http://ann:secret@a/"}},
+		"cookies[0]":             {URL: h.URL, Cookies: []page.Cookie{{Name: "a", Domain: "b.test"}}},
+		"index.typesense":        {URL: h.URL, Index: service.IndexOptions{Typesense: service.TypesenseOptions{URL: h.URL}}},
+		`schedule is "often"`:    {URL: h.URL, Schedule: "often"},
+		`webhook.url is "hook"`:  {URL: h.URL, Webhook: crawl.Webhook{URL: "hook"}},
+		"webhook.secret":         {URL: h.URL, Webhook: crawl.Webhook{URL: h.URL, Secret: "whsec_!"}},
+		"webhook.events[0]":      {URL: h.URL, Webhook: crawl.Webhook{URL: h.URL, Events: []string{"page"}}},
 	} {
 		_, err := h.manager.Start(t.Context(), request)
 		assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err))

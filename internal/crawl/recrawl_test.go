@@ -280,3 +280,49 @@ func TestAReopenedCrawlLeavesWhatALaterOneAdded(t *testing.T) {
 	assert.True(t, reopened.Diagnostics.Has("prune_skipped"))
 	assert.True(t, h.isIndexed("/new"))
 }
+
+func TestAStaleSitemapLineDoesNotStopPruning(t *testing.T) {
+	for name, line := range map[string]string{"Missing": "/old.xml", "APage": "/b", "Refused": "http://127.0.0.2:9/sitemap.xml"} {
+		t.Run(name, func(t *testing.T) {
+			h := crawled(t, "/a", "/b")
+			h.File("/robots.txt", "Sitemap: /feed.rss\nSitemap: "+line)
+			h.File("/feed.rss", "<rss><channel><item><link>"+h.URL+"/fed</link></item></channel></rss>")
+			h.File("/sitemap.xml", h.Sitemap("/listed"))
+			h.Page("/fed")
+			h.Page("/listed")
+			h.Page("/", "/b")
+
+			result := h.crawl(crawl.Request{Prune: true})
+
+			assert.Equal(t, crawl.Counts{Total: 5, Added: 2, Unchanged: 2, Removed: 1}, result.Counts)
+			assert.True(t, result.Diagnostics.Has("sitemap_missing"), result.Diagnostics)
+			assert.False(t, h.isIndexed("/a"))
+		})
+	}
+}
+
+func TestASitemapThatHasJustGoneGetsOneCrawlsGrace(t *testing.T) {
+	h := crawled(t, "/a")
+	h.File("/robots.txt", "Sitemap: /pages.xml")
+	h.File("/pages.xml", h.Sitemap("/listed"))
+	h.Page("/listed")
+	h.crawl(crawl.Request{})
+	h.Handle("/pages.xml", nil)
+
+	assert.Equal(t, "skipped unlinked", h.crawl(crawl.Request{Prune: true}).states["/listed"])
+	assert.Equal(t, "removed unlinked", h.crawl(crawl.Request{Prune: true}).states["/listed"])
+}
+
+func TestOnlyTheLastCrawlCanBePrunedAfterwards(t *testing.T) {
+	h := crawled(t, "/a", "/b")
+	h.Handle("/a", nil)
+	earlier, last := h.crawl(crawl.Request{}), h.crawl(crawl.Request{})
+
+	_, err := h.manager.Prune(t.Context(), earlier.ID)
+	require.ErrorContains(t, err, "a later crawl")
+	pruned, err := h.manager.Prune(t.Context(), last.ID)
+
+	require.NoError(t, err)
+	assert.Equal(t, 1, pruned.Pruned)
+	assert.False(t, h.isIndexed("/a"))
+}

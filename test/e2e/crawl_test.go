@@ -1,6 +1,9 @@
 package e2e_test
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -111,6 +114,35 @@ func TestCrawlCommand(t *testing.T) {
 	assert.Contains(t, run(0, site.URL), "1 added, 0 changed, 2 unchanged")
 	assert.Eventually(t, func() bool { return len(searchURLs(api, "/v1/pages")) == 3 }, crawlTimeout, crawlPoll,
 		"the server indexes what the command stored beside it")
+}
+
+func TestCrawlCommandWritesAFolder(t *testing.T) {
+	t.Parallel()
+	dataDir, out, site, receiver := t.TempDir(), t.TempDir(), crawltest.NewSite(t), crawltest.NewReceiver(t)
+	site.Page("/")
+	site.Page("/guide/a")
+	list := filepath.Join(t.TempDir(), "list.txt")
+	require.NoError(t, os.WriteFile(list, []byte("\ufeff# pages\r\n"+site.URL+"\r\n\r\n"+site.URL+"/guide/a\r\n"), 0o600))
+	run := func() {
+		output, err := program(t, dataDir, "crawl", "--urls", list, "--render", "never", "--out", out, "--prune", "--no-index",
+			"--header", "X-Token: 1", "--cookie", "a=1; b=2", "--webhook", receiver.URL, "--webhook-secret", crawltest.Secret).CombinedOutput()
+		require.NoError(t, err, string(output))
+	}
+
+	run()
+	text, err := os.ReadFile(filepath.Join(out, "guide", "a.md"))
+	require.NoError(t, err)
+	assert.Contains(t, string(text), "# About /guide/a")
+	sent := site.Requests("/guide/a")[0].Header
+	assert.Equal(t, []string{"1", "a=1; b=2"}, []string{sent.Get("X-Token"), sent.Get("Cookie")})
+	assert.Len(t, receiver.Attempts(), 3)
+
+	site.Handle("/guide/a", nil)
+	run()
+	assert.NoFileExists(t, filepath.Join(out, "guide", "a.md"))
+	text, err = os.ReadFile(filepath.Join(out, "llms.txt"))
+	require.NoError(t, err)
+	assert.True(t, strings.HasSuffix(string(text), "## Pages\n\n- [/](index.md): <"+site.URL+"/>\n"), string(text))
 }
 
 func startCrawl(api *caller, request crawl.Request) string {

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/crawl/crawltest"
 	"semantic-browser/internal/crawl/runevent/projection"
+	"semantic-browser/internal/page"
 )
 
 func TestCrawlRoutes(t *testing.T) {
@@ -52,4 +54,33 @@ func TestACrawlsExportHoldsMoreThanOneList(t *testing.T) {
 	require.Len(t, exported.Items, exported.Total)
 	assert.Equal(t, site.URL+paths[len(paths)-1], exported.Items[len(paths)].URL)
 	api.refused("GET /v1/crawls/none/export", nil, http.StatusNotFound, "not_found")
+}
+
+func TestASiteIsMappedAndExportedAsMarkdown(t *testing.T) {
+	t.Parallel()
+	api, site := start(t), crawltest.NewSite(t)
+	site.Page("/", "/long", "/deleted", "/missing")
+	site.File("/long", crawltest.Article("long", "<p>"+strings.Join(crawltest.Numbered("The tide turned at buoy ", 2000), ".<p>")))
+	site.Page("/deleted")
+	urls := ok[client.SiteMap](api, "POST /v1/map", object{"url": site.URL}).Urls
+	require.Equal(t, []string{site.URL + "/", site.URL + "/long", site.URL + "/deleted"}, urls)
+	started := ok[client.Crawl](api, "POST /v1/crawls", client.CrawlRequest{Urls: &urls, Render: new(client.RenderNever)})
+	awaitCrawl(api, started.ID)
+	api.send("DELETE /v1/pages/"+page.IDOf(urls[2]), nil)
+
+	var documents []crawl.Document
+	for line := range strings.Lines(api.send("GET /v1/crawls/"+started.ID+"/markdown", nil).body) {
+		documents = append(documents, crawl.Document{})
+		require.NoError(t, json.Unmarshal([]byte(line), &documents[len(documents)-1]))
+	}
+
+	require.Len(t, documents, 3)
+	assert.Equal(t, ok[client.ReadReply](api, "POST /v1/read", object{"snapshotId": documents[0].SnapshotID}).Markdown, documents[0].Markdown)
+	assert.Contains(t, documents[1].Markdown, "buoy 2000", "no budget cuts it")
+	assert.Contains(t, documents[2].Error, "deleted")
+	api.refused("GET /v1/crawls/none/markdown", nil, http.StatusNotFound, "not_found")
+
+	again := ok[client.Crawl](api, "POST /v1/crawls/"+started.ID+"/repeat", nil)
+	assert.Equal(t, crawl.Counts{Total: 3, Added: 1, Unchanged: 2}, awaitCrawl(api, again.ID).Counts)
+	assert.Zero(t, ok[client.Crawl](api, "POST /v1/crawls/"+again.ID+"/prune", nil).Pruned)
 }

@@ -126,3 +126,12 @@ func FuzzJudge(f *testing.F) {
 		}
 	})
 }
+
+func TestSubdomains(t *testing.T) {
+	within, err := scope.New(&url.URL{Scheme: "https", Host: "www.a.test", Path: "/"}, nil, nil)
+	require.NoError(t, err)
+	judge := func(host string) scope.Verdict { return within.Judge(&url.URL{Scheme: "https", Host: host, Path: "/"}) }
+	assert.Equal(t, scope.Outside, judge("docs.a.test"))
+	within.Subdomains = true
+	assert.Equal(t, []scope.Verdict{scope.Inside, scope.Outside}, []scope.Verdict{judge("docs.a.test"), judge("docs-a.test")})
+}

@@ -27,6 +27,7 @@ func gzipped(text string) string {
 
 func TestParse(t *testing.T) {
 	both := sitemap.Sitemap{Pages: []string{"http://a.test/?a=1&b=2&c=3", "http://a.test/b"}}
+	justA := sitemap.Sitemap{Pages: []string{"/a"}}
 	for _, test := range []struct {
 		name, data string
 		want       sitemap.Sitemap
@@ -37,6 +38,9 @@ func TestParse(t *testing.T) {
 		{"Gzip", gzipped(urlset), both, ""},
 		{"Text", strings.Join(both.Pages, "\r\n\r\n"), both, ""},
 		{"Index", "<sitemapindex><sitemap><loc>/s.xml</loc></sitemap></sitemapindex>", sitemap.Sitemap{Sitemaps: []string{"/s.xml"}}, ""},
+		{"RSS", `<rss><channel><link>/</link><image><link>/logo</link></image><item><link>/a</link><guid>/b</guid></item></channel></rss>`, justA, ""},
+		{"RSS1", `<rdf:RDF><channel><link>/</link></channel><item><link>/a</link></item></rdf:RDF>`, justA, ""},
+		{"Atom", `<feed><link href="/"/><entry><link href="/e" rel="edit"/><link href="/a"/></entry></feed>`, justA, ""},
 		{"CutShort", strings.TrimSuffix(urlset, "</urlset>"), both, "damaged"},
 		{"DamagedGzip", gzipped(urlset)[:40], sitemap.Sitemap{}, "damaged"},
 		{"LargeOnceUnpacked", gzipped(strings.Repeat(" ", sitemap.MaxBytes+1)), sitemap.Sitemap{}, "limit"},
