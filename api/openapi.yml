@@ -508,7 +508,9 @@ paths:
             One CrawlDocument a line, for each page that is added, changed or unchanged so far, in the order of
             their discovery. If the server fails part of the way, it breaks the connection.
           content: { application/x-ndjson: { schema: { $ref: "#/components/schemas/CrawlDocument" } } }
-        default: { $ref: "#/components/responses/Failure" }
+        # With a default, the Go client would take the lines for a failure's JSON.
+        4XX: { $ref: "#/components/responses/Failure" }
+        5XX: { $ref: "#/components/responses/Failure" }
 
   /v1/crawls/{id}/prune:
     post:

@@ -10771,13 +10771,20 @@ func (r ExportCrawlResponse) ContentType() string {
 type ExportCrawlMarkdownResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
-	// JSONDefault the response for an HTTP default `application/json` response
-	JSONDefault *Failure
+	// JSON4XX the response for an HTTP 4XX `application/json` response
+	JSON4XX *Failure
+	// JSON5XX the response for an HTTP 5XX `application/json` response
+	JSON5XX *Failure
 }
 
-// GetJSONDefault returns the response for an HTTP default `application/json` response
-func (r ExportCrawlMarkdownResponse) GetJSONDefault() *Failure {
-	return r.JSONDefault
+// GetJSON4XX returns the response for an HTTP 4XX `application/json` response
+func (r ExportCrawlMarkdownResponse) GetJSON4XX() *Failure {
+	return r.JSON4XX
+}
+
+// GetJSON5XX returns the response for an HTTP 5XX `application/json` response
+func (r ExportCrawlMarkdownResponse) GetJSON5XX() *Failure {
+	return r.JSON5XX
 }
 
 // GetBody returns the raw response body bytes
@@ -13989,12 +13996,19 @@ func ParseExportCrawlMarkdownResponse(rsp *http.Response) (*ExportCrawlMarkdownR
 	}
 
 	switch {
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode/100 == 4:
 		var dest Failure
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
-		response.JSONDefault = &dest
+		response.JSON4XX = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode/100 == 5:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON5XX = &dest
 
 	}
 

@@ -51,7 +51,11 @@ func TestCredentialsOpenASiteAndGoNowhereElse(t *testing.T) {
 				other.URL + "/linked": "added", other.URL + "/led": "added",
 			}, result.states)
 			for _, request := range other.Requests("/") {
-				assert.Empty(t, request.Header.Get("X-Token")+request.Header.Get("Cookie"), request.URI)
+				assert.Empty(t, request.Header.Get("X-Token"), request.URI)
+				// The two sites differ only in the port, which a browser's cookies ignore on a redirect.
+				if render == page.RenderNever || request.URI == "/linked" {
+					assert.Empty(t, request.Header.Get("Cookie"), request.URI)
+				}
 			}
 			assert.True(t, *h.snapshot("/").Page.Credentials)
 		})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -54,6 +55,11 @@ func TestACrawlsExportHoldsMoreThanOneList(t *testing.T) {
 	require.Len(t, exported.Items, exported.Total)
 	assert.Equal(t, site.URL+paths[len(paths)-1], exported.Items[len(paths)].URL)
 	api.refused("GET /v1/crawls/none/export", nil, http.StatusNotFound, "not_found")
+}
+
+// The decoder reads the first line.
+func init() {
+	openapi3filter.RegisterBodyDecoder("application/x-ndjson", openapi3filter.JSONBodyDecoder)
 }
 
 func TestASiteIsMappedAndExportedAsMarkdown(t *testing.T) {
