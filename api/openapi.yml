@@ -1833,10 +1833,10 @@ components:
             finishedAt: { type: string, format: date-time }
     Webhook:
       type: object
-      description: Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+      description: Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
       required: [url]
       properties:
-        url: { type: string }
+        url: { type: string, minLength: 1 }
         secret: { type: string, writeOnly: true, description: "`whsec_` and a key in base64, which signs each message by the Standard Webhooks spec. Stored encrypted." }
         headers: { type: object, writeOnly: true, additionalProperties: { type: string }, description: Sent with each message. Stored encrypted. }
         events: { type: array, items: { type: string }, description: "The types to send, by default all: `page.added`, `page.changed`, `page.removed`, `crawl.completed`, `crawl.failed`, `crawl.canceled`." }

@@ -5,4 +5,7 @@
 // finalizes the crawl at the end. Every change to a crawl is one transaction
 // that holds the crawl's row, and writes its pages, counts, events and next
 // jobs together. So replicas can share a crawl, and a job may safely run twice.
+//
+// A schedule's next turn and a webhook's next attempt are jobs too, written in the
+// transaction that makes them due. So no timer in memory has to survive.
 package crawl

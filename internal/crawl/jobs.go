@@ -32,6 +32,8 @@ const (
 	pollInterval = 200 * time.Millisecond
 	// finishedJobRetention is short because the crawl's own rows tell its story.
 	finishedJobRetention = time.Minute
+	// stepPriority lets a schedule or a webhook that is due go before the pages that wait.
+	stepPriority = river.PriorityDefault + 1
 	// repeatInterval keeps a lasting fault in sight, without a line for every worker and poll.
 	repeatInterval = time.Minute
 )
@@ -108,9 +110,9 @@ func (m *Manager) enqueue(ctx context.Context, tx *sql.Tx, queue string, jobs ..
 	}
 	params := make([]river.InsertManyParams, len(jobs))
 	for i, job := range jobs {
-		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: queue}}
+		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: queue, Priority: stepPriority}}
 		if timed, ok := job.(timedJob); ok {
-			params[i].InsertOpts.ScheduledAt = timed.due()
+			params[i].InsertOpts.ScheduledAt, params[i].InsertOpts.Priority = timed.due(), river.PriorityDefault
 		}
 	}
 	if _, err := m.river.InsertManyFastTx(ctx, tx, params); err != nil {

@@ -6,9 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/crawl/scope"
@@ -94,7 +93,7 @@ func (m *Manager) Map(ctx context.Context, r MapRequest) (SiteMap, error) {
 		}
 		return SiteMap{}, err
 	}
-	if unread := mapper.explore(timed); unread > 0 && timed.Err() != nil {
+	if unread := mapper.explore(timed); unread > 0 {
 		mapper.diagnostics.Add("map_incomplete", "after %s the links of %d pages were still unread; raise timeoutMs, or crawl the site", timeout, unread)
 	}
 	return mapper.result(), ctx.Err()
@@ -151,7 +150,11 @@ func (m *mapper) explore(ctx context.Context) (unread int) {
 	for next := 1; m.request.followsLinks() && !m.isFull(); {
 		var window []*item
 		for ; next < len(m.found) && len(window) < mapWindow; next++ {
-			if m.mayLeadOn(m.found[next]) {
+			switch {
+			case !m.mayLeadOn(m.found[next]):
+			case ctx.Err() != nil:
+				unread++
+			default:
 				window = append(window, m.found[next])
 			}
 		}
@@ -159,21 +162,20 @@ func (m *mapper) explore(ctx context.Context) (unread int) {
 			break
 		}
 		glances := make([]glance, len(window))
-		var group errgroup.Group
+		var group sync.WaitGroup
 		for i, item := range window {
-			group.Go(func() error {
-				glances[i] = m.glance(ctx, item.URL)
-				return nil
-			})
+			group.Go(func() { glances[i] = m.glance(ctx, item.URL) })
 		}
-		if _ = group.Wait(); ctx.Err() != nil {
-			return len(window) + len(m.found) - next
-		}
+		group.Wait()
 		for i, item := range window {
-			m.take(ctx, item, glances[i])
+			if glances[i].err != nil && ctx.Err() != nil {
+				unread++
+			} else {
+				m.take(ctx, item, glances[i])
+			}
 		}
 	}
-	return 0
+	return unread
 }
 
 // mayLeadOn spares the download of a document, such as a PDF, and of a page whose links would be too deep.

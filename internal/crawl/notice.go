@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"semantic-browser/internal/crawl/runevent"
+	"semantic-browser/internal/page"
 )
 
 // The types of a webhook's messages. That of a crawl's end is "crawl." and its status.
@@ -52,6 +53,9 @@ func (c *change) hasWebhook() bool { return c.Webhook.URL != "" }
 func (c *change) notify(n notice) {
 	if events := c.Webhook.Events; c.hasWebhook() && (len(events) == 0 || slices.Contains(events, n.Type)) {
 		n.ID, n.At = "msg_"+newID(), time.Now().UTC()
+		if n.Page != nil { // A step that runs twice repeats the id too.
+			n.ID = "msg_" + page.Digest(c.ID, n.Type, n.Page.URL, n.Page.SnapshotID)
+		}
 		c.notices = append(c.notices, n)
 	}
 }
