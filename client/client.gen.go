@@ -1180,7 +1180,7 @@ type Crawl struct {
 	// Urls Just these pages, at most 20,000. No link is followed.
 	Urls *[]string `json:"urls,omitempty"`
 
-	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
 	Webhook *Webhook `json:"webhook,omitempty"`
 }
 
@@ -1330,7 +1330,7 @@ type CrawlRequest struct {
 	// Urls Just these pages, at most 20,000. No link is followed.
 	Urls *[]string `json:"urls,omitempty"`
 
-	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
 	Webhook *Webhook `json:"webhook,omitempty"`
 }
 
@@ -1391,7 +1391,7 @@ type CrawlSummary struct {
 	// Urls Just these pages, at most 20,000. No link is followed.
 	Urls *[]string `json:"urls,omitempty"`
 
-	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
 	Webhook *Webhook `json:"webhook,omitempty"`
 }
 
@@ -2334,7 +2334,7 @@ type Schedule struct {
 	// Urls Just these pages, at most 20,000. No link is followed.
 	Urls *[]string `json:"urls,omitempty"`
 
-	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
 	Webhook *Webhook `json:"webhook,omitempty"`
 }
 
@@ -2920,7 +2920,7 @@ type WaitPolicy struct {
 // WaitPolicyStrategy defines model for WaitPolicy.Strategy.
 type WaitPolicyStrategy string
 
-// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/crawls.md shows them.
+// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
 type Webhook struct {
 	// Events The types to send, by default all: `page.added`, `page.changed`, `page.removed`, `crawl.completed`, `crawl.failed`, `crawl.canceled`.
 	Events *[]string `json:"events,omitempty"`

@@ -59,7 +59,7 @@ func run(ctx context.Context) int {
 	}
 	settings.Bind(root.PersistentFlags())
 	root.AddCommand(
-		serveCommand(&settings), readCommand(&settings), crawlCommand(&settings), mcpCommand(&settings),
+		serveCommand(&settings), readCommand(&settings), crawlCommand(&settings), mapCommand(&settings), mcpCommand(&settings),
 		reindexCommand(&settings), verifyCommand(&settings), modelsCommand(&settings),
 		supportCommand(&settings), receiptCommand(&settings), tenantsCommand(&settings), versionCommand(),
 	)
