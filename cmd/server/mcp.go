@@ -25,7 +25,7 @@ func mcpCommand(settings *app.Settings) *cobra.Command {
 				defer upkeep.Wait()
 				defer cancel()
 				upkeep.Go(func() { program.Service.Maintain(ctx) })
-				if err := mcp.NewServer(program.Service, app.Version, program.Log).Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
+				if err := mcp.NewServer(program.Service, program.Crawls, app.Version, program.Log).Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
 					return err
 				}
 				return nil

@@ -25,7 +25,7 @@ type host struct {
 }
 
 func (h *host) withRoutes(t *Tenant) served {
-	tools := mcp.NewHandler(mcp.NewServer(t.Service, Version, t.log))
+	tools := mcp.NewHandler(mcp.NewServer(t.Service, t.Crawls, Version, t.log))
 	return served{t, h.api.RoutesOf(httpapi.Parts{Service: t.Service, Crawls: t.Crawls, MCP: tools})}
 }
 

@@ -21,7 +21,7 @@ func TestMCP_TypeScriptClientCallsEveryTool(t *testing.T) {
 		for transport, env := range map[string][]string{"http": overHTTP, "stdio": append(settings, "SB_DATA_DIR="+t.TempDir())} {
 			t.Run(client.version+"/"+transport, func(t *testing.T) {
 				output := run(t, dir, env, "node", "--input-type=module", "--eval", string(script), client.name, transport, binary, page, quote)
-				assert.Contains(t, output, "called act analyze check_quotes check_support read read_surface search\n")
+				assert.Contains(t, output, "called act analyze check_quotes check_support map read read_surface search\n")
 			})
 		}
 	}

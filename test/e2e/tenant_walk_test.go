@@ -83,7 +83,7 @@ var searches = []string{"", "?collection=tenant.owner.pages", "?collection=../te
 // unprobed take no id and show nothing that is stored.
 var unprobed = []string{
 	"GET /", "GET /console/*", "GET /openapi.yml", "GET /.well-known/jwks.json", "GET /v1/health", "GET /v1/ready", "GET /metrics",
-	"GET /v1/artifacts/prompt", "POST /v1/artifacts", "POST /v1/documents", "POST /v1/index", "POST /v1/crawls",
+	"GET /v1/artifacts/prompt", "POST /v1/artifacts", "tool map", "POST /v1/documents", "POST /v1/index", "POST /v1/crawls",
 	"POST /v2/parse",
 }
 

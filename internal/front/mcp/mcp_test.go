@@ -17,6 +17,7 @@ import (
 
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
+	"semantic-browser/internal/crawl/crawltest"
 	"semantic-browser/internal/service"
 )
 
@@ -196,6 +197,21 @@ func TestReplies_AreBoundedInBytes(t *testing.T) {
 	assert.LessOrEqual(t, len(fenced), 80_000+len("…"))
 	assert.True(t, utf8.ValidString(fenced))
 	assert.Contains(t, facts, "cut")
+}
+
+func TestMap(t *testing.T) {
+	site := crawltest.NewSite(t)
+	site.Page("/", "/ferries", "/buses")
+	site.Page("/ferries")
+	site.Page("/buses")
+	a := connect(t, start(t), "ann")
+
+	facts, fenced := a.call("map", args{"url": site.URL, "search": "ferries"})
+	assert.Equal(t, "1", facts["pages"])
+	assert.Contains(t, fenced, "link: "+site.URL+"/ferries")
+	facts, fenced = a.call("map", args{"url": site.URL, "limit": 2})
+	assert.Equal(t, "2", facts["pages"])
+	assert.Contains(t, fenced, "diagnostic: ")
 }
 
 func TestSchemas_HaveNoListOfTypes(t *testing.T) {

@@ -34,6 +34,7 @@ try {
   await call("check_support", { statements: ["The boat to Mull leaves at 9:30."], sources: [snapshotId] }, "statement 1: supported");
   await call("analyze", { snapshotId, index: true }, "# Oban ferries");
   await call("search", { query: "ferry Mull" }, quote);
+  await call("map", { url }, "Oban ferries");
   await call("read_surface", { snapshotId }, "Oban ferries");
 
   const form = await call("act", { url: new URL("members", url).href }, "Sign in");
