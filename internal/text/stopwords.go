@@ -1,6 +1,10 @@
 package text
 
-import "strings"
+import (
+	"iter"
+	"maps"
+	"strings"
+)
 
 var stopWords = map[string]map[string]bool{
 	"en": setOf(`a an the this that these those some any all each both other such no not nor and or but if so than then because while
@@ -36,6 +40,9 @@ func StopWords(language string) map[string]bool {
 	}
 	return stopWords["en"]
 }
+
+// StopWordLanguages yields the languages that have a list of their own.
+func StopWordLanguages() iter.Seq[string] { return maps.Keys(stopWords) }
 
 // IsStopWord reports whether a Form is an English word that says nothing of a text's subject.
 func IsStopWord(form string) bool { return stopWords["en"][form] || queryFillers[form] }

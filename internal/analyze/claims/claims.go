@@ -92,6 +92,8 @@ type finder struct {
 	// drafted counts the statements and rows, and meanOdds is how checkable they are.
 	drafted  int
 	meanOdds float64
+	// judgedBytes is the size of the sentences read so far.
+	judgedBytes int
 	// subject is the last name that opened a statement.
 	subject     mention
 	claims      []*Draft
@@ -141,6 +143,9 @@ func holdsProse(block *page.Block) bool {
 // longestSentence, in bytes, is far beyond any claim, and bounds the work between two looks at the context.
 const longestSentence = 64 << 10
 
+// rememberedBytes of prose, a long article, keep their features for the page model. Those take about a hundred times the room.
+const rememberedBytes = 64 << 10
+
 // readProse returns a block's statements, claims or not.
 func (f *finder) readProse(ctx context.Context, at int) []*Draft {
 	var statements []*Draft
@@ -151,6 +156,9 @@ func (f *finder) readProse(ctx context.Context, at int) []*Draft {
 	for _, s := range until.Done(ctx, sentences) {
 		parsed := judge.Parse(s.Plain[:min(len(s.Plain), longestSentence)])
 		verdict := quotes.attribute(parsed, judge.Read(parsed))
+		if f.judgedBytes += len(s.Plain); f.judgedBytes > rememberedBytes {
+			parsed.Forget()
+		}
 		if verdict.Statement == judge.Never || s.Interrupted || isCovered(block, s.Span) {
 			continue
 		}

@@ -208,6 +208,17 @@ var (
 	labelledNumber = regexp.MustCompile(`^ ?(\pL[\pL ]{2,24}?):? (\d+(?: \pL+(?: \d+ \pL+)?)?) ?$`)
 )
 
+// spacedNumber is in every match of labelledNumber, and is far cheaper to look for.
+var spacedNumber = regexp.MustCompile(` \d`)
+
+// partEnds returns where the parts of a line end, or nothing if none can hold a labelled number.
+func partEnds(line string) [][]int {
+	if !spacedNumber.MatchString(line) {
+		return nil
+	}
+	return partEnd.FindAllStringIndex(line+"|", -1)
+}
+
 func (f *finder) readLabels() {
 	f.labels = map[string]page.Value{}
 	note := func(label string, span page.Span) {
@@ -224,7 +235,7 @@ func (f *finder) readLabels() {
 		for line := range f.linesOf(block) {
 			text := f.Slice(line)
 			start := 0
-			for _, end := range partEnd.FindAllStringIndex(text[:min(len(text), view.MaxLine)]+"|", -1) {
+			for _, end := range partEnds(text[:min(len(text), view.MaxLine)]) {
 				if at := labelledNumber.FindStringSubmatchIndex(text[start:min(end[0], len(text))]); at != nil {
 					note(text[start+at[2]:start+at[3]], f.Part(line, start+at[4], start+at[5]))
 				}

@@ -93,11 +93,25 @@ var rare = whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{
 
 // MayBeEnglish is also true of a text that is too short to tell.
 func MayBeEnglish(words string) bool {
-	if hasGrammarOf("en", words) {
+	if hasGrammarOf("en", words) || isBeyondDetection(words) {
 		return true
 	}
 	guess := detect(words)
 	return guess == "" || guess == "en"
+}
+
+// isBeyondDetection knows, for a small part of its cost, most of the texts that detect has no answer for.
+func isBeyondDetection(words string) bool {
+	if isEnough(words) {
+		return false
+	}
+	for language := range text.StopWordLanguages() {
+		if hasGrammarOf(language, words) {
+			return false
+		}
+	}
+	script := whatlanggo.DetectScript(words)
+	return script == nil || likeliestOfScript(script, words) == ""
 }
 
 // ForeignBlocks returns the ids of an English page's main blocks that are in another language.
@@ -123,12 +137,15 @@ func detect(prose string) string {
 		return ""
 	}
 	code := codeOf(guess.Lang)
-	// On a few plain labels, trigrams are sure of themselves and wrong.
-	isEnough := len(prose) >= minProseBytes || strings.ContainsFunc(prose, isAccented)
-	if isSure := guess.IsReliable() && isEnough; isSure || hasGrammarOf(code, prose) {
+	if isSure := guess.IsReliable() && isEnough(prose); isSure || hasGrammarOf(code, prose) {
 		return code
 	}
 	return likeliestOfScript(guess.Script, prose)
+}
+
+// isEnough is false of a few plain labels, on which trigrams are sure of themselves and wrong.
+func isEnough(prose string) bool {
+	return len(prose) >= minProseBytes || strings.ContainsFunc(prose, isAccented)
 }
 
 // likeliestOfScript settles a short text in a script, other than Latin, that several languages share.

@@ -33,7 +33,7 @@ func Sanitize(ctx context.Context, source string) (string, error) {
 			replace(start, "")
 		}
 		inSecretArea = false
-		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
+		if kind != html.StartTagToken && kind != html.SelfClosingTagToken || !mayMatter(tokens.Raw()) {
 			continue
 		}
 		switch tag := tokens.Token(); tag.DataAtom {
@@ -56,6 +56,9 @@ func Sanitize(ctx context.Context, source string) (string, error) {
 	}
 	return out.String() + source[copied:], nil
 }
+
+// mayMatter goes by a tag's first letter, which spares most tags the reading of their attributes.
+func mayMatter(tag []byte) bool { return strings.IndexByte("imntIMNT", tag[len("<")]) >= 0 }
 
 func isValue(attr html.Attribute) bool { return attr.Key == "value" || attr.Key == "content" }
 

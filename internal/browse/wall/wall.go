@@ -103,6 +103,15 @@ type reader struct {
 	tokens *html.Tokenizer
 	// open counts the elements of each tag that the reader is in.
 	open map[atom.Atom]int
+	// lines and names are weighed only in a page that proves short, since matching them costs more than reading it.
+	lines []line
+	names []string
+}
+
+// line is a text outside the page's landmarks.
+type line struct {
+	text              string
+	inForm, inControl bool
 }
 
 var (
@@ -122,12 +131,13 @@ func read(markup string) (shown *content, isShort bool) {
 		switch r.tokens.Next() {
 		case html.ErrorToken:
 			r.text = strings.Join(texts, " ")
+			r.weigh()
 			return &r.content, true
 		case html.TextToken:
 			if text := strings.Join(strings.Fields(string(r.tokens.Text())), " "); text != "" {
 				if length += utf8.RuneCountInString(text) + 1; length <= maxWallText {
 					texts = append(texts, text)
-					r.weigh(text)
+					r.note(text)
 				}
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
@@ -140,18 +150,25 @@ func read(markup string) (shown *content, isShort bool) {
 	return &r.content, false
 }
 
-func (r *reader) weigh(text string) {
+func (r *reader) note(text string) {
 	if r.isIn(landmarks...) {
 		return
 	}
 	if r.isIn(atom.H1) && r.heading == "" {
 		r.heading = text
 	}
-	if !r.isIn(atom.Form) && signInDemand.MatchString(text) {
-		r.demandsSignIn = true
-	}
-	if !r.isIn(controls...) && !aboutAccounts.MatchString(text) {
-		r.own += len(text)
+	r.lines = append(r.lines, line{text, r.isIn(atom.Form), r.isIn(controls...)})
+}
+
+func (r *reader) weigh() {
+	r.widget = slices.ContainsFunc(r.names, challengeWidget.MatchString)
+	for _, line := range r.lines {
+		if !line.inForm && signInDemand.MatchString(line.text) {
+			r.demandsSignIn = true
+		}
+		if !line.inControl && !aboutAccounts.MatchString(line.text) {
+			r.own += len(line.text)
+		}
 	}
 }
 
@@ -174,8 +191,9 @@ func (r *reader) enter(tag html.Token) {
 		r.otherFields = true
 	default:
 		r.open[tag.DataAtom]++
-		names := attribute("id") + " " + attribute("class") + " " + attribute("src") + " " + attribute(page.AttrFrame)
-		r.widget = r.widget || challengeWidget.MatchString(names)
+		if len(tag.Attr) > 0 {
+			r.names = append(r.names, attribute("id")+" "+attribute("class")+" "+attribute("src")+" "+attribute(page.AttrFrame))
+		}
 	}
 }
 

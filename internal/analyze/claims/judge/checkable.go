@@ -35,6 +35,9 @@ var traits = []struct {
 
 // CheckableFeatures describes the sentence to the model that finds claims.
 func (s *Sentence) CheckableFeatures() []string {
+	if s.checkable != nil {
+		return s.checkable
+	}
 	features := s.traitFeatures()
 	const openingWords = 5
 	previous := ""
@@ -54,7 +57,8 @@ func (s *Sentence) CheckableFeatures() []string {
 		previous = word
 	}
 	slices.Sort(features)
-	return slices.Compact(features)
+	s.checkable = slices.Clip(slices.Compact(features))
+	return s.checkable
 }
 
 // traitFeatures counts the traits, and pairs them: a number means more beside a past tense than beside "will".

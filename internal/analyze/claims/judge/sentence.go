@@ -16,7 +16,12 @@ type Sentence struct {
 	// speaker is whom the sentence attributes its content to, by the token at speakerVerb.
 	speaker     string
 	speakerVerb int
+	// checkable and statement are its features, which several models read.
+	checkable, statement []string
 }
+
+// Forget frees the features that the sentence has kept. They are worked out again if need be.
+func (s *Sentence) Forget() { s.checkable, s.statement = nil, nil }
 
 // The open classes, which stand in for parts of speech.
 const (

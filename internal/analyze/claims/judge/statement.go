@@ -39,6 +39,9 @@ func (s *Sentence) Statement() float32 {
 
 // StatementFeatures describes the sentence's grammar: how each clause opens, and where its verbs may be.
 func (s *Sentence) StatementFeatures() []string {
+	if s.statement != nil {
+		return s.statement
+	}
 	closed := strconv.FormatBool(sentence.Ends(s.Text))
 	features := []string{"t closed " + closed, "last " + s.class(len(s.Tokens)-1)}
 	tags := make([]string, len(s.Tokens)+2)
@@ -55,7 +58,8 @@ func (s *Sentence) StatementFeatures() []string {
 		previous, features = tag, append(features, "word "+s.word(i))
 	}
 	slices.Sort(features)
-	return slices.Compact(features)
+	s.statement = slices.Clip(slices.Compact(features))
+	return s.statement
 }
 
 // tag refines a token's class by whether the word can be a verb.
