@@ -21,7 +21,9 @@ var switches = []string{
 	"blink-settings=defaultTextEncodingName=UTF-8",
 
 	// A page that eats memory loses its renderer. Heavy applications use about half of this.
-	"js-flags=--max-old-space-size=512",
+	"js-flags=--max-old-space-size=512" +
+		// A page lives for about a second, in which optimising all but its hottest code costs more than it saves.
+		" --invocation-count-for-maglev=8000 --invocation-count-for-turbofan=30000",
 
 	// A context serves one caller, and with its frames in one process one session reads them all.
 	"disable-site-isolation-trials",
@@ -33,7 +35,7 @@ var switches = []string{
 	// A process for the network would add a twentieth to a page's CPU in messages.
 	"disable-gpu", "enable-features=NetworkServiceInProcess2",
 
-	// A context ends before it could use compiled code again.
+	// Only a shared tab meets a script again, and its renderer still has the compiled code.
 	"v8-cache-options=none",
 
 	"disable-background-networking", "disable-breakpad", "disable-crash-reporter", "disable-component-update", "disable-default-apps",

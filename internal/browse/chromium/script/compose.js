@@ -63,7 +63,7 @@ class Composer {
     let sight = SEEN;
     if (parent.view) {
       parent.showsText ??= showsText(parent.element, parent.style, parent.view);
-      sight = !parent.showsText ? HIDDEN : folded ? COLLAPSED : sightOfText(node, parent.view);
+      sight = !parent.showsText ? HIDDEN : folded ? COLLAPSED : sightOfText(node, parent.view, parent.textBox);
       this.sights[sight]++;
     }
     const [open, close] = cellAround(parent);
@@ -96,7 +96,7 @@ class Composer {
     const start = this.checkpoint();
     const self = {
       element, tag, view: null, style: null, showsText: undefined, marks: '', sight: SEEN, pre: parent.pre, flows: false,
-      isRow: false, foreign: foreignInside(element, tag), nesting: parent.nesting + 1, depth: parent.depth + 1,
+      isRow: false, textBox: null, foreign: foreignInside(element, tag), nesting: parent.nesting + 1, depth: parent.depth + 1,
       open: (parent.open & ~REOPENS[tag]) | EXCLUSIVE[tag], paragraph: parent.paragraph,
     };
     if (self.paragraph && CLOSES_PARAGRAPH.has(tag)) self.paragraph.tag = 'div';

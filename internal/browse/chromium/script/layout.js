@@ -8,8 +8,6 @@ const CENTS_SIZE = 0.9;
 const HIGHLIGHTS = words('code kbd mark samp tt');
 const COUNTER_STYLE = /\b((lower|upper)-(alpha|latin|roman|greek)|decimal)\b/;
 
-const siblingBefore = getter(Node, 'previousSibling');
-
 function layoutMarks(self, parent, display, position) {
   const { element, tag, style } = self;
   if (self.foreign) return '';
@@ -28,30 +26,44 @@ function layoutMarks(self, parent, display, position) {
 }
 
 // gapsAround returns the sides on which an element touches its neighbour in the markup, and not on the screen.
-function gapsAround({ element, tag, style, view }, parent, isOwnBox) {
-  const touches = (sibling, space) =>
-    sibling ? typeOf(sibling) !== Node.TEXT_NODE || !space.test(sibling.data) : !BLOCKS.has(parent.tag);
-  const touching = { before: touches(siblingBefore(element), /\s$/), after: touches(nextSibling(element), /^\s/) };
-  if (!touching.before && !touching.after) return '';
+function gapsAround(self, parent, isOwnBox) {
+  const { element, tag, style } = self;
+  const touchesBefore = touches(previousSibling(element), parent, /\s$/);
+  const touchesAfter = touches(nextSibling(element), parent, /^\s/);
+  if (!touchesBefore && !touchesAfter) return '';
+  const floats = style.float !== 'none';
   // A drop cap floats, and an animated heading has a box for each letter.
-  const isLetter = /^\s*\P{L}?\p{L}\s*$/u.test(textOf(element));
-  if (isLetter && style.float !== 'none') return '';
-  const isApart = (isOwnBox || style.float !== 'none') && !isLetter;
-  const inner = isApart || HIGHLIGHTS.has(tag) ? { left: 0, right: 0 } : roomInside(element, style, view);
-  const least = NARROWEST_GAP * parseFloat(style.fontSize);
-  const left = isApart || parseFloat(style.marginLeft) + inner.left >= least;
-  const right = isApart || parseFloat(style.marginRight) + inner.right >= least;
-  const [before, after] = style.direction === 'rtl' ? [right, left] : [left, right];
-  return [touching.before && before && 'before', touching.after && after && 'after'].filter(Boolean).join(' ');
+  const isLetter = (floats || isOwnBox) && /^\s*\P{L}?\p{L}\s*$/u.test(textOf(element));
+  if (isLetter && floats) return '';
+  let before = true;
+  let after = true;
+  if (isLetter || !(floats || isOwnBox)) {
+    const inner = HIGHLIGHTS.has(tag) ? { left: 0, right: 0 } : roomInside(self);
+    const left = parseFloat(style.marginLeft) + inner.left;
+    const right = parseFloat(style.marginRight) + inner.right;
+    // Text that has a width has a size, so it needs some room.
+    if (left <= 0 && right <= 0 && self.textBox?.width > 0) return '';
+    const least = NARROWEST_GAP * parseFloat(style.fontSize);
+    before = left >= least;
+    after = right >= least;
+    if (before !== after && style.direction === 'rtl') [before, after] = [after, before];
+  }
+  return `${touchesBefore && before ? 'before' : ''} ${touchesAfter && after ? 'after' : ''}`.trim();
 }
 
+const touches = (sibling, parent, space) =>
+  (sibling ? typeOf(sibling) !== Node.TEXT_NODE || !space.test(sibling.data) : !BLOCKS.has(parent.tag));
+
 // roomInside measures from an element's edges to its content: padding, a set width, or what CSS generates.
-function roomInside(element, style, view) {
+function roomInside(self) {
+  const { element, style, view } = self;
   const padding = { left: parseFloat(style.paddingLeft), right: parseFloat(style.paddingRight) };
   if (!view.measured) return padding;
   const box = boxOf(element);
-  textRange.selectNodeContents(element);
-  const content = textRange.getBoundingClientRect();
+  const content = boxOfContents(element);
+  // Measuring is dear, and a lone text needs the same box next.
+  const only = firstChild(element);
+  if (only && typeOf(only) === Node.TEXT_NODE && !nextSibling(only) && !shadowOf(element) && self.tag !== 'slot') self.textBox = content;
   if (content.width === 0) return { left: box.width, right: box.width };
   return { left: Math.max(padding.left, content.left - box.left), right: Math.max(padding.right, box.right - content.right) };
 }

@@ -164,11 +164,12 @@ function showsText(element, style, view) {
   return isInked(element, style, view);
 }
 
-function sightOfText(node, view) {
-  if (!view.measured) return SEEN;
+function boxOfContents(node) {
   textRange.selectNodeContents(node);
-  return sightOfBox(textRange.getBoundingClientRect(), view);
+  return textRange.getBoundingClientRect();
 }
+
+const sightOfText = (node, view, knownBox) => (view.measured ? sightOfBox(knownBox ?? boxOfContents(node), view) : SEEN);
 
 function sightOfBox(box, view) {
   if (overlaps(box, view.area)) return SEEN;
