@@ -5,17 +5,26 @@ import (
 	"errors"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
 
 	"semantic-browser/internal/index"
+	"semantic-browser/internal/limit"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/store"
 )
 
-// syncPatience is how long a request waits for an index that is far behind.
-const syncPatience = 30 * time.Second
+const (
+	// syncPatience is how long a request waits for an index that is far behind.
+	syncPatience = 30 * time.Second
+	// A write costs about as much as a page does, so a busy crawl's pages gather first: up to
+	// half of its workers, and for no longer than a page takes in the browser.
+	gatherPages, gatherTime = 8, time.Second
+	// gatherPoll is short beside a write, as a request that joins may wait that long.
+	gatherPoll = 10 * time.Millisecond
+)
 
 // indexer copies pending entries from the store to an index. It always writes
 // what the store says now, under a lock that replicas share, so racing visits
@@ -23,6 +32,10 @@ const syncPatience = 30 * time.Second
 type indexer struct {
 	store *store.Store
 	log   *zap.Logger
+	// isBusy reports whether the cores have other work, so that a round loses nothing by waiting.
+	isBusy func() bool
+	// writing counts the rounds that have begun.
+	writing atomic.Int32
 	// fresh spares a round from reading back what a waiting request has just stored.
 	fresh sync.Map // analysis key → index.Documents
 
@@ -49,11 +62,13 @@ type lane struct {
 type round struct {
 	done chan struct{}
 	err  error
+	// wanted is how many more pages it would wait for. The lane's lock guards it.
+	wanted int
 }
 
-func newIndexer(kept *store.Store, log *zap.Logger) *indexer {
+func newIndexer(kept *store.Store, log *zap.Logger, isBusy func() bool) *indexer {
 	x := &indexer{
-		store: kept, log: log,
+		store: kept, log: log, isBusy: isBusy,
 		small: lane{lockName: "index", batch: store.Selection{Sizes: store.SmallPages, Pages: batchPages, Entities: batchEntities}},
 		large: lane{lockName: "index-large", batch: store.Selection{Sizes: store.LargePages, Pages: 1}, inIndex: index.LargeLane},
 	}
@@ -96,7 +111,7 @@ func (x *indexer) sync(ctx context.Context, to backend, withLarge bool) error {
 	}
 	var rounds []*round
 	for _, lane := range x.lanes(withLarge) {
-		rounds = append(rounds, lane.join(func() error { return x.drain(x.open, to, lane) }))
+		rounds = append(rounds, x.join(to, lane, limit.PriorityOf(ctx) == limit.Foreground))
 	}
 	failed, expired := failures{}, time.After(syncPatience)
 	for _, joined := range rounds {
@@ -116,24 +131,40 @@ func (x *indexer) sync(ctx context.Context, to backend, withLarge bool) error {
 	return failed.err()
 }
 
-// join returns the round that has not begun yet. A new one will run drain.
-func (l *lane) join(drain func() error) *round {
+// join returns the lane's round that has not begun yet. One that a request has joined gathers no further.
+func (x *indexer) join(to backend, l *lane, isRequest bool) *round {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.next != nil {
-		return l.next
+	if l.next == nil {
+		current, previous := &round{done: make(chan struct{}), wanted: min(gatherPages, l.batch.Pages)}, l.last
+		l.next, l.last = current, current
+		go func() {
+			defer close(current.done)
+			if previous != nil {
+				<-previous.done
+			}
+			x.gather(l)
+			x.writing.Add(1)
+			defer x.writing.Add(-1)
+			current.err = x.drain(x.open, to, l)
+		}()
 	}
-	current, previous := &round{done: make(chan struct{})}, l.last
-	l.next, l.last = current, current
-	go func() {
-		defer close(current.done)
-		if previous != nil {
-			<-previous.done
-		}
-		l.mu.Lock()
-		l.next = nil
-		l.mu.Unlock()
-		current.err = drain()
-	}()
-	return current
+	if l.next.wanted--; isRequest {
+		l.next.wanted = 0
+	}
+	return l.next
 }
+
+// gather waits for pages to join the lane's next round, and then closes it to more.
+func (x *indexer) gather(l *lane) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for began := time.Now(); l.next.wanted > 0 && time.Since(began) < gatherTime && x.open.Err() == nil && x.isBusy(); {
+		l.mu.Unlock()
+		time.Sleep(gatherPoll)
+		l.mu.Lock()
+	}
+	l.next = nil
+}
+
+func (x *indexer) isWriting() bool { return x.writing.Load() > 0 }

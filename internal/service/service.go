@@ -98,13 +98,13 @@ func New(config Config) *Service {
 		surfaceBytes:  cmp.Or(config.SurfaceBytes, surface.MaxBytes),
 		retention:     config.Retention,
 		log:           config.Logger,
-		indexer:       newIndexer(config.Store, config.Logger),
 		readingCache:  &readingCache{config.Shared.readings},
 		tabs:          tabs.New(tabs.Config{Places: config.Shared.tabs, Replica: config.Replica, Store: config.Store, Logger: config.Logger}),
 	}
+	s.indexer = newIndexer(s.store, s.log, func() bool { return s.cpu.Waiting() > 0 || s.Pool().InUse > 0 })
 	s.vectors = vectors.New(vectors.Config{
 		Store: s.store, Index: s.index, Models: s.models, CPU: s.cpu, Logger: s.log,
-		Rendering: func() int { return s.Pool().InUse }, Documents: s.indexer.documents,
+		Rendering: func() int { return s.Pool().InUse }, Indexing: s.indexer.isWriting, Documents: s.indexer.documents,
 	})
 	return s
 }

@@ -127,7 +127,7 @@ func (w *Worker) spareCore(ctx context.Context) (release func(), err error) {
 	if w.Models.IsRemote() {
 		return func() {}, nil
 	}
-	for w.Rendering()*coresPerRender >= runtime.GOMAXPROCS(0) {
+	for w.Rendering()*coresPerRender >= runtime.GOMAXPROCS(0) || w.Indexing() {
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()

@@ -35,6 +35,8 @@ type Config struct {
 	CPU    *limit.CPU
 	// Rendering returns how many pages are in the browser, whose work the CPU limiter does not see.
 	Rendering func() int
+	// Indexing reports whether pages are being written to the index, which it does not see either.
+	Indexing func() bool
 	// Documents returns what an entry puts in the index.
 	Documents func(context.Context, store.PageEntry) (index.Documents, error)
 	Logger    *zap.Logger
