@@ -1,5 +1,5 @@
-// Command crawl times a crawl of the Python documentation beside Playwright,
-// then a second crawl of it, and watches memory over a site of 10,000 pages.
+// Command crawl times crawls of the Python documentation beside Playwright, with the
+// browser where needed and for every page, and watches memory over 10,000 pages.
 package main
 
 import (

@@ -15,14 +15,25 @@ import (
 )
 
 const (
-	minSpeedup     = 4.0
 	maxSecondShare = 0.2
 	peerAtOnce     = 4
 )
 
+// minSpeedups are how many times as fast as Playwright a crawl should be.
+var minSpeedups = map[page.Render]float64{page.RenderAuto: 8, page.RenderAlways: 2}
+
+// pace is what some pages took. The CPU time is that of all processes.
+type pace struct {
+	pages        int
+	elapsed, cpu time.Duration
+}
+
+func (p pace) perSecond() float64    { return float64(p.pages) / p.elapsed.Seconds() }
+func (p pace) perCPUSecond() float64 { return float64(p.pages) / p.cpu.Seconds() }
+
 type timedCrawl struct {
 	crawl.Counts
-	elapsed, cpu time.Duration
+	pace
 }
 
 func measureSpeed(binary, playwright string, peerPages int) error {
@@ -31,31 +42,42 @@ func measureSpeed(binary, playwright string, peerPages int) error {
 		return err
 	}
 	defer site.Close()
-	first, second, err := crawlTwice(binary, site)
+	auto, err := crawlAfresh(binary, site, page.RenderAuto, 2)
 	if err != nil {
 		return err
 	}
-	if first.Added != len(site.Pages) || second.Unchanged != len(site.Pages) {
-		return fmt.Errorf("the site has %d pages, but the crawls gave %s, and then %s", len(site.Pages), first.Counts, second.Counts)
+	first, second := auto[0], auto[1]
+	if second.Unchanged != len(site.Pages) {
+		return fmt.Errorf("the site has %d pages, but the second crawl gave %s", len(site.Pages), second.Counts)
 	}
-	perSecond, share := float64(first.Added)/first.elapsed.Seconds(), second.elapsed.Seconds()/first.elapsed.Seconds()
-	fmt.Printf("first crawl:  %d pages in %.1f s (%.1f CPU-s), %.1f pages/s\n", first.Added, first.elapsed.Seconds(), first.cpu.Seconds(), perSecond)
-	fmt.Printf("second crawl: %.1f s (%.1f CPU-s), %.2f of the first; at most %.2f: %s\n",
+	share := second.elapsed.Seconds() / first.elapsed.Seconds()
+	fmt.Printf("render: auto, again: %.1f s (%.1f CPU-s), %.2f of the first; at most %.2f: %s\n",
 		second.elapsed.Seconds(), second.cpu.Seconds(), share, maxSecondShare, verdict(share <= maxSecondShare))
-	if playwright == "" {
-		return nil
+	always, err := crawlAfresh(binary, site, page.RenderAlways, 1)
+	if err != nil || playwright == "" {
+		return err
 	}
-	peer, version, err := renderWithPeer(playwright, site.Sample(peerPages))
+	peer, err := renderWithPeer(playwright, site.Sample(peerPages))
 	if err != nil {
 		return err
 	}
-	speedup := perSecond / peer.PerSecond()
-	fmt.Printf("%s: %d pages in %.1f s, %.1f pages/s\n", version, len(peer.Latencies), peer.Elapsed.Seconds(), peer.PerSecond())
-	fmt.Printf("the crawl is %.1f times as fast; at least %.0f: %s\n", speedup, minSpeedup, verdict(speedup >= minSpeedup))
+	first.compare(peer, page.RenderAuto)
+	always[0].compare(peer, page.RenderAlways)
 	return nil
 }
 
-func crawlTwice(binary string, site *harness.Site) (first, second timedCrawl, err error) {
+func (p pace) print(name string) {
+	fmt.Printf("%s: %d pages in %.1f s, %.1f pages/s, %.0f ms of CPU a page\n", name, p.pages, p.elapsed.Seconds(), p.perSecond(), 1000/p.perCPUSecond())
+}
+
+func (p pace) compare(peer pace, render page.Render) {
+	speedup := p.perSecond() / peer.perSecond()
+	fmt.Printf("render: %s is %.2f times as fast (%.2f by CPU time); at least %.0f: %s\n",
+		render, speedup, p.perCPUSecond()/peer.perCPUSecond(), minSpeedups[render], verdict(speedup >= minSpeedups[render]))
+}
+
+// crawlAfresh has a new server crawl the site so many times, and prints how the first went.
+func crawlAfresh(binary string, site *harness.Site, render page.Render, times int) ([]timedCrawl, error) {
 	// A few pages have no link to them, so the site gets a sitemap.
 	mapped := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/sitemap.xml" {
@@ -67,43 +89,55 @@ func crawlTwice(binary string, site *harness.Site) (first, second timedCrawl, er
 	defer mapped.Close()
 	server, err := harness.StartServer(binary)
 	if err != nil {
-		return first, second, err
+		return nil, err
 	}
 	defer server.Close()
-	request := crawl.Request{URL: mapped.URL + "/index.html", Include: []string{"*.html$"}, Mode: page.ModeStandard, Render: page.RenderAuto}
-	if first, err = timeCrawl(server, request); err == nil {
-		second, err = timeCrawl(server, request)
+	request := crawl.Request{URL: mapped.URL + "/index.html", Include: []string{"*.html$"}, Mode: page.ModeStandard, Render: render}
+	crawls := make([]timedCrawl, times)
+	for i := range crawls {
+		if crawls[i], err = timeCrawl(server, request); err != nil {
+			return nil, err
+		}
 	}
-	return first, second, err
+	if crawls[0].Added != len(site.Pages) {
+		return nil, fmt.Errorf("the site has %d pages, but render: %s gave %s", len(site.Pages), render, crawls[0].Counts)
+	}
+	crawls[0].print("render: " + string(render))
+	return crawls, nil
 }
 
 func timeCrawl(server *harness.Server, request crawl.Request) (timedCrawl, error) {
-	before, err := harness.UsageOf(server.PID())
-	if err != nil {
-		return timedCrawl{}, err
-	}
-	ended, err := runCrawl(server, request, func(crawl.Crawl) error { return nil })
-	if err != nil {
-		return timedCrawl{}, err
-	}
-	after, err := harness.UsageOf(server.PID())
-	return timedCrawl{Counts: ended.Counts, elapsed: ended.FinishedAt.Sub(ended.CreatedAt), cpu: after.CPU - before.CPU}, err
+	var ended crawl.Crawl
+	cpu, err := harness.CPUOf(server.PID(), func() (err error) {
+		ended, err = runCrawl(server, request, func(crawl.Crawl) error { return nil })
+		return err
+	})
+	return timedCrawl{ended.Counts, pace{ended.Counts.Added, ended.FinishedAt.Sub(ended.CreatedAt), cpu}}, err
 }
 
 // renderWithPeer waits for the load event, which is Playwright's default and much faster than networkidle.
-func renderWithPeer(dir string, urls []string) (run harness.Run, version string, err error) {
+func renderWithPeer(dir string, urls []string) (pace, error) {
 	chrome, err := chromium.FindChrome()
 	if err != nil {
-		return run, "", err
+		return pace{}, err
 	}
 	peer, err := harness.StartPlaywright(dir, chrome)
 	if err != nil {
-		return run, "", err
+		return pace{}, err
 	}
 	defer peer.Close()
-	warmUp := harness.Job{URLs: urls[:min(len(urls), peerAtOnce)], WaitUntil: "load", AtOnce: peerAtOnce}
-	if _, _, err = peer.Run(warmUp); err == nil {
-		run, _, err = peer.Run(harness.Job{URLs: urls, WaitUntil: "load", AtOnce: peerAtOnce})
+	if _, _, err = peer.Run(harness.Job{URLs: urls[:min(len(urls), peerAtOnce)], WaitUntil: "load", AtOnce: peerAtOnce}); err != nil {
+		return pace{}, err
 	}
-	return run, peer.Version, err
+	var run harness.Run
+	cpu, err := harness.CPUOf(peer.PID(), func() (err error) {
+		run, _, err = peer.Run(harness.Job{URLs: urls, WaitUntil: "load", AtOnce: peerAtOnce})
+		return err
+	})
+	if err != nil {
+		return pace{}, err
+	}
+	rendered := pace{len(urls), run.Elapsed, cpu}
+	rendered.print(peer.Version)
+	return rendered, nil
 }
