@@ -2,7 +2,7 @@ PLAYWRIGHT_VERSION := 1.66.1
 PLAYWRIGHT := $(CACHE)/playwright
 PLAYWRIGHT_MCP_VERSION := 0.0.86
 PLAYWRIGHT_MCP := $(CACHE)/playwright-mcp-$(PLAYWRIGHT_MCP_VERSION)
-SOAK_PAGES ?= 2000
+SOAK_PAGES ?= 10000
 
 .PHONY: playwright bench-browser bench-tabs soak
 
@@ -18,7 +18,7 @@ bench-tabs: build python-docs ## Run a task beside Playwright MCP, and abandon 5
 		npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$(PLAYWRIGHT_MCP)" @playwright/mcp@$(PLAYWRIGHT_MCP_VERSION)
 	go run ./bench/tabs -playwright-mcp "$(PLAYWRIGHT_MCP)"
 
-soak: build python-docs ## Send 2,000 mixed pages, with faults and browser kills, and look for leaks
+soak: build models python-docs ## Send 10,000 mixed pages, with faults and browser kills, and look for losses and leaks
 	go run ./bench/soak -pages $(SOAK_PAGES)
 
 .PHONY: python-docs

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"fmt"
+	"html"
 	"io"
 	"net/http"
+	"sync/atomic"
 	"time"
 )
 
@@ -46,6 +49,9 @@ var (
 // hangUpAfter is when the client leaves the abandoned page.
 const hangUpAfter = time.Second
 
+// notePath begins the address of a small page that reads differently at each visit.
+const notePath = "/notes/"
+
 // specimenSite serves the specimens. Forbidden is a server of ours that the guard refuses.
 func specimenSite(forbidden string) http.Handler {
 	mux := http.NewServeMux()
@@ -62,6 +68,11 @@ func specimenSite(forbidden string) http.Handler {
 	}
 	serve("/data.json", "application/json", `{"answer": 42}`)
 	serve("/archive", "application/zip", "PK")
+	var visits atomic.Int64
+	mux.HandleFunc(notePath+"{name}", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><html lang="en"><title>Gauge %s</title><main><p>The river rose by %d millimetres, said the Harbour Office in Bergen.`,
+			html.EscapeString(r.PathValue("name")), visits.Add(1))
+	})
 	mux.HandleFunc("/silent", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	mux.HandleFunc("/reset", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	mux.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))

@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	// faultEvery makes 5% of the pages faulty, and docsEvery takes a quarter from the real site.
-	faultEvery, docsEvery = 20, 4
+	// Of each round of pages, one is faulty, one is from the real site, two are scripted and the rest are notes.
+	round = 20
+	// tabEvery has a tab opened in so many rounds, in place of a note.
+	tabEvery = 2
 
 	outcomeHungUp = "client_hung_up"
 )
@@ -25,6 +27,7 @@ const (
 // load is the stream of requests, and what came of them.
 type load struct {
 	server    *harness.Server
+	tenants   []*tenant
 	docs      []string
 	specimens string
 
@@ -45,14 +48,20 @@ func (l *load) send(pages int, withFaults bool) {
 			l.killBrowser()
 		}
 		group.Go(func() error {
-			switch {
-			case withFaults && i%faultEvery == 1:
-				page := faulty[i/faultEvery%len(faulty)]
-				l.visit(l.specimens+page.path, shortWaits[page.path], page.outcomes)
-			case i%docsEvery == 0:
-				l.visit(l.docs[i*len(l.docs)/pages], 0, fine)
+			turn := i / round
+			as := l.tenants[(i+turn)%len(l.tenants)]
+			switch place := i % round; {
+			case place == 0 && withFaults:
+				page := faulty[turn%len(faulty)]
+				l.visit(as, l.specimens+page.path, shortWaits[page.path], page.outcomes)
+			case place == 5:
+				l.visit(as, l.docs[i*len(l.docs)/pages], 0, fine)
+			case place == 10 || place == 15:
+				l.visit(as, l.specimens+ordinary[(2*turn+place/15)%len(ordinary)].path, 0, fine)
+			case place == 18 && turn%tabEvery == 0:
+				l.record(l.specimens+"/app", fine, func(context.Context) error { return as.useTab(l.specimens + "/app") })
 			default:
-				l.visit(l.specimens+ordinary[(i-i/docsEvery)%len(ordinary)].path, 0, fine)
+				l.record(l.specimens+notePath, fine, func(context.Context) error { return as.indexNote(l.specimens) })
 			}
 			return nil
 		})
@@ -60,19 +69,24 @@ func (l *load) send(pages int, withFaults bool) {
 	_ = group.Wait() // Failures are in l.faults.
 }
 
-func (l *load) visit(url string, maxWaitMs int, right []string) {
+func (l *load) visit(as *tenant, url string, maxWaitMs int, right []string) {
+	request := object{"url": url}
+	if maxWaitMs > 0 {
+		request["wait"] = object{"maxWaitMs": maxWaitMs}
+	}
+	l.record(url, right, func(ctx context.Context) error { return as.capture(ctx, "/v1/snapshot", request) })
+}
+
+// record does a page's work, and notes a fault unless its outcome is one of those that are right.
+func (l *load) record(url string, right []string, work func(context.Context) error) {
 	ctx := context.Background()
 	if slices.Contains(right, outcomeHungUp) {
 		var hangUp context.CancelFunc
 		ctx, hangUp = context.WithTimeout(ctx, hangUpAfter)
 		defer hangUp()
 	}
-	request := map[string]any{"url": url}
-	if maxWaitMs > 0 {
-		request["wait"] = map[string]int{"maxWaitMs": maxWaitMs}
-	}
 	started := time.Now()
-	err := l.server.PostContext(ctx, "/v1/snapshot", request, nil)
+	err := work(ctx)
 
 	outcome := "ok"
 	if refusal, ok := errors.AsType[*harness.APIError](err); ok {
@@ -80,7 +94,7 @@ func (l *load) visit(url string, maxWaitMs int, right []string) {
 	} else if ctx.Err() != nil {
 		outcome = outcomeHungUp
 	} else if err != nil {
-		outcome = "hung"
+		outcome = "failed"
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -88,7 +102,7 @@ func (l *load) visit(url string, maxWaitMs int, right []string) {
 	if took := time.Since(started); took > l.slowest {
 		l.slowest, l.slowestURL = took, url
 	}
-	if inFlightAtKill := outcome == "browser_crashed" && started.Before(l.killedAt); !inFlightAtKill && !slices.Contains(right, outcome) {
+	if inFlightAtKill := (outcome == "browser_crashed" || outcome == "tab_lost") && started.Before(l.killedAt); !inFlightAtKill && !slices.Contains(right, outcome) {
 		l.faults = append(l.faults, fmt.Errorf("%s ended as %s, not %s: %w", url, outcome, right[0], err))
 	}
 }

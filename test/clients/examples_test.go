@@ -3,14 +3,11 @@
 package clients_test
 
 import (
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestExamples(t *testing.T) {
@@ -33,13 +30,8 @@ func TestExamples(t *testing.T) {
 func TestDocs(t *testing.T) {
 	_, settings := startSite(t)
 	server := startOpenServer(t, settings)
-	docs, err := os.ReadFile("../../docs/agents.md")
-	require.NoError(t, err)
-	var script strings.Builder
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(docs, -1) {
-		script.Write(block[1])
-	}
-	output := run(t, t.TempDir(), nil, "bash", "-e", "-o", "pipefail", "-c", strings.ReplaceAll(script.String(), "http://127.0.0.1:8080", server))
+	script := strings.Join(blocksOf(t, "../../docs/agents.md", "sh"), "")
+	output := run(t, t.TempDir(), nil, "bash", "-e", "-o", "pipefail", "-c", strings.ReplaceAll(script, "http://127.0.0.1:8080", server))
 	assert.NotContains(t, output, `"code"`)
 	assert.Contains(t, output, `"match": "normalized"`)
 	assert.Contains(t, output, `"match": "approximate"`)
