@@ -56,6 +56,11 @@ var probes = map[string][]string{
 	"GET /v1/crawls/{id}/events":              {""},
 	"GET /v1/crawls/{id}/view":                {""},
 	"POST /v1/crawls/{id}/actions/{actionId}": {`{"decision": "skip"}`},
+	"GET /v1/crawls/{id}/markdown":            {""},
+	"POST /v1/crawls/{id}/prune":              {""},
+	"POST /v1/crawls/{id}/repeat":             {""},
+	"GET /v1/schedules":                       {""},
+	"DELETE /v1/schedules/{id}":               {""},
 	"GET /v1/surface":                         {"?sessionId=$session"},
 	"POST /v1/surface/accept":                 {"?sessionId=$session " + screen(1, "Older")},
 	"POST /v1/surface/derive":                 {`{"snapshotId": "$snapshot"}`},
@@ -64,7 +69,14 @@ var probes = map[string][]string{
 	"GET /v1/artifacts/{id}/zip":              {""},
 	"GET /v1/whoami":                          {""},
 
-	"POST /v2/scrape": {`{"url": "$preview"}`, `{"url": "$visited", "maxAge": 600000}`},
+	"POST /v2/scrape":                  {`{"url": "$preview"}`, `{"url": "$visited", "maxAge": 600000}`},
+	"GET /v2/crawl/active":             {""},
+	"GET /v2/crawl/{id}":               {""},
+	"GET /v2/crawl/{id}/errors":        {""},
+	"DELETE /v2/crawl/{id}":            {""},
+	"GET /v2/batch/scrape/{id}":        {""},
+	"GET /v2/batch/scrape/{id}/errors": {""},
+	"DELETE /v2/batch/scrape/{id}":     {""},
 
 	"tool read":          {`{"snapshotId": "$snapshot"}`, `{"tabId": "$tab"}`, `{"cursor": "$cursor"}`, `{"url": "$preview"}`, reuse},
 	"tool act":           {`{"tabId": "$tab"}`},
@@ -83,8 +95,8 @@ var searches = []string{"", "?collection=tenant.owner.pages", "?collection=../te
 // unprobed take no id and show nothing that is stored.
 var unprobed = []string{
 	"GET /", "GET /console/*", "GET /openapi.yml", "GET /.well-known/jwks.json", "GET /v1/health", "GET /v1/ready", "GET /metrics",
-	"GET /v1/artifacts/prompt", "POST /v1/artifacts", "tool map", "POST /v1/documents", "POST /v1/index", "POST /v1/crawls",
-	"POST /v2/parse",
+	"GET /v1/artifacts/prompt", "POST /v1/artifacts", "POST /v1/documents", "POST /v1/index", "POST /v1/crawls",
+	"POST /v1/map", "tool map", "POST /v2/map", "POST /v2/parse", "POST /v2/crawl", "POST /v2/batch/scrape",
 }
 
 // ids are by their $names.
@@ -102,8 +114,11 @@ func storeEverything(t *testing.T, owner *caller) ids {
 	visited := site.put("/visited", article(19))
 	cursor := ok[client.ReadReply](owner, "POST /v1/read", object{"url": visited, "render": "never", "maxChars": 300}).NextCursor
 	ok[object](owner, "POST /v2/scrape", object{"url": visited})
-	crawled := startCrawl(owner, crawl.Request{URL: site.put("/"+secret+"/", article(20)), Render: page.RenderNever})
-	awaitCrawl(owner, crawled)
+	crawled := startCrawl(owner, crawl.Request{URL: site.put("/"+secret+"/", article(20)), Render: page.RenderNever, Schedule: "@yearly"})
+	schedule := awaitCrawl(owner, crawled).ScheduleID
+	batch := ok[struct{ ID string }](owner, "POST /v2/batch/scrape", object{"urls": []string{site.url + "/page"}, "fastMode": true}).ID
+	// Its pace keeps it active.
+	job := ok[struct{ ID string }](owner, "POST /v2/crawl", object{"url": newSite(t).put("/"+secret+"/", `<a href="next">Next</a>`), "delay": 120}).ID
 	artifact := ok[client.Artifact](owner, "POST /v1/artifacts",
 		`<goose_artifact id="a"><goose_file path="index.html"><![CDATA[<button data-testid="animal">`+secret+`</button>]]></goose_file></goose_artifact>`)
 	ok[client.SurfaceVerdict](owner, "POST /v1/surface/accept?sessionId=session1", screen(2, secret))
@@ -113,6 +128,7 @@ func storeEverything(t *testing.T, owner *caller) ids {
 	return ids{
 		"$snapshot": first.Snapshot.SnapshotID, "$page": *first.Snapshot.PageID, "$cursor": *cursor, "$visited": visited, "$crawl": crawled,
 		"$artifact": artifact.ArtifactID, "$preview": artifact.PreviewURL, "$session": "session1", "$tab": tab,
+		"$schedule": schedule, "$batch": batch, "$job": job,
 	}
 }
 
@@ -183,7 +199,7 @@ func pathsOf(route string) (paths []string) {
 	if !strings.Contains(route, "{id}") {
 		return []string{route}
 	}
-	for _, name := range []string{"$snapshot", "$page", "$crawl", "$artifact", "$tab"} {
+	for _, name := range []string{"$snapshot", "$page", "$crawl", "$artifact", "$tab", "$schedule", "$batch", "$job"} {
 		paths = append(paths, strings.NewReplacer("{id}", name, "{actionId}", "action").Replace(route))
 	}
 	return paths

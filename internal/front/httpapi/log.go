@@ -61,7 +61,7 @@ func logRequests(log *zap.Logger) func(http.Handler) http.Handler {
 				if failure := noted.failure; failure != nil {
 					fields = append(fields, zap.String("code", string(page.CodeOf(failure))), zap.String("error", failure.Error()))
 				}
-				if status == http.StatusInternalServerError {
+				if status == http.StatusInternalServerError && page.CodeOf(noted.failure) == page.CodeInternal {
 					level = zap.ErrorLevel
 				}
 				log.Log(level, "request", fields...)
