@@ -1773,10 +1773,16 @@ components:
         facets: { $ref: "#/components/schemas/FacetCounts" }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
 
-    CrawlReach:
+    SitemapMode:
+      type: string
+      enum: [include, skip, only]
+      description: "Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone."
+    CrawlRequest:
       type: object
-      description: Which pages of a site to find, and how to load them.
       properties:
+        url: { type: string, format: uri, x-go-type-skip-optional-pointer: true, description: "The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first." }
+        urls: { type: array, writeOnly: true, items: { type: string }, description: "Just these pages, at most 20,000. No link is followed." }
+        maxPages: { type: integer, minimum: 1, default: 10000 }
         maxDepth: { type: integer, minimum: 0 }
         include: { $ref: "#/components/schemas/Strings" }
         exclude: { $ref: "#/components/schemas/Strings" }
@@ -1788,39 +1794,21 @@ components:
         cookies: { type: array, writeOnly: true, items: { $ref: "#/components/schemas/Cookie" }, description: Handled as the headers are. }
         render: { $ref: "#/components/schemas/Render" }
         delayMs: { type: integer, minimum: 0, description: The least time between two requests to a host. }
-    SitemapMode:
-      type: string
-      enum: [include, skip, only]
-      description: "Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone."
-    CrawlRequest:
-      allOf:
-        - $ref: "#/components/schemas/CrawlReach"
-        - type: object
-          properties:
-            url: { type: string, format: uri, x-go-type-skip-optional-pointer: true, description: "The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first." }
-            urls: { type: array, writeOnly: true, items: { type: string }, description: "Just these pages, at most 20,000. No link is followed." }
-            maxPages: { type: integer, minimum: 1, default: 10000 }
-            labels: { $ref: "#/components/schemas/Labels" }
-            index: { $ref: "#/components/schemas/IndexOptions" }
-            mode: { $ref: "#/components/schemas/Mode" }
-            prune: { type: boolean, description: "Takes removed pages out of the index, after a healthy and complete crawl." }
-            schedule: { type: string, description: "A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once." }
-            webhook: { $ref: "#/components/schemas/Webhook" }
-    CrawlSummary:
+        labels: { $ref: "#/components/schemas/Labels" }
+        index: { $ref: "#/components/schemas/IndexOptions" }
+        mode: { $ref: "#/components/schemas/Mode" }
+        prune: { type: boolean, description: "Takes removed pages out of the index, after a healthy and complete crawl." }
+        schedule: { type: string, description: "A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once." }
+        webhook: { $ref: "#/components/schemas/Webhook" }
+    Crawl:
       allOf:
         - $ref: "#/components/schemas/CrawlRequest"
         - type: object
-          required: [url]
-          properties:
-            urlCount: { type: integer, description: "The length of `urls`." }
-            credentials: { type: boolean, description: Set if it has headers or cookies. }
-    Crawl:
-      allOf:
-        - $ref: "#/components/schemas/CrawlSummary"
-        - type: object
-          required: [id, status, counts, pruned, createdAt]
+          required: [id, url, status, counts, pruned, createdAt]
           properties:
             id: { type: string }
+            urlCount: { type: integer, description: "The length of `urls`." }
+            credentials: { type: boolean, description: Set if it has headers or cookies. }
             scheduleId: { type: string }
             root: { type: string, description: "The folder that the crawl stays in, as a URL, once the start page has answered. A crawl of `urls` has none." }
             status: { type: string, enum: [running, completed, canceled, failed] }
@@ -1853,11 +1841,13 @@ components:
         nextAttemptAt: { type: string, format: date-time }
     Schedule:
       allOf:
-        - $ref: "#/components/schemas/CrawlSummary"
+        - $ref: "#/components/schemas/CrawlRequest"
         - type: object
-          required: [id, createdAt, nextRunAt, lastCrawlId, runs, skippedRuns]
+          required: [id, url, createdAt, nextRunAt, lastCrawlId, runs, skippedRuns]
           properties:
             id: { type: string }
+            urlCount: { type: integer, description: "The length of `urls`." }
+            credentials: { type: boolean, description: Set if it has headers or cookies. }
             createdAt: { type: string, format: date-time }
             nextRunAt: { type: string, format: date-time }
             lastCrawlId: { type: string }
@@ -1880,15 +1870,25 @@ components:
         markdown: { type: string, description: The whole main content. }
         error: { type: string, description: "Why there is none, as when the page was deleted since." }
     MapRequest:
-      allOf:
-        - $ref: "#/components/schemas/CrawlReach"
-        - type: object
-          required: [url]
-          properties:
-            url: { type: string, format: uri }
-            limit: { type: integer, minimum: 1, maximum: 100000, default: 5000 }
-            search: { type: string, maxLength: 500, description: Keeps the pages whose address or title holds each of these words. }
-            timeoutMs: { type: integer, minimum: 1, maximum: 120000, default: 20000, description: "How long to look. What was found by then is the reply." }
+      type: object
+      description: A field that a CrawlRequest has too means the same.
+      required: [url]
+      properties:
+        url: { type: string, format: uri }
+        limit: { type: integer, minimum: 1, maximum: 100000, default: 5000 }
+        search: { type: string, maxLength: 500, description: Keeps the pages whose address or title holds each of these words. }
+        timeoutMs: { type: integer, minimum: 1, maximum: 120000, default: 20000, description: "How long to look. What was found by then is the reply." }
+        maxDepth: { type: integer, minimum: 0 }
+        include: { $ref: "#/components/schemas/Strings" }
+        exclude: { $ref: "#/components/schemas/Strings" }
+        sitemap: { $ref: "#/components/schemas/SitemapMode" }
+        subdomains: { type: boolean }
+        entireSite: { type: boolean }
+        ignoreQuery: { type: boolean }
+        headers: { type: object, additionalProperties: { type: string } }
+        cookies: { type: array, items: { $ref: "#/components/schemas/Cookie" } }
+        render: { $ref: "#/components/schemas/Render" }
+        delayMs: { type: integer, minimum: 0 }
     SiteMap:
       type: object
       required: [urls, titles]

@@ -1249,36 +1249,6 @@ type CrawlPageList struct {
 // CrawlPageState defines model for CrawlPageState.
 type CrawlPageState string
 
-// CrawlReach Which pages of a site to find, and how to load them.
-type CrawlReach struct {
-	// Cookies Handled as the headers are.
-	Cookies *[]Cookie `json:"cookies,omitempty"`
-
-	// DelayMs The least time between two requests to a host.
-	DelayMs *int `json:"delayMs,omitempty"`
-
-	// EntireSite Admits the whole host, and not only the start's folder.
-	EntireSite *bool    `json:"entireSite,omitempty"`
-	Exclude    *Strings `json:"exclude,omitempty"`
-
-	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
-	Headers *map[string]string `json:"headers,omitempty"`
-
-	// IgnoreQuery Drops the query of each link.
-	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
-	Include     *Strings `json:"include,omitempty"`
-	MaxDepth    *int     `json:"maxDepth,omitempty"`
-
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
-	Render *Render `json:"render,omitempty"`
-
-	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
-	Sitemap *SitemapMode `json:"sitemap,omitempty"`
-
-	// Subdomains Admits the hosts below the start's, in the same folder.
-	Subdomains *bool `json:"subdomains,omitempty"`
-}
-
 // CrawlRequest defines model for CrawlRequest.
 type CrawlRequest struct {
 	// Cookies Handled as the headers are.
@@ -1326,67 +1296,6 @@ type CrawlRequest struct {
 
 	// URL The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first.
 	URL string `json:"url,omitempty"`
-
-	// Urls Just these pages, at most 20,000. No link is followed.
-	Urls *[]string `json:"urls,omitempty"`
-
-	// Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
-	Webhook *Webhook `json:"webhook,omitempty"`
-}
-
-// CrawlSummary defines model for CrawlSummary.
-type CrawlSummary struct {
-	// Cookies Handled as the headers are.
-	Cookies *[]Cookie `json:"cookies,omitempty"`
-
-	// Credentials Set if it has headers or cookies.
-	Credentials *bool `json:"credentials,omitempty"`
-
-	// DelayMs The least time between two requests to a host.
-	DelayMs *int `json:"delayMs,omitempty"`
-
-	// EntireSite Admits the whole host, and not only the start's folder.
-	EntireSite *bool    `json:"entireSite,omitempty"`
-	Exclude    *Strings `json:"exclude,omitempty"`
-
-	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
-	Headers *map[string]string `json:"headers,omitempty"`
-
-	// IgnoreQuery Drops the query of each link.
-	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
-	Include     *Strings `json:"include,omitempty"`
-
-	// Index An empty object means the default collections.
-	Index *IndexOptions `json:"index,omitempty"`
-
-	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
-	Labels   *Labels `json:"labels,omitempty"`
-	MaxDepth *int    `json:"maxDepth,omitempty"`
-	MaxPages *int    `json:"maxPages,omitempty"`
-
-	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
-	Mode *Mode `json:"mode,omitempty"`
-
-	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
-	Prune *bool `json:"prune,omitempty"`
-
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
-	Render *Render `json:"render,omitempty"`
-
-	// Schedule A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once.
-	Schedule *string `json:"schedule,omitempty"`
-
-	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
-	Sitemap *SitemapMode `json:"sitemap,omitempty"`
-
-	// Subdomains Admits the hosts below the start's, in the same folder.
-	Subdomains *bool `json:"subdomains,omitempty"`
-
-	// URL The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first.
-	URL string `json:"url"`
-
-	// URLCount The length of `urls`.
-	URLCount *int `json:"urlCount,omitempty"`
 
 	// Urls Just these pages, at most 20,000. No link is followed.
 	Urls *[]string `json:"urls,omitempty"`
@@ -1858,26 +1767,17 @@ type ListedLink struct {
 	URL  string `json:"url"`
 }
 
-// MapRequest defines model for MapRequest.
+// MapRequest A field that a CrawlRequest has too means the same.
 type MapRequest struct {
-	// Cookies Handled as the headers are.
-	Cookies *[]Cookie `json:"cookies,omitempty"`
-
-	// DelayMs The least time between two requests to a host.
-	DelayMs *int `json:"delayMs,omitempty"`
-
-	// EntireSite Admits the whole host, and not only the start's folder.
-	EntireSite *bool    `json:"entireSite,omitempty"`
-	Exclude    *Strings `json:"exclude,omitempty"`
-
-	// Headers Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted.
-	Headers *map[string]string `json:"headers,omitempty"`
-
-	// IgnoreQuery Drops the query of each link.
-	IgnoreQuery *bool    `json:"ignoreQuery,omitempty"`
-	Include     *Strings `json:"include,omitempty"`
-	Limit       *int     `json:"limit,omitempty"`
-	MaxDepth    *int     `json:"maxDepth,omitempty"`
+	Cookies     *[]Cookie          `json:"cookies,omitempty"`
+	DelayMs     *int               `json:"delayMs,omitempty"`
+	EntireSite  *bool              `json:"entireSite,omitempty"`
+	Exclude     *Strings           `json:"exclude,omitempty"`
+	Headers     *map[string]string `json:"headers,omitempty"`
+	IgnoreQuery *bool              `json:"ignoreQuery,omitempty"`
+	Include     *Strings           `json:"include,omitempty"`
+	Limit       *int               `json:"limit,omitempty"`
+	MaxDepth    *int               `json:"maxDepth,omitempty"`
 
 	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
@@ -1886,10 +1786,8 @@ type MapRequest struct {
 	Search *string `json:"search,omitempty"`
 
 	// Sitemap Whether pages are found by links and sitemaps (the default), by links alone, or by sitemaps alone.
-	Sitemap *SitemapMode `json:"sitemap,omitempty"`
-
-	// Subdomains Admits the hosts below the start's, in the same folder.
-	Subdomains *bool `json:"subdomains,omitempty"`
+	Sitemap    *SitemapMode `json:"sitemap,omitempty"`
+	Subdomains *bool        `json:"subdomains,omitempty"`
 
 	// TimeoutMs How long to look. What was found by then is the reply.
 	TimeoutMs *int   `json:"timeoutMs,omitempty"`
