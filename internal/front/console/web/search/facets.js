@@ -7,6 +7,22 @@ import { count, number } from "../lib/format.js";
 /** @type {Record<string, string>} */
 const titles = { host: "Site", entity: "Entity", kind: "Kind", label: "Label", lang: "Language", type: "Type" };
 
+/** @type {Record<string, string | undefined>} */
+const kinds = { heading: "Heading", paragraph: "Paragraph", code: "Code", caption: "Caption", table: "Table" };
+const languages = new Intl.DisplayNames(undefined, { type: "language" });
+
+/** @param {string} field @param {string} value */
+function nameOf(field, value) {
+  if (field === "type") return entityTypes.get(value);
+  if (field === "kind") return kinds[value];
+  if (field !== "lang") return value;
+  try {
+    return value === "und" ? "Unknown" : languages.of(value);
+  } catch {
+    return value; // A page may declare anything as its language.
+  }
+}
+
 /** The commonest values, so that every facet fits on one screen. */
 const maxValues = 8;
 
@@ -24,7 +40,7 @@ export function facetList(field, counts, chosen, change) {
     values.push(counts.find(({ value }) => value === chosen) ?? { value: chosen, count: 0 });
   }
   const buttons = values.map(({ value, count: hits }) => {
-    const label = (field === "type" && entityTypes.get(value)) || value;
+    const label = nameOf(field, value) ?? value;
     const attributes = {
       type: "button",
       id: `facet-${field}-${encodeURIComponent(value)}`,

@@ -2,13 +2,15 @@
 
 import { get } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
-import { count, number } from "../lib/format.js";
+import { count, withoutScheme } from "../lib/format.js";
 import { sampleUrl } from "../lib/links.js";
 import { emptyState, Outlet } from "../lib/outlet.js";
+import { offsetOf, Pager, pageSize } from "../lib/pager.js";
 import { bar } from "../lib/parts.js";
 import { addressOf, amend, currentRoute, withQuery } from "../lib/route.js";
 import { facetList } from "./facets.js";
 import { entityHit, pageHit, segmentHit, tableHit } from "./hits.js";
+import { Backlog, matches, shortfalls } from "./meaning.js";
 
 /** @typedef {import("../lib/route.js").Params} Params */
 
@@ -19,7 +21,6 @@ const scopes = [
   { id: "entities", label: "Entities", facets: ["type"], draw: entityHit },
 ];
 
-const pageSize = 20;
 /** Shorter than a pause between words, and longer than one between keys. */
 const typingMs = 120;
 
@@ -27,8 +28,13 @@ const typingMs = 120;
 function currentSearch() {
   const { params } = currentRoute();
   const scope = scopes.find(({ id }) => id === params.get("in")) ?? scopes[0];
-  const filters = Object.fromEntries([...params].filter(([name]) => scope.facets.includes(name)));
-  return { scope, filters, q: params.get("q") ?? "", offset: Number(params.get("offset")) || 0 };
+  const match = matches.find(({ id }) => id === params.get("match")) ?? matches[0];
+  // An entity is counted over all pages, and found by its name alone.
+  const isOfPages = scope.id !== "entities";
+  const allowed = isOfPages ? [...scope.facets, "urlPrefix"] : scope.facets;
+  const filters = Object.fromEntries([...params].filter(([name, value]) => value && allowed.includes(name)));
+  const offset = offsetOf(params.get("offset"));
+  return { scope, match, isOfPages, filters, q: params.get("q") ?? "", offset };
 }
 
 /** @type {import("../main.js").View} */
@@ -41,6 +47,11 @@ export function searchView(_params, left) {
     placeholder: "Words, a question, or a “phrase”",
     hook: "search-input",
   });
+  const { scope, match } = currentSearch();
+  const matchPicker = picker("Match by", "match", matches, match, change);
+  const within = h("div", { class: "within" });
+  const backlog = new Backlog(left, () => currentSearch().q && search(""));
+  const pager = new Pager("Result pages", turn);
   let typing = 0;
 
   /** @param {Params} changes */
@@ -52,11 +63,14 @@ export function searchView(_params, left) {
 
   /** @param {string} label */
   function search(label) {
-    const { scope, filters, q, offset } = currentSearch();
+    const { scope, match, isOfPages, filters, q, offset } = currentSearch();
     const query = { q, ...filters, offset, limit: pageSize, facets: scope.facets.join() };
+    matchPicker.hidden = !isOfPages;
+    fill(within, filters.urlPrefix && prefixFilter(filters.urlPrefix, widen));
     outlet.load(label, async (signal) => {
-      /** @type {import("../lib/types.js").Hits} */
-      const hits = await get(withQuery(`/v1/${scope.id}`, query), signal);
+      /** @type {import("./types.js").Hits} */
+      const hits = await get(withQuery(`/v1/${scope.id}`, isOfPages ? { ...query, match: match.id } : query), signal);
+      backlog.watch();
       // An address may outlive the hits that it paged to.
       if (offset > 0 && offset >= hits.total) {
         amend("search", { offset: undefined });
@@ -69,18 +83,25 @@ export function searchView(_params, left) {
         scope.facets.map((field) => facetList(field, hits.facets?.[field] ?? [], filters[field], change)),
       );
       if (focused) document.getElementById(focused)?.focus();
+      pager.update(offset, hits);
       announce(count(hits.total, "result"));
-      if (!hits.total) return nothing(q !== "" || Object.keys(filters).length > 0, scope.label);
+      if (!hits.total) return [shortfalls(hits.diagnostics), nothing(q, Object.keys(filters).length > 0, scope.label)];
       return [
+        shortfalls(hits.diagnostics),
         h("h2", { class: "label", hook: "search-total", "data-total": hits.total }, count(hits.total, "result")),
         h(
           "ol",
           { class: "hits card" },
-          hits.items.map((hit) => h("li", { hook: "hit" }, scope.draw(hit))),
+          hits.items.map((hit) => h("li", { hook: "hit" }, scope.draw(hit, q.trim() !== ""))),
         ),
-        hits.total > pageSize && pager(offset, hits, turn),
+        pager.element,
       ];
     });
+  }
+
+  function widen() {
+    change({ urlPrefix: undefined });
+    input.focus();
   }
 
   /** @param {number} offset */
@@ -98,25 +119,35 @@ export function searchView(_params, left) {
   left.addEventListener("abort", () => clearTimeout(typing));
   outlet.element.tabIndex = -1;
   search("Searching…");
-  return [bar(input, () => change({}), scopePicker(change)), h("div", { class: "results" }, facets, outlet.element)];
+  return [
+    bar(input, () => change({}), picker("Search in", "in", scopes, scope, change), matchPicker),
+    within,
+    backlog.element,
+    h("div", { class: "results" }, facets, outlet.element),
+  ];
 }
 
-/** @param {(changes: Params) => void} change */
-function scopePicker(change) {
-  const current = currentSearch().scope;
+/**
+ * Radio buttons that set a parameter of the address.
+ * @template {{id: string, label: string, hint?: string}} Choice
+ * @param {string} title @param {string} name @param {Choice[]} choices @param {Choice} current
+ * @param {(changes: Params) => void} change
+ */
+function picker(title, name, choices, current, change) {
   return h(
     "div",
-    { class: "segmented", role: "radiogroup", "aria-label": "Search in" },
-    scopes.map(({ id, label }) =>
+    { class: "segmented", role: "radiogroup", "aria-label": title },
+    choices.map(({ id, label, hint }) =>
       h(
         "label",
         {},
         h("input", {
           type: "radio",
-          name: "in",
+          name,
+          title: hint,
           checked: id === current.id,
-          hook: `in-${id}`,
-          change: () => change({ in: id }),
+          hook: `${name}-${id}`,
+          change: () => change({ [name]: id }),
         }),
         label,
       ),
@@ -124,32 +155,23 @@ function scopePicker(change) {
   );
 }
 
-/** @param {boolean} narrowed @param {string} label */
-function nothing(narrowed, label) {
-  if (narrowed) return emptyState("Nothing matches", "Try fewer words, or take a filter off.");
+/** @param {string} prefix @param {() => void} widen */
+function prefixFilter(prefix, widen) {
+  return h(
+    "p",
+    { class: "row muted", hook: "search-prefix" },
+    h("span", {}, "Only pages under ", h("strong", {}, withoutScheme(prefix))),
+    h("button", { type: "button", hook: "search-widen", click: widen }, "Search everything"),
+  );
+}
+
+/** @param {string} q @param {boolean} filtered @param {string} label */
+function nothing(q, filtered, label) {
+  if (filtered) return emptyState("Nothing matches", "Try other words, or take a filter off.");
+  if (q) return emptyState("Nothing matches", "Try fewer words, or ask it as a question.");
   return emptyState(
     `No ${label.toLowerCase()} are indexed yet`,
     "Read a page or crawl a site, and search it here.",
     h("a", { class: "button", href: addressOf("crawls", { url: sampleUrl }) }, "Crawl the sample"),
-  );
-}
-
-/** @param {number} offset @param {import("../lib/types.js").Hits} hits @param {(offset: number) => void} turn */
-function pager(offset, { total, items }, turn) {
-  const end = offset + items.length;
-  return h(
-    "nav",
-    { class: "row pager", "aria-label": "Result pages" },
-    h(
-      "button",
-      { type: "button", disabled: offset <= 0, click: () => turn(Math.max(0, offset - pageSize)) },
-      "Previous",
-    ),
-    h(
-      "span",
-      { class: "muted" },
-      items.length ? `${number(offset + 1)}–${number(end)} of ${number(total)}` : "No more can be listed",
-    ),
-    h("button", { type: "button", disabled: end >= total || !items.length, click: () => turn(end) }, "Next"),
   );
 }
