@@ -2,12 +2,14 @@
 
 import { get, news } from "../lib/api.js";
 
-/** @typedef {{crawl: import("../lib/types.js").Crawl, view: import("../lib/types.js").RunView}} Run */
+/** @typedef {{crawl: import("./types.js").Crawl, view: import("./types.js").RunView}} Run */
 
 /** Looks live, and costs a busy crawl few requests. */
 const refreshMs = 300;
 /** Gives a restarting server time to listen again. */
 const reconnectMs = 2000;
+/** Soon enough for a list that is only glanced at. */
+const pollMs = 2000;
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -41,8 +43,21 @@ export async function follow(route, run, signal, { draw, fail }) {
     } catch (error) {
       if (signal.aborted) return;
       fail(error);
-      if (["unauthorized", "forbidden", "not_found"].includes(Object(error).code)) return;
+      if (isLasting(error)) return;
       await pause(reconnectMs);
     }
   }
 }
+
+/**
+ * Keeps asking for what has no events. A failure leaves the last answer on show.
+ * @param {() => Promise<unknown>} refresh @param {AbortSignal} signal
+ */
+export async function poll(refresh, signal) {
+  for (await pause(pollMs); !signal.aborted; await pause(pollMs)) {
+    if (!document.hidden && (await refresh().then(() => false, isLasting))) return;
+  }
+}
+
+/** @param {unknown} error */
+const isLasting = (error) => ["unauthorized", "forbidden", "not_found"].includes(Object(error).code);

@@ -1,6 +1,7 @@
 // One crawl, live.
 
 import { download, post, send } from "../lib/api.js";
+import { command } from "../lib/command.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { count, dateTime, number, withoutScheme } from "../lib/format.js";
 import { errorNotice } from "../lib/outlet.js";
@@ -8,13 +9,14 @@ import { diagnostics, LiveList } from "../lib/parts.js";
 import { addressOf, amend } from "../lib/route.js";
 import { tabs } from "../lib/tabs.js";
 import { fetchRun, follow } from "./follow.js";
-import { runLists, statusBadge } from "./lists.js";
+import { runLists } from "./lists.js";
+import { folderOf } from "./site.js";
+import { tally } from "./tally.js";
+import { because, limitsMet, statusBadge } from "./words.js";
 
-/** @typedef {import("../lib/types.js").Crawl} Crawl */
-/** @typedef {import("../lib/types.js").Action} Action */
-/** @typedef {import("../lib/types.js").Ref} Ref */
-
-const states = ["added", "changed", "unchanged", "removed", "skipped", "failed", "pending"];
+/** @typedef {import("./types.js").Crawl} Crawl */
+/** @typedef {import("./types.js").Action} Action */
+/** @typedef {import("./types.js").Ref} Ref */
 
 /** @param {string} id @param {string | null} panel @param {AbortSignal} left @param {(crawl: Crawl) => void} changed */
 export async function watch(id, panel, left, changed) {
@@ -22,9 +24,25 @@ export async function watch(id, panel, left, changed) {
   const first = await fetchRun(route, left);
   let following = new AbortController();
 
-  const [status, progress, fault] = [h("span"), h("div", { class: "stack" }), h("div")];
-  const waiting = h("p", { class: "muted" });
-  const cancel = h("button", { type: "button", hook: "crawl-cancel" }, "Cancel crawl");
+  const [status, size, notices, fault] = [h("span"), h("span"), h("div", { class: "stack" }), h("div")];
+  const [waiting, pruned] = [h("p", { class: "muted" }), h("p", { class: "grow muted" })];
+  const title = h("h2", { tabindex: -1 }, withoutScheme(first.crawl.url), " ", status);
+  const search = h("a", { class: "button", hook: "crawl-search" });
+  const cancel = command("Cancel crawl", { hook: "crawl-cancel" }, () =>
+    act(send(route, { method: "DELETE", signal: left })),
+  );
+  const again = command("Crawl again", { hook: "crawl-again" }, () =>
+    post(`${route}/repeat`, {}, left).then(({ id }) => (location.hash = addressOf("crawls", { id })), fail),
+  );
+  const prune = command("Prune from search", { hook: "crawl-prune" }, () => act(post(`${route}/prune`, {}, left)));
+  const markdown = command("Download Markdown", { hook: "crawl-markdown", title: "Every page, as JSON Lines" }, () =>
+    download(`${route}/markdown`, `${URL.parse(first.crawl.url)?.hostname}.jsonl`).catch(fail),
+  );
+  const artifacts = new LiveList(h("div", { class: "row" }), (/** @type {Ref} */ ref) =>
+    command(`Download “${ref.title}”`, { hook: "artifact" }, () =>
+      download(ref.contentRef ?? "", `${ref.id}.json`).catch(fail),
+    ),
+  );
   const actions = new LiveList(
     h("ul", { class: "stack actions", "aria-label": "Actions required" }),
     (/** @type {Action} */ action) =>
@@ -32,13 +50,7 @@ export async function watch(id, panel, left, changed) {
         act(post(`${route}/actions/${encodeURIComponent(action.actionId)}`, { decision }, left)),
       ),
   );
-  const artifacts = new LiveList(h("div", { class: "row" }), (/** @type {Ref} */ ref) =>
-    h(
-      "button",
-      { type: "button", hook: "artifact", click: () => download(ref.contentRef ?? "", `${ref.id}.json`).catch(fail) },
-      `Download “${ref.title}”`,
-    ),
-  );
+  const pages = tally(id, route, h("div", { class: "row" }, pruned, prune), left);
   const lists = runLists();
   const element = h(
     "section",
@@ -46,9 +58,17 @@ export async function watch(id, panel, left, changed) {
     h(
       "div",
       { class: "stack" },
-      h("header", { class: "row" }, heading(first.crawl, status), artifacts.element, cancel),
-      progress,
+      h(
+        "header",
+        {},
+        title,
+        h("p", { class: "facts" }, h("span", {}, `Started ${dateTime(first.crawl.createdAt)}`), size),
+      ),
+      h("div", { class: "row commands" }, search, cancel, again, markdown, artifacts.element),
+      pages.counts,
+      notices,
       fault,
+      pages.lists,
       actions.element,
       waiting,
     ),
@@ -57,13 +77,32 @@ export async function watch(id, panel, left, changed) {
 
   /** @param {import("./follow.js").Run} run */
   function draw({ crawl, view }) {
+    const { counts, error } = crawl;
+    const isRunning = crawl.status === "running";
     if (element.dataset.status !== crawl.status) announce(`Crawl ${crawl.status}`);
     element.dataset.status = crawl.status;
-    cancel.hidden = crawl.status !== "running";
     fill(status, statusBadge(crawl.status));
-    fill(progress, tally(crawl));
+    const total = count(counts.total, "page");
+    fill(size, isRunning ? `${number(counts.total - counts.pending)} of ${total} done` : total);
+
+    const urlPrefix = folderOf(crawl);
+    search.href = addressOf("search", { in: "pages", urlPrefix });
+    search.textContent = urlPrefix ? "Search this site" : "Search all sites";
+    cancel.hidden = !isRunning;
+    again.hidden = isRunning;
+    markdown.hidden = isRunning || counts.added + counts.changed + counts.unchanged === 0;
+    const searchable = counts.removed - crawl.pruned;
+    prune.hidden = isRunning || searchable <= 0;
+    fill(pruned, searchable > 0 ? `${number(searchable)} can still be found by search.` : "Pruned from search.");
+
+    pages.update(crawl);
+    fill(
+      notices,
+      error && h("p", { class: "notice", "data-tone": "bad" }, because(error)),
+      diagnostics(limitsMet(crawl)),
+    );
     fill(fault);
-    actions.update(view.actions.filter(({ resolved }) => !resolved));
+    actions.update(openActions(view.actions, crawl));
     const unlisted = view.omitted.actions?.blocked;
     fill(waiting, unlisted ? `${number(unlisted)} more will be listed as these are answered.` : "");
     artifacts.update(view.artifacts);
@@ -85,72 +124,37 @@ export async function watch(id, panel, left, changed) {
   }
 
   /** An answer may reopen a crawl that had ended. @param {Promise<unknown>} request */
-  function act(request) {
-    request.then(() => fetchRun(route, left)).then(resume, fail);
+  async function act(request) {
+    const pressed = document.activeElement;
+    await request.then(() => fetchRun(route, left)).then(resume, fail);
+    // The keyboard goes on from the crawl, and not from the next question's button.
+    if (!pressed?.checkVisibility()) title.focus({ preventScroll: true });
   }
 
-  cancel.addEventListener("click", () => act(send(route, { method: "DELETE", signal: left })));
   resume(first);
   return element;
 }
 
-/** @param {Crawl} crawl @param {HTMLElement} status */
-function heading({ url, createdAt }, status) {
-  const search = addressOf("search", { in: "pages", host: URL.parse(url)?.hostname });
-  return h(
-    "div",
-    { class: "grow" },
-    h("h2", {}, withoutScheme(url), " ", status),
-    h(
-      "p",
-      { class: "facts" },
-      h("span", {}, `Started ${dateTime(createdAt)}`),
-      h("a", { href: search }, "Search this site"),
-    ),
-  );
+/** A canceled crawl visits nothing more. @param {Action[]} actions @param {Crawl} crawl */
+function openActions(actions, { status }) {
+  const isPossible = (/** @type {{decision: string}} */ { decision }) => decision !== "retry" || status !== "canceled";
+  return actions
+    .filter(({ resolved }) => !resolved)
+    .map((action) => ({ ...action, actions: action.actions?.filter(isPossible) }));
 }
 
-/** @param {Crawl} crawl */
-function tally({ counts, error, diagnostics: lines }) {
-  const shares = states
-    .filter((state) => counts[state] > 0)
-    .map((state) => {
-      const share = h("span", { "data-count": state });
-      share.style.flexGrow = `${counts[state]}`;
-      return share;
-    });
-  const done = `${number(counts.total - counts.pending)} of ${count(counts.total, "page")} done`;
-  return [
-    h("div", { class: "meter", role: "img", "aria-label": done }, shares),
-    h(
-      "dl",
-      { class: "counts", hook: "crawl-counts" },
-      states.map((state) => h("div", { "data-count": state }, h("dt", {}, state), h("dd", {}, number(counts[state])))),
-    ),
-    error && h("p", { class: "notice", "data-tone": "bad" }, error),
-    diagnostics(lines),
-  ];
-}
-
-/** @param {Action} action @param {(decision: string) => void} answer */
+/** @param {Action} action @param {(decision: string) => Promise<void>} answer */
 function question({ actionId, title, detail, actions = [] }, answer) {
   return h(
     "li",
     { class: "notice row", "data-tone": "warn", hook: "action", "data-id": actionId },
-    h("p", { class: "grow" }, h("strong", {}, title), h("br"), detail),
+    h("p", { class: "grow" }, h("strong", {}, title), h("br"), because(detail)),
     h(
       "div",
       { class: "row" },
       actions.map(({ decision, buttonLabel }) =>
-        h(
-          "button",
-          {
-            type: "button",
-            hook: `action-${decision}`,
-            "aria-label": `${buttonLabel} ${title}`,
-            click: () => answer(decision),
-          },
-          buttonLabel,
+        command(buttonLabel, { hook: `action-${decision}`, "aria-label": `${buttonLabel} ${title}` }, () =>
+          answer(decision),
         ),
       ),
     ),
