@@ -3,12 +3,9 @@ package console_test
 import (
 	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -60,7 +57,7 @@ func TestCrawls(t *testing.T) {
 const completed = "[data-testid=crawl][data-status=completed]"
 
 // openCrawl starts a crawl that needs no browser of the server's, and shows it.
-func openCrawl(tab *consoletest.Tab, t *testing.T, server, start string) string {
+func openCrawl(t *testing.T, tab *consoletest.Tab, server, start string) string {
 	id := consoletest.Post[struct{ ID string }](t, server+"/v1/crawls", map[string]string{"url": start, "render": "never", "mode": "quick"}).ID
 	tab.Open(server + "/#/crawls?id=" + id)
 	return id
@@ -81,7 +78,7 @@ func TestCrawls_Again(t *testing.T) {
 	}
 	server, tab := apptest.Start(t, withoutModels(t)).URL, consoletest.NewTab(t)
 	consoletest.Capture(t, server, site.URL+"/other")
-	first := openCrawl(tab, t, server, site.URL+"/berths/")
+	first := openCrawl(t, tab, server, site.URL+"/berths/")
 	tab.Await(completed)
 
 	site.Put("/berths/0", berth(0, "45"))
@@ -128,7 +125,7 @@ func TestCrawls_Ended(t *testing.T) {
 
 	t.Run("DoubleClickAnswersOnce", func(t *testing.T) {
 		tab := browserTab.For(t)
-		openCrawl(tab, t, server, site.URL+"/club/")
+		openCrawl(t, tab, server, site.URL+"/club/")
 		tab.Await(completed)
 		at := consoletest.Eval[[]float64](tab, `{
 			const {x, y} = document.querySelector("[data-testid=action-skip]").getBoundingClientRect();
@@ -148,7 +145,7 @@ func TestCrawls_Ended(t *testing.T) {
 	})
 	t.Run("CanceledOffersNoRetry", func(t *testing.T) {
 		tab := browserTab.For(t)
-		openCrawl(tab, t, server, site.URL+"/slow/")
+		openCrawl(t, tab, server, site.URL+"/slow/")
 		tab.Await(hook("action-retry"))
 		tab.Click("button", "Cancel crawl")
 		tab.Await(hook("crawl") + "[data-status=canceled]")
@@ -157,7 +154,7 @@ func TestCrawls_Ended(t *testing.T) {
 	})
 	t.Run("RecentFollowsOtherCrawls", func(t *testing.T) {
 		tab := browserTab.For(t)
-		openCrawl(tab, t, server, site.URL+"/club/")
+		openCrawl(t, tab, server, site.URL+"/club/")
 		tab.Await(completed)
 		other := consoletest.Post[struct{ ID string }](t, server+"/v1/crawls", map[string]string{"url": site.URL + "/none/", "render": "never"}).ID
 		tab.Await("a[href$='" + other + "'] [data-tone=bad]")
@@ -168,6 +165,15 @@ func TestCrawls_Ended(t *testing.T) {
 		tab.Type("spinbutton", "Most pages", "1")
 		tab.Click("button", "Start crawl")
 		assert.Equal(t, []string{"The crawl stopped at 1 page, and the site has more; raise “Most pages” to get them."}, tab.Texts("[data-code=max_pages]"))
+	})
+	t.Run("SearchesItsOwnCollection", func(t *testing.T) {
+		tab := browserTab.For(t)
+		site.Put("/own/", consoletest.Article("Own", filler))
+		request := map[string]any{"url": site.URL + "/own/", "render": "never", "index": map[string]string{"pagesCollection": "own"}}
+		tab.Open(server + "/#/crawls?id=" + consoletest.Post[struct{ ID string }](t, server+"/v1/crawls", request).ID)
+		tab.Await(completed)
+		tab.Click("link", "Search this site")
+		assert.Equal(t, []string{"Own"}, tab.Texts(hook("hit-link")))
 	})
 	t.Run("FindsTheFolder", func(t *testing.T) {
 		tab := browserTab.For(t)
@@ -203,12 +209,5 @@ func TestCrawls_ScheduleAndExport(t *testing.T) {
 	tab.Click("button", "Stop repeating "+site.URL)
 	tab.Await(".schedules[hidden]")
 
-	folder := t.TempDir()
-	_, err = chromedp.CallBrowser(tab.Context(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
-	require.NoError(t, err)
-	tab.Click("button", "Download Markdown")
-	assert.EventuallyWithT(t, func(t *assert.CollectT) {
-		saved, _ := os.ReadFile(filepath.Join(folder, "127.0.0.1.jsonl"))
-		assert.Contains(t, string(saved), "The harbour opens at six")
-	}, time.Minute, 50*time.Millisecond)
+	assert.Contains(t, tab.Download("Download Markdown", "127.0.0.1.jsonl"), "The harbour opens at six")
 }

@@ -66,14 +66,6 @@ func numbered(format string, total int) string {
 	return text.String()
 }
 
-// awaitInSight waits until a highlight with some text is on the screen, and nothing covers it.
-func awaitInSight(tab *consoletest.Tab, text string) {
-	tab.Until(fmt.Sprintf(`[...document.querySelectorAll("[data-testid=highlight]")].some((mark) => {
-		const [box] = mark.getClientRects();
-		return mark.textContent.includes(%q) && mark.contains(document.elementFromPoint(box.x + 2, box.y + 2));
-	})`, text))
-}
-
 func TestSearch_Hits(t *testing.T) {
 	t.Parallel()
 	server, browserTab := apptest.Start(t, withoutModels(t)), consoletest.NewTab(t)
@@ -93,8 +85,10 @@ func TestSearch_Hits(t *testing.T) {
 			tab.Open(server.URL + "/#/search?" + hit.query)
 			assert.Equal(t, []string{hit.shown}, tab.Texts(hook("hit")+" mark"))
 			tab.Click("link", "Timetable")
-			awaitInSight(tab, hit.opened)
-			assert.NotContains(t, highlighted(tab), "Line 1")
+			awaitHighlightInSight(tab)
+			assert.Contains(t, highlighted(tab), hit.opened)
+			assert.NotContains(t, highlighted(tab), "Berth 0")
+			assert.NotContains(t, highlighted(tab), "Line 100")
 		})
 	}
 	t.Run("BackKeepsThePlace", func(t *testing.T) {

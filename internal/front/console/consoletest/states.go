@@ -37,6 +37,8 @@ func States(t testing.TB) (states []State, server string) {
 		"/edited":         fares("12"),
 		"/walled/":        Article("Harbour", article+`<a href="members">Members</a>`),
 		"/walled/members": Walled,
+		"/news/":          Article("News", article+`<a href="old">Old</a>`),
+		"/news/old":       Article("Old news", "<p>The winter timetable ends on the last Sunday of March.</p>"),
 		"/slow/":          Article("Harbour", article+`<a href="late">Late</a>`),
 		"/slow/late":      Stalled,
 	})
@@ -53,11 +55,17 @@ func States(t testing.TB) (states []State, server string) {
 		request := map[string]string{"url": site.URL + path, "render": "never"}
 		return full + "/#/crawls?id=" + Post[struct{ ID string }](t, full+"/v1/crawls", request).ID
 	}
+	news := Post[struct{ ID string }](t, full+"/v1/crawls", map[string]string{"url": site.URL + "/news/", "render": "never", "schedule": "@weekly"})
+	awaitCrawl(t, full, news.ID)
+	site.Put("/news/", Article("News", article+"<p>The summer timetable has begun.</p>"))
+	site.Put("/news/old", "")
+	changed := crawl("/news/")
 	walled, slow := crawl("/walled/"), crawl("/slow/")
 
 	return []State{
 		{"crawl-running", slow, Hook("crawl") + "[data-status=running]"},
 		{"crawl-blocked", walled, Hook("crawl") + "[data-status=completed]"},
+		{"crawl-changed", changed, "[data-status=completed]:has([data-state=changed] li) [data-state=removed] li"},
 		{"crawl-timeline", walled + "&panel=timeline", Hook("timeline-entry")},
 		{"crawl-evidence", walled + "&panel=evidence", Hook("evidence")},
 		{"crawl-workers", walled + "&panel=workers", Hook("worker")},
@@ -79,7 +87,7 @@ func States(t testing.TB) (states []State, server string) {
 		{"receipt-checked", full + "/#/receipt?jws=" + cited.Results[0].Receipt, Hook("receipt-result")},
 		{"search-empty", bare + "/#/search", Hook("empty")},
 		{"search-results", full + "/#/search?q=voyager&host=" + sample.Host, Hook("hit")},
-		{"search-pages", full + "/#/search?in=pages", Hook("hit")},
+		{"search-pages", full + "/#/search?in=pages&q=voyager&urlPrefix=" + sample.URL, Hook("hit")},
 		{"search-tables", full + "/#/search?in=tables&q=august", Hook("hit")},
 		{"search-entities", full + "/#/search?in=entities", Hook("hit")},
 		{"surface-empty", bare + "/#/surface", Hook("empty")},
@@ -99,6 +107,15 @@ func asTenant(t testing.TB, name string) string {
 	}})
 	t.Cleanup(gateway.Close)
 	return gateway.URL
+}
+
+// awaitCrawl reads a crawl's events, which end when it does.
+func awaitCrawl(t testing.TB, server, id string) {
+	response, err := http.Get(server + "/v1/crawls/" + id + "/events")
+	require.NoError(t, err)
+	defer func() { _ = response.Body.Close() }()
+	_, err = io.Copy(io.Discard, response.Body)
+	require.NoError(t, err)
 }
 
 // withoutAnswers stands in front of a server, and leaves every POST waiting.

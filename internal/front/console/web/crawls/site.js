@@ -21,3 +21,8 @@ export function folderOf({ url, root, urls = [], include = [], entireSite, subdo
   // The scheme, the empty part and the host come first.
   return shared.length < 3 ? "" : `${shared.join("/")}/`;
 }
+
+/** The collections that a crawl wrote to in place of the usual ones. @param {import("./types.js").Crawl} crawl */
+export function collectionsOf({ index = {} }) {
+  return Object.fromEntries(Object.entries(index).filter(([option]) => option.endsWith("Collection")));
+}

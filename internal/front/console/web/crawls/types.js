@@ -9,6 +9,7 @@
  * @property {string[]} [include]
  * @property {boolean} [entireSite]
  * @property {boolean} [subdomains]
+ * @property {Record<string, string>} [index]
  * @property {number} maxPages
  * @property {number} [maxDepth]
  * @property {string} status

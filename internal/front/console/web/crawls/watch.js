@@ -10,7 +10,7 @@ import { addressOf, amend } from "../lib/route.js";
 import { tabs } from "../lib/tabs.js";
 import { fetchRun, follow } from "./follow.js";
 import { runLists } from "./lists.js";
-import { folderOf } from "./site.js";
+import { collectionsOf, folderOf } from "./site.js";
 import { tally } from "./tally.js";
 import { because, limitsMet, statusBadge } from "./words.js";
 
@@ -86,7 +86,7 @@ export async function watch(id, panel, left, changed) {
     fill(size, isRunning ? `${number(counts.total - counts.pending)} of ${total} done` : total);
 
     const urlPrefix = folderOf(crawl);
-    search.href = addressOf("search", { in: "pages", urlPrefix });
+    search.href = addressOf("search", { in: "pages", urlPrefix, ...collectionsOf(crawl) });
     search.textContent = urlPrefix ? "Search this site" : "Search all sites";
     cancel.hidden = !isRunning;
     again.hidden = isRunning;

@@ -61,51 +61,9 @@
  */
 
 /**
- * A hit of any of the four searches.
- * @typedef {object} Hit
- * @property {{field: string, span: Span}[]} [highlights]
- * @property {string} snapshotId
- * @property {string} url
- * @property {string} title
- * @property {string} [link]
- * @property {string} [pathHint]
- * @property {string} [summary]
- * @property {string} [block]
- * @property {string} [kind]
- * @property {string} [text]
- * @property {string} [caption]
- * @property {string[]} [columns]
- * @property {string[][]} [rows]
- * @property {string} name
- * @property {string} type
- * @property {string[]} [aliases]
- * @property {number} pageCount
- * @property {number} mentions
- */
-
-/**
- * @typedef {{total: number, items: Hit[], facets?: Record<string, {value: string, count: number}[]>}} Hits
- * @typedef {{id: string, url: string, status: string, createdAt: string, counts: Record<string, number>, error?: string, diagnostics?: string[]}} Crawl
- * @typedef {{status: string, title: string, detail?: string, createdAt: string}} Step
- * @typedef {Step & {nodeId: string, parentId?: string, nodeType: string}} GraphNode
- * @typedef {{actionId: string, title: string, detail?: string, resolved: boolean, actions?: {decision: string, buttonLabel: string}[]}} Action
- * @typedef {{id: string, title?: string, contentRef?: string, metadata?: {url?: string}}} Ref
- * @typedef {{workerId: string, status: string, title?: string, completed: number, failed: number}} Worker
  * @typedef {{code: string, severity: string, path: string, message: string}} Issue
  * @typedef {{text: string, bytes: number, truncated: boolean, omittedObservations: number}} Digest
  * @typedef {{accepted: boolean, issues: Issue[], digest?: Digest, reason?: string}} Verdict
- */
-
-/**
- * @typedef {object} RunView
- * @property {number} sequence
- * @property {(Step & {kind: string})[]} timeline
- * @property {GraphNode[]} graph
- * @property {Action[]} actions
- * @property {Ref[]} artifacts
- * @property {Ref[]} evidence
- * @property {Worker[]} workers
- * @property {Record<string, Record<string, number> | undefined>} omitted
  */
 
 export {};

@@ -34,7 +34,8 @@ function currentSearch() {
   const allowed = isOfPages ? [...scope.facets, "urlPrefix"] : scope.facets;
   const filters = Object.fromEntries([...params].filter(([name, value]) => value && allowed.includes(name)));
   const offset = offsetOf(params.get("offset"));
-  return { scope, match, isOfPages, filters, q: params.get("q") ?? "", offset };
+  const collection = params.get(`${scope.id}Collection`) ?? undefined;
+  return { scope, match, isOfPages, filters, collection, q: params.get("q") ?? "", offset };
 }
 
 /** @type {import("../main.js").View} */
@@ -63,8 +64,8 @@ export function searchView(_params, left) {
 
   /** @param {string} label */
   function search(label) {
-    const { scope, match, isOfPages, filters, q, offset } = currentSearch();
-    const query = { q, ...filters, offset, limit: pageSize, facets: scope.facets.join() };
+    const { scope, match, isOfPages, filters, collection, q, offset } = currentSearch();
+    const query = { q, ...filters, collection, offset, limit: pageSize, facets: scope.facets.join() };
     matchPicker.hidden = !isOfPages;
     fill(within, filters.urlPrefix && prefixFilter(filters.urlPrefix, widen));
     outlet.load(label, async (signal) => {
@@ -100,7 +101,7 @@ export function searchView(_params, left) {
   }
 
   function widen() {
-    change({ urlPrefix: undefined });
+    change({ urlPrefix: undefined, ...Object.fromEntries(scopes.map(({ id }) => [`${id}Collection`, undefined])) });
     input.focus();
   }
 
