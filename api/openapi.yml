@@ -1688,6 +1688,7 @@ components:
             textSize: { type: integer }
             summary: { type: string }
             link: { type: string, description: Opens the page at the passage of a hit. }
+            passageHighlights: { type: array, items: { $ref: "#/components/schemas/Span" }, description: "The matched terms, in code points of `passage.text`." }
     SegmentDoc:
       allOf:
         - $ref: "#/components/schemas/Hit"

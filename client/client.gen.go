@@ -1930,14 +1930,17 @@ type PageDoc struct {
 	Link *string `json:"link,omitempty"`
 
 	// Passage Up to 1,000 characters around the match. It has no span if the page's blocks have none.
-	Passage    *HitPassage `json:"passage,omitempty"`
-	Score      float64     `json:"score"`
-	SnapshotID *string     `json:"snapshotId,omitempty"`
-	Status     *int        `json:"status,omitempty"`
-	Summary    *string     `json:"summary,omitempty"`
-	TextSize   int         `json:"textSize"`
-	Title      string      `json:"title"`
-	URL        *string     `json:"url,omitempty"`
+	Passage *HitPassage `json:"passage,omitempty"`
+
+	// PassageHighlights The matched terms, in code points of `passage.text`.
+	PassageHighlights *[]Span `json:"passageHighlights,omitempty"`
+	Score             float64 `json:"score"`
+	SnapshotID        *string `json:"snapshotId,omitempty"`
+	Status            *int    `json:"status,omitempty"`
+	Summary           *string `json:"summary,omitempty"`
+	TextSize          int     `json:"textSize"`
+	Title             string  `json:"title"`
+	URL               *string `json:"url,omitempty"`
 }
 
 // PageHits defines model for PageHits.

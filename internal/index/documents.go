@@ -43,6 +43,8 @@ type PageDoc struct {
 	Headings string `json:"-"`
 	// Link opens the page at the passage of a hit.
 	Link string `json:"link,omitempty"`
+	// PassageHighlights are the matched terms, in code points of that passage's text.
+	PassageHighlights []page.Span `json:"passageHighlights,omitempty"`
 	Match
 }
 

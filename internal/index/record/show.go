@@ -39,6 +39,7 @@ func (s *search) pages(ctx context.Context, window []*candidate) ([]index.PageDo
 		if len(source.Passages) > 0 {
 			best := source.bestPassage(match.highlighter, c.near, s.weights)
 			match.Passage, doc.Link = &best.Passage, doc.Link+best.Link
+			doc.PassageHighlights = match.find(best.Text)
 		}
 		doc.Match = match.Match
 		return doc
