@@ -3,7 +3,7 @@
 import { get, send } from "../lib/api.js";
 import { command } from "../lib/command.js";
 import { announce, fill, h } from "../lib/dom.js";
-import { dateTime, withoutScheme } from "../lib/format.js";
+import { dateTime, number, withoutScheme } from "../lib/format.js";
 import { errorNotice } from "../lib/outlet.js";
 import { LiveList } from "../lib/parts.js";
 import { addressOf } from "../lib/route.js";
@@ -18,7 +18,7 @@ const rhythms = [
 ];
 
 /** The most that the API lists at once. */
-const maxListed = 1000;
+const maxListed = 200;
 
 export function repeatPicker() {
   const options = rhythms.map(({ label, cron }) => h("option", { value: cron }, label));
@@ -46,6 +46,7 @@ function describe(schedule) {
 export class Schedules {
   #left;
   #fault = h("div");
+  #unlisted = h("p", { class: "muted" });
   #list = new LiveList(h("ul"), (/** @type {Schedule} */ schedule) => this.#entry(schedule));
   element = h(
     "section",
@@ -53,6 +54,7 @@ export class Schedules {
     h("h2", { class: "label" }, "Schedules"),
     this.#fault,
     this.#list.element,
+    this.#unlisted,
   );
 
   /** @param {AbortSignal} left */
@@ -61,8 +63,9 @@ export class Schedules {
   }
 
   async refresh() {
-    const { items } = await get(`/v1/schedules?limit=${maxListed}`, this.#left);
+    const { items, total } = await get(`/v1/schedules?limit=${maxListed}`, this.#left);
     this.#list.update(items);
+    fill(this.#unlisted, total > items.length && `${number(total - items.length)} more are not listed.`);
     this.element.hidden = items.length === 0;
   }
 
