@@ -17,7 +17,7 @@ import (
 
 func TestCrawls(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
+	server, browserTab := apptest.Start(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{
 		"/":          consoletest.Article("Harbour", filler+`<a href="late">Late</a> <a href="members">Members</a>`),
 		"/late":      consoletest.Stalled,

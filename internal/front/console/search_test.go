@@ -20,7 +20,7 @@ import (
 
 func TestSearch(t *testing.T) {
 	t.Parallel()
-	server, tab := apptest.Start(t), consoletest.NewTab(t)
+	server, tab := apptest.Start(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Ferries", filler+"<p>The ferry Neptune sails to the outer islands twice a day.</p>")})
 	consoletest.Capture(t, server.URL, sample.URL)
 	consoletest.Post[struct{}](t, server.URL+"/v1/browse", map[string]any{"url": site.URL, "index": struct{}{}, "labels": []string{""}})
