@@ -14,7 +14,7 @@ check-compat: $(OASDIFF) $(APIDIFF)
 	mkdir -p $(COMPAT_WORK)/client
 	set -e; for release in $(RELEASES)/*; do \
 		gzip -dc $$release/openapi.yml.gz >$(COMPAT_WORK)/openapi.yml; \
-		$(OASDIFF) breaking --fail-on WARN --severity-levels test/compat/oasdiff-levels.txt \
+		$(OASDIFF) breaking --flatten-allof --fail-on WARN --severity-levels test/compat/oasdiff-levels.txt \
 			$(COMPAT_WORK)/openapi.yml api/openapi.yml; \
 		gzip -dc $$release/client.go.gz >$(COMPAT_WORK)/client/client.go; \
 		$(APIDIFF) -incompatible ./$(COMPAT_WORK)/client ./client >$(COMPAT_WORK)/breaks; \
