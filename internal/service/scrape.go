@@ -119,7 +119,7 @@ func (s *Service) ScrapeCaptured(ctx context.Context, structure analyze.Structur
 	record := store.Record{Snapshot: structure.Snapshot}
 	if tracking := request.Tracking; tracking != nil {
 		record.ReuseKey = tracking.keyOf(structure.Snapshot)
-		if scraped.Change, err = s.track(ctx, scraped, request.ScrapeOptions); err != nil {
+		if err := s.track(ctx, &scraped, request.ScrapeOptions); err != nil {
 			return Scraped{}, err
 		}
 	} else if !request.NoReuse {

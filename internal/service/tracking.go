@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -41,7 +42,9 @@ func (t Tracking) series(snapshot *page.Snapshot) string {
 	return page.Digest("tracking", t.Tag, page.NormalizeURL(snapshot.Page.URI))
 }
 
-func (s *Service) track(ctx context.Context, scraped Scraped, options ScrapeOptions) (*Change, error) {
+// track fills in a scrape's Change.
+func (s *Service) track(ctx context.Context, scraped *Scraped, options ScrapeOptions) error {
+	scraped.Change = &Change{}
 	snapshot, tracking := scraped.Snapshot, options.Tracking
 	before := cmp.Or(tracking.Before, snapshot.Page.FetchedAt)
 	previous, found, err := s.store.LatestUnder(ctx, tracking.series(snapshot), before)
@@ -49,12 +52,17 @@ func (s *Service) track(ctx context.Context, scraped Scraped, options ScrapeOpti
 		previous, found, err = s.store.Before(ctx, store.Capture{PageID: snapshot.PageID, FetchedAt: before})
 	}
 	if err != nil || !found {
-		return &Change{}, err
+		return err
 	}
 	earlier, err := s.scrapeStored(ctx, previous, ScrapeOptions{Scope: options.Scope, Include: options.Include, Exclude: options.Exclude, Markdown: true})
+	if page.CodeOf(err) == page.CodeNotFound || errors.Is(err, store.ErrDamaged) {
+		scraped.Diagnostics.Add("previous_unreadable", "the snapshot %s can no longer be read, so tracking starts afresh", previous.SnapshotID)
+		return nil
+	}
 	status := snapshot.Page.Status
-	return &Change{
+	scraped.Change = &Change{
 		PreviousID: previous.SnapshotID, PreviousAt: previous.FetchedAt, PreviousMarkdown: earlier.Markdown,
 		IsGone: status == http.StatusNotFound || status == http.StatusGone,
-	}, err
+	}
+	return err
 }

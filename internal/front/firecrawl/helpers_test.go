@@ -14,6 +14,7 @@ import (
 
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
+	"semantic-browser/internal/store/storetest"
 )
 
 const apiKey = "a-key-for-the-firecrawl-tests"
@@ -44,7 +45,10 @@ type failure struct {
 type api struct{ *apptest.Server }
 
 func startAPI(t *testing.T) api {
-	return api{apptest.Start(t, func(settings *app.Settings) { settings.APIKeys = []string{apiKey} })}
+	databaseURL := storetest.Config(t).DatabaseURL
+	return api{apptest.Start(t, func(settings *app.Settings) {
+		settings.APIKeys, settings.DatabaseURL = []string{apiKey}, databaseURL
+	})}
 }
 
 // call sends a body as JSON, unless it is a string.

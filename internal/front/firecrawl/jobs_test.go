@@ -1,8 +1,10 @@
 package firecrawl_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -149,13 +151,11 @@ func TestBatch(t *testing.T) {
 		require.Len(t, done.Data, 1)
 		assert.Contains(t, done.Data[0].Markdown, "Letters: 22")
 		pictureOf(t, done.Data[0].Screenshot)
-		files, _ := filepath.Glob(filepath.Join(a.Settings.DataDir, "*.db*"))
-		require.NotEmpty(t, files)
-		for _, file := range files {
-			data, err := os.ReadFile(file)
-			require.NoError(t, err)
-			assert.False(t, strings.Contains(string(data), password), file)
-		}
+		require.NoError(t, filepath.WalkDir(a.Settings.DataDir, func(path string, _ fs.DirEntry, _ error) error {
+			data, _ := os.ReadFile(path) // A folder, or a file that has just gone, holds nothing.
+			assert.False(t, bytes.Contains(data, []byte(password)), path)
+			return nil
+		}))
 	})
 	t.Run("WebhookIsTriedAgain", func(t *testing.T) {
 		type message struct {

@@ -118,6 +118,7 @@ func TestScrape_Actions(t *testing.T) {
 	a := startAPI(t)
 	site := startSite(t, map[string]string{
 		"/form": pageOf("Form", `<input id="port" onkeydown="if (event.key == 'Enter') out.innerHTML = '<b>Booked for ' + value + '</b>'"><p id="out">Nothing yet`),
+		"/echo": pageOf("Echo", `<input type="password" autofocus oninput="out.textContent = value"><p id="out">`),
 		"/late": pageOf("Late", `<p id="out">Early<script>const began = Date.now()
 			requestAnimationFrame(function poll() { Date.now() - began > 1500 ? out.textContent = 'At last' : requestAnimationFrame(poll) })</script>`),
 		"/tall": pageOf("Tall", `<p id="out" style="position:fixed">Still</p><div style="height:9000px"></div>
@@ -140,6 +141,13 @@ func TestScrape_Actions(t *testing.T) {
 	require.Len(t, doc.Actions.Screenshots, 1)
 	pictureOf(t, doc.Actions.Screenshots[0])
 	assert.NotEqual(t, doc.Actions.Screenshots[0], doc.Screenshot)
+
+	echo := a.scrape(t, object{"url": site.URL + "/echo", "actions": []object{
+		{"type": "click", "selector": "input"}, {"type": "write", "text": "seven-sisters"}, {"type": "scrape"}, {"type": "screenshot"},
+	}})
+	assert.NotContains(t, echo.Actions.Scrapes[0].HTML, "seven-sisters")
+	assert.Equal(t, []string{""}, echo.Actions.Screenshots)
+	assert.Contains(t, echo.Warning, "screenshot_skipped: it would show a text that was typed in secret")
 
 	late := a.scrape(t, object{"url": site.URL + "/late", "waitFor": 1700})
 	assert.Contains(t, late.Markdown, "At last")
