@@ -44,22 +44,26 @@ export function readView(params, left) {
     return dissection(analysis, focus, notes, signal);
   }
 
+  /** "Try again" goes by the address as it then stands, if there is one. @param {string} label @param {(signal: AbortSignal) => Promise<Node>} work */
+  function load(label, work) {
+    outlet.load(label, work, () => (input.value ? form.requestSubmit() : load(label, work)));
+  }
+
   /** @param {string} url @param {typeof record} note How the snapshot's address enters the history. */
   function visit(url, note) {
-    /** @param {AbortSignal} signal */
-    async function work(signal) {
+    input.value = url;
+    load(`Reading ${withoutScheme(url)}…`, async (signal) => {
       const reply = await post("/v1/browse", { url, mode: "deep", index: index.checked ? {} : undefined }, signal);
       note("read", { snapshot: reply.snapshot.snapshotId, url: undefined });
       return show(reply.analysis, new URLSearchParams(), signal, notesOn(reply.index));
-    }
-    input.value = url;
-    outlet.load(`Reading ${withoutScheme(url)}…`, work, () => form.requestSubmit());
+    });
   }
 
   /** @param {File[]} files */
   function take([file, ...others]) {
     if (isReceipt(file)) return openReceipt(file);
-    outlet.load(`Reading ${file.name}…`, async (signal) => {
+    input.value = "";
+    load(`Reading ${file.name}…`, async (signal) => {
       const reply = await post(
         withQuery("/v1/documents", { name: file.name, index: `${index.checked}` }),
         file,
@@ -73,19 +77,11 @@ export function readView(params, left) {
     });
   }
 
-  /** @param {string} snapshotId */
-  function open(snapshotId) {
-    outlet.load(
-      "Opening the snapshot…",
-      async (signal) => show(await analysisOf(snapshotId, signal), params, signal),
-      () => (input.value ? form.requestSubmit() : open(snapshotId)),
-    );
-  }
-
   const snapshot = params.get("snapshot");
   input.value = params.get("url") ?? "";
   // Any site can link here, so an address alone makes the server load nothing but the sample.
-  if (snapshot) open(snapshot);
+  if (snapshot)
+    load("Opening the snapshot…", async (signal) => show(await analysisOf(snapshot, signal), params, signal));
   else if (isSample(input.value)) visit(input.value, amend);
   else {
     outlet.empty(
