@@ -48,12 +48,12 @@ class Composer {
     if (rows) return rows.forEach((row) => this.write(row));
     const closed = parent.tag === 'details' && !element.open;
     const summary = closed && findIn(element, ':scope > summary');
-    for (const child of childrenOf(element)) {
+    childrenOf(element).forEach((child) => {
       const type = typeOf(child);
       const folded = closed && child !== summary;
-      if (type === Node.ELEMENT_NODE) this.element(child, parent, folded);
-      else if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) this.text(child, parent, folded);
-    }
+      if (type === ELEMENT_NODE) this.element(child, parent, folded);
+      else if (type === TEXT_NODE || type === CDATA_SECTION_NODE) this.text(child, parent, folded);
+    });
   }
 
   text(node, parent, folded) {
@@ -66,9 +66,9 @@ class Composer {
       sight = !parent.showsText ? HIDDEN : folded ? COLLAPSED : sightOfText(node, parent.view, parent.textBox);
       this.sights[sight]++;
     }
-    const [open, close] = cellAround(parent);
+    const { open, close } = cellAround(parent);
+    if (sight === SEEN) return this.write(open + escapeText(data) + close);
     this.write(open);
-    if (sight === SEEN) return this.write(escapeText(data) + close);
     const wrapper = parent.foreign === SVG ? 'tspan' : 'span';
     this.wrappers.push(this.out.length);
     for (const piece of [`<${wrapper}${MARK[sight]}>`, escapeText(data), `</${wrapper}>`, close]) this.write(piece);
@@ -86,7 +86,7 @@ class Composer {
     if (!tag) return;
     if (TABLE_CHILDREN[parent.tag]?.has(tag) !== false) return this.box(element, tag, parent, folded);
     if (parent.tag === 'colgroup' || (!firstChild(element) && !shadowOf(element))) return;
-    const [open, close] = cellAround(parent);
+    const { open, close } = cellAround(parent);
     this.write(open);
     this.box(element, tag, { ...parent, tag: 'td', depth: parent.depth + 3 }, folded);
     this.write(close);
@@ -181,10 +181,12 @@ class Composer {
   }
 }
 
+const NO_CELL = { open: '', close: '' };
+
 // cellAround returns the tags that keep stray content of a table in its place.
 function cellAround(parent) {
-  if (!(parent.tag in TABLE_CHILDREN)) return ['', ''];
-  return parent.tag === 'tr' ? ['<td>', '</td>'] : ['<tr><td>', '</td></tr>'];
+  if (!(parent.tag in TABLE_CHILDREN)) return NO_CELL;
+  return parent.tag === 'tr' ? { open: '<td>', close: '</td>' } : { open: '<tr><td>', close: '</td></tr>' };
 }
 
 function frameAttributes(element) {
@@ -234,7 +236,7 @@ function displayMark(self, parent, display, position) {
   if (display === 'inline') return ' data-sb-display="inline"';
   // Inline boxes side by side are cards or menu items; one among words is part of the sentence.
   const amongWords = inline && remember('worded', parent.element, () =>
-    childrenOf(parent.element).some((node) => typeOf(node) === Node.TEXT_NODE && /\S/.test(node.data)));
+    childrenOf(parent.element).some((node) => typeOf(node) === TEXT_NODE && /\S/.test(node.data)));
   return amongWords ? ' data-sb-display="inline"' : '';
 }
 

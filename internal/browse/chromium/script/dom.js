@@ -3,6 +3,8 @@
 const getter = (type, name) => Function.prototype.call.bind(Object.getOwnPropertyDescriptor(type.prototype, name).get);
 const method = (type, name) => Function.prototype.call.bind(type.prototype[name]);
 
+const { ELEMENT_NODE, TEXT_NODE, CDATA_SECTION_NODE } = Node;
+
 const firstChild = getter(Node, 'firstChild');
 const nextSibling = getter(Node, 'nextSibling');
 const previousSibling = getter(Node, 'previousSibling');
@@ -34,7 +36,7 @@ const shadowOf = (element) => openShadowOf(element) ?? closedRoots.get(element);
 
 // childrenOf lists an element's children in the order in which they are displayed.
 function childrenOf(element) {
-  if (element instanceof HTMLSlotElement) {
+  if (nameOf(element) === 'slot' && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
@@ -76,3 +78,9 @@ function finishAnimations(scope) {
 
 const words = (list) => new Set(list.trim().split(/\s+/));
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// memoized keeps what a function says of each name, since a page repeats the same few.
+function memoized(answer) {
+  const answers = new Map();
+  return (name) => answers.get(name) ?? answers.set(name, answer(name)).get(name);
+}

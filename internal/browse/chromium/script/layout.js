@@ -52,7 +52,7 @@ function gapsAround(self, parent, isOwnBox) {
 }
 
 const touches = (sibling, parent, space) =>
-  (sibling ? typeOf(sibling) !== Node.TEXT_NODE || !space.test(sibling.data) : !BLOCKS.has(parent.tag));
+  (sibling ? typeOf(sibling) !== TEXT_NODE || !space.test(sibling.data) : !BLOCKS.has(parent.tag));
 
 // roomInside measures from an element's edges to its content: padding, a set width, or what CSS generates.
 function roomInside(self) {
@@ -63,14 +63,14 @@ function roomInside(self) {
   const content = boxOfContents(element);
   // Measuring is dear, and a lone text needs the same box next.
   const only = firstChild(element);
-  if (only && typeOf(only) === Node.TEXT_NODE && !nextSibling(only) && !shadowOf(element) && self.tag !== 'slot') self.textBox = content;
+  if (only && typeOf(only) === TEXT_NODE && !nextSibling(only) && !shadowOf(element) && self.tag !== 'slot') self.textBox = content;
   if (content.width === 0) return { left: box.width, right: box.width };
   return { left: Math.max(padding.left, content.left - box.left), right: Math.max(padding.right, box.right - content.right) };
 }
 
 function isSmallCents(element, style, parent) {
   const text = firstChild(element);
-  if (!text || typeOf(text) !== Node.TEXT_NODE || !/^\s*[.,]?\d\d\s*\p{Sc}?\s*$/u.test(text.data)) return false;
+  if (!text || typeOf(text) !== TEXT_NODE || !/^\s*[.,]?\d\d\s*\p{Sc}?\s*$/u.test(text.data)) return false;
   const sizes = [parent.style, elementBefore(element) && getComputedStyle(elementBefore(element))].filter(Boolean);
   return sizes.some(({ fontSize }) => parseFloat(style.fontSize) <= CENTS_SIZE * parseFloat(fontSize));
 }

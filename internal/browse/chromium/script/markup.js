@@ -51,8 +51,10 @@ function tagFor(element, parent) {
     (parent.open & EXCLUSIVE[name]) !== 0 ||
     (HEADINGS.has(name) && HEADINGS.has(parent.tag));
   if (misplaced) return BLOCKS.has(name) ? 'div' : 'span';
-  return REPLACED[name] ?? (/^[a-z][a-z0-9._-]*$/.test(name) ? name : 'span');
+  return writableTag(name);
 }
+
+const writableTag = memoized((name) => REPLACED[name] ?? (/^[a-z][a-z0-9._-]*$/.test(name) ? name : 'span'));
 
 // namesDrawing reports whether a part of an SVG says what it shows: an icon's title or symbol, or a formula's glyph or bar.
 function namesDrawing(element, name, parent) {
@@ -74,7 +76,7 @@ const escapeText = (text) => (SPECIAL.test(text) ? text.replace(/[&<>\r\0]/g, es
 const escapeValue = (value) => (SPECIAL.test(value) ? value.replace(/[&<>"\r\0]/g, escapeOne) : value);
 
 // The marks are ours alone, and handlers and inline frames are code.
-const FORBIDDEN_ATTRIBUTE = /^(data-sb-|on|srcdoc$|nonce$|shadowroot)|[^\w:.-]/i;
+const isForbiddenAttribute = memoized((name) => /^(data-sb-|on|srcdoc$|nonce$|shadowroot)|[^\w:.-]/i.test(name));
 
 // secretFields are those that a secret was typed into, whatever the page makes of them later.
 const secretFields = new Set();
@@ -102,7 +104,7 @@ function attributesOf(element, tag, rule, secrets) {
   let written = '';
   for (const name of attributeNames(element)) {
     if (tag === 'path' && name === 'd') continue;
-    if (FORBIDDEN_ATTRIBUTE.test(name) || (overrides && name.toLowerCase() in overrides)) continue;
+    if (isForbiddenAttribute(name) || (overrides && name.toLowerCase() in overrides)) continue;
     const value = attribute(element, name) ?? '';
     // An inlined picture has no text, and can outweigh the page.
     written += ` ${name}="${value.length > 1024 && value.startsWith('data:') ? 'data:,' : escapeValue(value)}"`;
