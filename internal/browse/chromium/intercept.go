@@ -30,8 +30,8 @@ const streamChunk = 1 << 20
 // textless resources are loaded only for a screenshot.
 var textless = []network.ResourceType{network.ResourceTypeImage, network.ResourceTypeFont, network.ResourceTypeMedia}
 
-// revalidated resources are content, which a shared tab takes from its cache only if the site says that it stands.
-var revalidated = []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch}
+// uncached resources are content. A shared tab fetches them anew, as another page may have got them with its cookies.
+var uncached = []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch}
 
 // placeholder stands for every picture. A failed one would run the page's error
 // handlers, and shrink its box so that a caption in it would seem clipped.
@@ -52,7 +52,7 @@ func (s *session) interceptions() []*fetch.RequestPattern {
 		kinds = append(kinds, textless...)
 	}
 	if s.plan.sharesTab() {
-		kinds = append(kinds, revalidated...)
+		kinds = append(kinds, uncached...)
 	}
 	for _, kind := range kinds {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
@@ -63,8 +63,8 @@ func (s *session) interceptions() []*fetch.RequestPattern {
 // headersFor returns a request's headers with ours and the caller's among them, or nil to leave it as it is.
 func (s *session) headersFor(paused *fetch.EventRequestPaused) []*fetch.HeaderEntry {
 	merged, callers := headerOf(paused.Request.Headers), s.plan.credentials.headerFor(paused.Request.URL)
-	if s.plan.sharesTab() && slices.Contains(revalidated, paused.ResourceType) && merged.Get("Cache-Control") == "" {
-		merged.Set("Cache-Control", "max-age=0")
+	if s.plan.sharesTab() && slices.Contains(uncached, paused.ResourceType) && merged.Get("Cache-Control") == "" {
+		merged.Set("Cache-Control", "no-cache")
 	} else if callers == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@ package chromium_test
 import (
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -141,7 +142,7 @@ func TestSeriesBypassesServiceWorkers(t *testing.T) {
 	assert.Equal(t, "Site", textIn(t, newSeries(t, shared), site))
 }
 
-func TestSeriesRevalidatesContent(t *testing.T) {
+func TestSeriesCachesNoContent(t *testing.T) {
 	var version atomic.Int32
 	current := func(w http.ResponseWriter, r *http.Request) string {
 		assert.Equal(t, http.MethodGet, r.Method, "no preflight is needed")
@@ -156,6 +157,35 @@ func TestSeriesRevalidatesContent(t *testing.T) {
 	assert.Equal(t, "0 0", textIn(t, series, site))
 	version.Add(1)
 	assert.Equal(t, "1 1", textIn(t, series, site))
+}
+
+func TestSeriesTakesNoPageThatAnotherPrefetched(t *testing.T) {
+	site := serve(t, routes{
+		"/busy": html(""),
+		"/": html(working(`document.cookie = 'seen=1';
+			await new Promise((onload) => document.head.append(Object.assign(document.createElement('link'), {rel: 'prefetch', href: '/next', onload})))`)),
+		"/next": cached("text/html", func(_ http.ResponseWriter, r *http.Request) string { return "[" + r.Header.Get("Cookie") + "]" }),
+	})
+	series := newSeries(t, shared)
+	textIn(t, series, site)
+	assert.Equal(t, "[]", textIn(t, series, site+"/next"))
+}
+
+func TestSeriesKeepsItsTabAfterOddPages(t *testing.T) {
+	odd := routes{
+		"/file":    reply("text/plain", "A file"),
+		"/missing": status(http.StatusNotFound, "Missing"),
+		"/moved":   redirect("/missing"),
+		"/clingy":  html("Stay<script>onbeforeunload = () => 'Stay'; onunload = () => { for (;;); }</script>"),
+		"/drawn":   html("Drawn<script>const draw = () => requestAnimationFrame(draw); draw()</script>"),
+	}
+	site := serve(t, withTag(maps.Clone(odd)))
+	series := newSeries(t, shared)
+	tab := textIn(t, series, site+"/tab")
+	for path := range odd {
+		assert.NotEmpty(t, textIn(t, series, site+path), path)
+		assert.Equal(t, tab, textIn(t, series, site+"/tab"), path)
+	}
 }
 
 func TestSeriesSendsCredentialsWithEachPage(t *testing.T) {
