@@ -4,7 +4,9 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -149,4 +151,20 @@ func TestLinkTrapsEnd(t *testing.T) {
 	assert.Equal(t, "skipped link_trap", result.states["/calendar?month=52"])
 	assert.Equal(t, "skipped duplicate", result.states["/shop?session=2"])
 	assert.Empty(t, result.Diagnostics)
+}
+
+func TestWaysToFindPages(t *testing.T) {
+	h := newHarness(t)
+	h.File("/sitemap.xml", h.Sitemap("/docs/listed"))
+	h.Page("/docs/", "/docs/a?sort=up", "/blog")
+	for _, path := range []string{"/docs/a", "/docs/listed", "/blog"} {
+		h.Page(path)
+	}
+	found := func(request crawl.Request) []string {
+		request.URL = "/docs/"
+		return slices.Sorted(maps.Keys(h.crawl(request).pages))
+	}
+	assert.Equal(t, []string{"/docs/", "/docs/a?sort=up", "/docs/listed"}, found(crawl.Request{}))
+	assert.Equal(t, []string{"/docs/", "/docs/listed"}, found(crawl.Request{Sitemap: crawl.SitemapOnly}))
+	assert.Equal(t, []string{"/blog", "/docs/", "/docs/a"}, found(crawl.Request{Sitemap: crawl.SitemapSkip, EntireSite: true, IgnoreQuery: true}))
 }

@@ -79,8 +79,11 @@ func newHalfHeldSite(t *testing.T) *halfHeldSite {
 }
 
 // start crawls the site under a label of its own, since an index may be shared.
+// Whichever process takes the crawl up has to decrypt the cookie.
 func (s *halfHeldSite) start(api *caller) string {
-	return startCrawl(api, crawl.Request{URL: s.URL, Render: page.RenderNever, Labels: []string{page.Digest(s.URL)}})
+	return startCrawl(api, crawl.Request{
+		URL: s.URL, Render: page.RenderNever, Labels: []string{page.Digest(s.URL)}, Cookies: []page.Cookie{{Name: "session", Value: "hush"}},
+	})
 }
 
 func (s *halfHeldSite) assertIndexedOnce(api *caller, id string) {
@@ -88,6 +91,9 @@ func (s *halfHeldSite) assertIndexedOnce(api *caller, id string) {
 	assert.Equal(api.t, crawl.StatusCompleted, ended.Status)
 	assert.Equal(api.t, crawl.Counts{Total: len(s.urls), Added: len(s.urls)}, ended.Counts)
 	assert.ElementsMatch(api.t, s.urls, searchURLs(api, "/v1/pages?limit=100&label="+page.Digest(s.URL)))
+	for _, request := range s.Requests("/") {
+		assert.Equal(api.t, "session=hush", request.Header.Get("Cookie"), request.URI)
+	}
 }
 
 func TestCrawlCommand(t *testing.T) {
