@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,6 +23,9 @@ const (
 	// tlsHandshake is the first byte of a TLS connection, and of no HTTP request.
 	tlsHandshake = 0x16
 )
+
+// pathRequest asks for a path. Anything else, once the host is put before it, could name another host.
+var pathRequest = regexp.MustCompile(`^[\w!#$%&'*+.^|~-]+ /[^\r]* HTTP/1\.[01]$`)
 
 // carried is a connection to a site by way of the upstream proxy. Its user
 // speaks to it as to the site. How the proxy is asked depends on the first
@@ -49,6 +53,9 @@ func (c *carried) Close() error {
 
 // dialUpstream reports the proxy's verdict before the connection's user can learn of it.
 func (g *Guard) dialUpstream(to destination, report func(error)) net.Conn {
+	if addr, ok := parseAddress(to.host); ok {
+		to.host = addr.String() // The proxy may read 010.0.0.1 as another address than the one that was judged.
+	}
 	near, far := net.Pipe()
 	ctx, cancel := context.WithCancel(context.Background())
 	conn := &carried{Conn: near, cancel: cancel}
@@ -90,6 +97,9 @@ func (c *carriage) begin(ctx context.Context) (preamble string, err error) {
 	if first[0] != tlsHandshake {
 		if request, err = readHead(c.client); err != nil {
 			return "", err
+		}
+		if !pathRequest.MatchString(request[0]) {
+			return "", page.Errorf(page.CodeTargetUnreachable, "%s was not reached: the proxy (SB_PROXY_URL) carries only HTTP and TLS", c.to)
 		}
 	}
 	if err := c.connect(ctx); err != nil {

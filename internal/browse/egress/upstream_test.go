@@ -139,6 +139,23 @@ func TestUpstream_IsAskedOnlyAfterTheGuard(t *testing.T) {
 	assert.Empty(t, proxy.Asked())
 }
 
+func TestUpstream_IsAskedForWhatTheGuardJudged(t *testing.T) {
+	proxy := &egresstest.Proxy{}
+	transport := egress.New(egress.Config{Policy: policy(t, true, "127.0.0.1"), Upstream: upstream(t, egresstest.Serve(t, proxy))}).Transport()
+	for _, address := range []string{"http://0177.0.0.1/", "https://0x7f.1/"} {
+		_, err := get(transport, address)
+		require.ErrorContains(t, err, "answered 403")
+	}
+	conn, err := transport.(*http.Transport).DialContext(t.Context(), "tcp", "127.0.0.1:80")
+	require.NoError(t, err)
+	defer conn.Close()
+	_, err = io.WriteString(conn, "GET @127.0.0.2/ HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+	require.NoError(t, err)
+	_, err = io.ReadAll(conn)
+	require.ErrorContains(t, err, "carries only HTTP and TLS")
+	assert.Equal(t, []string{"GET http://127.0.0.1/", "CONNECT 127.0.0.1:443"}, proxy.Asked())
+}
+
 func TestUpstream_IsSkipped(t *testing.T) {
 	port := sitePort(t)
 	for skip, want := range map[string]bool{
