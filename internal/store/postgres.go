@@ -27,6 +27,7 @@ type postgres struct {
 	pool *pgxpool.Pool
 	// locker holds the locks apart, so that those who wait cannot starve the one who works.
 	locker *sql.DB
+	turns  turns
 }
 
 func (s *Store) connectPostgres(address string) error {

@@ -40,10 +40,14 @@ func (c *schemaConn) BeginTx(ctx context.Context, options driver.TxOptions) (dri
 	return tx, nil
 }
 
+func (c *schemaConn) inTransaction() bool { return c.shared.Conn().PgConn().TxStatus() != 'I' }
+
+// IsValid keeps a connection that a canceled call has broken from going straight to one that waits.
+func (c *schemaConn) IsValid() bool { return !c.shared.Conn().IsClosed() && !c.inTransaction() }
+
 // enter begins a transaction unless one is open. End commits such a one, or rolls it back after a failure.
 func (c *schemaConn) enter(ctx context.Context) (end func(error) error, err error) {
-	const idle = 'I'
-	if c.shared.Conn().PgConn().TxStatus() != idle {
+	if c.inTransaction() {
 		return func(err error) error { return err }, nil
 	}
 	tx, err := c.BeginTx(ctx, driver.TxOptions{})

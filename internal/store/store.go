@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"semantic-browser/internal/page"
@@ -43,11 +42,10 @@ type Store struct {
 	// SQLite has one writer at a time, so there writer is a single connection.
 	writer, reader *sql.DB
 	postgres       *postgres
-	// turns has a channel of one slot for each lock's name.
-	turns sync.Map
-	blobs blob.Bucket
-	dir   string
-	now   func() time.Time
+	turns          turns
+	blobs          blob.Bucket
+	dir            string
+	now            func() time.Time
 }
 
 // Open opens the default tenant's store, creating or migrating it as needed.
