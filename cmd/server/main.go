@@ -90,11 +90,16 @@ func versionCommand() *cobra.Command {
 
 // withApp opens the program, as the tenant of the settings, for the length of use.
 func withApp(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
+	return withTenant(ctx, settings, func(_ context.Context, program *app.App) error { return use(program) }, options...)
+}
+
+// withDefaultTenant opens the program for the length of use.
+func withDefaultTenant(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
 	program, err := app.Open(ctx, settings, app.NewLogger(settings.LogLevel), options...)
 	if err != nil {
 		return err
 	}
-	return errors.Join(program.As(ctx, settings.Tenant, use), program.Close())
+	return errors.Join(use(program), program.Close())
 }
 
 // withScratchApp gives the program a store of its own, which keeps it clear of a running server's.
@@ -104,6 +109,6 @@ func withScratchApp(ctx context.Context, settings app.Settings, use func(*app.Ap
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs, settings.Tenant = scratch, "", "", nil, ""
-	return withApp(ctx, settings, use)
+	settings.DataDir, settings.DatabaseURL, settings.BlobURL, settings.TypesenseURLs = scratch, "", "", nil
+	return withDefaultTenant(ctx, settings, use)
 }

@@ -19,8 +19,8 @@ func mcpCommand(settings *app.Settings) *cobra.Command {
 			"While a server holds the embedded index, every tool works but search; use that server's /mcp for it.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withApp(command.Context(), *settings, func(program *app.App) error {
-				ctx, cancel := context.WithCancel(command.Context())
+			return withTenant(command.Context(), *settings, func(ctx context.Context, program *app.App) error {
+				ctx, cancel := context.WithCancel(ctx)
 				var upkeep sync.WaitGroup
 				defer upkeep.Wait()
 				defer cancel()

@@ -20,13 +20,13 @@ func reindexCommand(settings *app.Settings) *cobra.Command {
 			"The embedded index has one user at a time, so stop the server first.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withEachTenant(command.Context(), *settings, func(program *app.App) error {
+			return withEachTenant(command.Context(), *settings, func(ctx context.Context, program *app.App) error {
 				if analyze {
-					if err := reanalyze(command.Context(), program.Service); err != nil {
+					if err := reanalyze(ctx, program.Service); err != nil {
 						return err
 					}
 				}
-				return reindex(command.Context(), program.Service)
+				return reindex(ctx, program.Service)
 			})
 		},
 	}

@@ -9,6 +9,7 @@ import (
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/sample"
 	"semantic-browser/internal/page"
+	"semantic-browser/internal/tenant"
 )
 
 func serveCommand(settings *app.Settings) *cobra.Command {
@@ -40,11 +41,14 @@ func greeting(address *net.TCPAddr, settings app.Settings) string {
 	if address.IP.IsUnspecified() {
 		base = fmt.Sprintf("http://localhost:%d", address.Port)
 	}
-	key := ""
+	headers := ""
 	if len(settings.APIKeys)+len(settings.TenantKeys) > 0 {
-		key = ` -H "X-API-Key: $KEY"`
+		headers = ` -H "X-API-Key: $KEY"`
+	}
+	if settings.TenantHeader != "" && settings.Auth != "" {
+		headers += fmt.Sprintf(" -H '%s: %s'", settings.TenantHeader, tenant.Default)
 	}
 	return fmt.Sprintf("Semantic Browser %s has its console at %s/\nTry it on the sample site inside this binary:\n\n"+
 		"  curl -s %[2]s/v1/read%s -H 'Content-Type: application/json' -d '{\"url\": \"%s\"}'\n\n",
-		app.Version, base, key, sample.URL)
+		app.Version, base, headers, sample.URL)
 }

@@ -31,8 +31,9 @@ func tenantsCommand(settings *app.Settings) *cobra.Command {
 	erase := &cobra.Command{
 		Use:   "erase NAME",
 		Short: "Delete all that a tenant has, for good",
-		Long: "Delete a tenant's catalogue, artifacts and index, for good. Servers may run meanwhile: the command waits until they\n" +
-			"have closed the tenant. If it is stopped, run it again. Take the tenant's keys away too, or their next use begins an empty one.",
+		Long: "Delete a tenant's catalogue, artifacts and index, for good. Servers and commands may run meanwhile:\n" +
+			"it waits until they have closed the tenant. If it is stopped, run it again.\n" +
+			"Take the tenant's keys away too, or their next use begins an empty one.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return withDefaultTenant(command.Context(), *settings, func(program *app.App) error {
@@ -49,14 +50,13 @@ func tenantsCommand(settings *app.Settings) *cobra.Command {
 	return command
 }
 
-// withDefaultTenant is withApp for what concerns the whole deployment.
-func withDefaultTenant(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
-	settings.Tenant = ""
-	return withApp(ctx, settings, use, options...)
+// withTenant calls use for the tenant of the settings, with a context that ends if that is erased.
+func withTenant(ctx context.Context, settings app.Settings, use func(context.Context, *app.App) error, options ...app.Option) error {
+	return withDefaultTenant(ctx, settings, func(program *app.App) error { return program.As(ctx, settings.Tenant, use) }, options...)
 }
 
 // withEachTenant calls use for the tenant of the settings, or else for each in turn, whatever became of the one before.
-func withEachTenant(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
+func withEachTenant(ctx context.Context, settings app.Settings, use func(context.Context, *app.App) error, options ...app.Option) error {
 	return withDefaultTenant(ctx, settings, func(program *app.App) error {
 		names, err := program.Tenants(ctx)
 		switch {

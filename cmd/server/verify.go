@@ -20,8 +20,8 @@ func verifyCommand(settings *app.Settings) *cobra.Command {
 			"if anything is wrong. The embedded index has one user at a time, so stop the server first.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withEachTenant(command.Context(), *settings, func(program *app.App) error {
-				return verify(command.Context(), program.Service)
+			return withEachTenant(command.Context(), *settings, func(ctx context.Context, program *app.App) error {
+				return verify(ctx, program.Service)
 			}, app.ShareIndex, app.LeaveIndex)
 		},
 	}

@@ -105,18 +105,22 @@ func (t *Tenant) Work(ctx context.Context) error {
 
 // NextWork implements tenant.Parts.
 func (t *Tenant) NextWork(ctx context.Context) (time.Time, error) {
+	// Jobs are asked for first, since one that ends meanwhile may leave a backlog.
+	next, err := t.Crawls.NextJob(ctx)
+	if err != nil {
+		return next, err
+	}
 	if behind, err := t.Service.HasBacklog(ctx); err != nil || behind {
 		return time.Now(), err
 	}
-	next, err := t.Crawls.NextJob(ctx)
 	if upkeep := time.Now().Add(upkeepEvery); next.IsZero() || next.After(upkeep) {
-		return upkeep, err
+		return upkeep, nil
 	}
-	return next, err
+	return next, nil
 }
 
 // InUse implements tenant.Parts.
-func (t *Tenant) InUse() bool { return t.Service.HasTabs() }
+func (t *Tenant) InUse() bool { return t.Service.HasTabs() || !t.Service.IsSwept() }
 
 // Close implements tenant.Parts.
 func (t *Tenant) Close() error { return t.closers.close() }

@@ -11,15 +11,19 @@ import (
 )
 
 // As lends a command the App as a tenant's, which is created if need be. "" is the default one.
-func (a *App) As(ctx context.Context, name string, use func(*App) error) error {
+// The command's context ends if the tenant is erased.
+func (a *App) As(ctx context.Context, name string, use func(context.Context, *App) error) error {
 	if name == "" || name == tenant.Default {
-		return use(a)
+		return use(ctx, a)
 	}
 	open := tenant.NewRegistry(tenant.Config[*Tenant]{Ledger: a.root, Open: a.openTenant, Logger: a.Log})
-	err := open.Use(ctx, name, func(_ context.Context, t *Tenant) error {
+	err := open.Use(ctx, name, func(ctx context.Context, t *Tenant) error {
 		as := *a
 		as.Tenant = t
-		return use(&as)
+		if err := use(ctx, &as); !tenant.Erased(ctx) {
+			return err
+		}
+		return tenant.ErrErased
 	})
 	return errors.Join(err, open.Close())
 }

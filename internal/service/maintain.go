@@ -43,9 +43,7 @@ func (s *Service) Maintain(ctx context.Context) {
 
 		if time.Since(swept) > sweepEvery {
 			swept = time.Now()
-			if deleted, err := s.store.Sweep(ctx, s.retention); ctx.Err() == nil && (err != nil || deleted > 0) {
-				s.log.Info("swept the store", zap.Int("deleted", deleted), zap.Error(err))
-			}
+			s.sweep(ctx)
 		}
 		select {
 		case <-ctx.Done():
@@ -54,6 +52,17 @@ func (s *Service) Maintain(ctx context.Context) {
 		}
 	}
 }
+
+func (s *Service) sweep(ctx context.Context) {
+	s.isSwept.Store(false)
+	defer s.isSwept.Store(true)
+	if deleted, err := s.store.Sweep(ctx, s.retention); ctx.Err() == nil && (err != nil || deleted > 0) {
+		s.log.Info("swept the store", zap.Int("deleted", deleted), zap.Error(err))
+	}
+}
+
+// IsSwept reports whether Maintain has made a sweep, and is not in the middle of another.
+func (s *Service) IsSwept() bool { return s.isSwept.Load() }
 
 // CatchUp brings the index up to date, or leaves that to Maintain.
 func (s *Service) CatchUp(ctx context.Context) {

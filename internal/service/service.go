@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -78,6 +79,7 @@ type Service struct {
 	vectors      *vectors.Worker
 	readingCache *readingCache
 	tabs         *tabs.Registry
+	isSwept      atomic.Bool
 }
 
 // New returns a Service. Run Maintain beside it.

@@ -25,14 +25,17 @@ func (s *Store) LeaseTenant(ctx context.Context, name, holder string, term time.
 		if err != nil || len(erasing) == 0 {
 			return err
 		}
-		// The lease is renewed even so, since the erasure must wait until the holder has closed the tenant.
-		held = erasing[0] == 0
+		expiresAt := s.now().Add(term).UnixMicro()
+		if held = erasing[0] == 0; !held {
+			// The erasure must wait for those who have the tenant open, and for nobody who asks later.
+			_, err := tx.ExecContext(ctx, `UPDATE tenant_leases SET expires_at = $3 WHERE tenant = $1 AND holder = $2`, name, holder, expiresAt)
+			return err
+		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM tenant_leases WHERE tenant = $1 AND (holder = $2 OR expires_at < $3)`,
 			name, holder, s.now().UnixMicro()); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO tenant_leases (tenant, holder, expires_at) VALUES ($1, $2, $3)`,
-			name, holder, s.now().Add(term).UnixMicro())
+		_, err = tx.ExecContext(ctx, `INSERT INTO tenant_leases (tenant, holder, expires_at) VALUES ($1, $2, $3)`, name, holder, expiresAt)
 		return err
 	})
 	return held, err

@@ -1,7 +1,9 @@
 package store_test
 
 import (
+	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -46,4 +48,17 @@ func TestTenantsKeepTheSameIDsApart(t *testing.T) {
 func TestATenantsNameCannotLeaveItsFolder(t *testing.T) {
 	_, err := newRig(t).OpenTenant(t.Context(), "../a")
 	assert.Equal(t, page.CodeInvalidRequest, page.CodeOf(err))
+}
+
+func TestARefusedCallerDoesNotHoldUpAnErasure(t *testing.T) {
+	root, ctx := newRig(t), t.Context()
+	require.NoError(t, root.AddTenant(ctx, "a"))
+	require.ErrorIs(t, root.EraseTenant(ctx, "a", func() error { return assert.AnError }), assert.AnError)
+	held, err := root.LeaseTenant(ctx, "a", "late", time.Hour, time.Now())
+	require.NoError(t, err)
+	assert.False(t, held)
+
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	assert.NoError(t, root.EraseTenant(ctx, "a", func() error { return nil }))
 }

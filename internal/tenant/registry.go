@@ -12,14 +12,8 @@ import (
 	"semantic-browser/internal/page"
 )
 
-const (
-	// maxOpen bounds the memory and files of tenants that are all at work at once.
-	maxOpen = 256
-	// releaseTimeout keeps a catalogue that is down from holding up a shutdown.
-	releaseTimeout = 5 * time.Second
-	// reopenAfter is how soon a tenant that failed is tried again, unless it is called first.
-	reopenAfter = time.Minute
-)
+// maxOpen bounds the memory and files of tenants that are all at work at once.
+const maxOpen = 256
 
 // ErrErased is the failure of work for a tenant that is being erased.
 var ErrErased = page.Errorf(page.CodeForbidden, "this tenant is being erased; ask the server's operator")
@@ -28,7 +22,7 @@ var ErrErased = page.Errorf(page.CodeForbidden, "this tenant is being erased; as
 type Parts interface {
 	// NextWork returns when the tenant next has something to do without being called.
 	NextWork(ctx context.Context) (time.Time, error)
-	// InUse reports whether closing would lose something that only this process has.
+	// InUse reports whether closing would lose something that only this process has, or cut its upkeep short.
 	InUse() bool
 	Close() error
 }
@@ -70,6 +64,8 @@ type Registry[P Parts] struct {
 // entry is a tenant that is opening, open or closing.
 type entry[P Parts] struct {
 	name string
+	// isWoken says that its own work opened it, and no caller.
+	isWoken bool
 	// Parts and err may be read once opened is closed.
 	parts          P
 	err            error
@@ -93,7 +89,7 @@ func NewRegistry[P Parts](config Config[P]) *Registry[P] {
 	return r
 }
 
-// Use lends work a tenant's parts, which are created if need be. Its context ends if the tenant is erased.
+// Use lends work a tenant's parts, which are created if need be. Its context ends, by ErrErased, if the tenant is erased.
 func (r *Registry[P]) Use(ctx context.Context, name string, work func(context.Context, P) error) error {
 	if err := CheckName(name); err != nil {
 		return err
@@ -111,9 +107,9 @@ func (r *Registry[P]) Use(ctx context.Context, name string, work func(context.Co
 	if e.err != nil {
 		return e.err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(e.alive, cancel)()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(e.alive, func() { cancel(context.Cause(e.alive)) })()
 	return work(ctx, e.parts)
 }
 
@@ -163,7 +159,7 @@ func (r *Registry[P]) enter(ctx context.Context, name string) (*entry[P], error)
 		if err != nil || isAlive {
 			return e, err
 		}
-		if errors.Is(context.Cause(e.alive), ErrErased) {
+		if Erased(e.alive) {
 			return nil, ErrErased
 		}
 		select {
@@ -194,12 +190,28 @@ func (r *Registry[P]) entryOf(name string) (*entry[P], error) {
 		busy.RetryAfter = briefIdle
 		return nil, busy
 	}
-	e := &entry[P]{name: name, opened: make(chan struct{}), closed: make(chan struct{}), lastUsed: time.Now()}
-	e.alive, e.stop = context.WithCancelCause(With(r.alive, name))
-	r.entries[name] = e
-	r.running.Go(func() { r.hold(e) })
+	e := &entry[P]{name: name}
+	r.add(e)
 	return e, nil
 }
+
+// add begins to open an entry's tenant. The caller holds the mutex.
+func (r *Registry[P]) add(e *entry[P]) {
+	e.opened, e.closed, e.lastUsed = make(chan struct{}), make(chan struct{}), time.Now()
+	e.alive, e.stop = context.WithCancelCause(With(r.alive, e.name))
+	r.entries[e.name] = e
+	r.running.Go(func() { r.hold(e) })
+}
+
+func (r *Registry[P]) remove(e *entry[P]) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.entries, e.name)
+	close(e.closed)
+}
+
+// Erased reports whether ctx ended because its tenant is being erased.
+func Erased(ctx context.Context) bool { return errors.Is(context.Cause(ctx), ErrErased) }
 
 func isClosed(signal <-chan struct{}) bool {
 	select {

@@ -26,14 +26,23 @@ type rig struct {
 	opens, closes atomic.Int32
 	dueAt         atomic.Pointer[time.Time]
 	inUse, broken atomic.Bool
+	// isSlow has opening and closing each outlast a lease.
+	isSlow atomic.Bool
 }
 
 func (r *rig) NextWork(context.Context) (time.Time, error) { return *r.dueAt.Load(), nil }
 func (r *rig) InUse() bool                                 { return r.inUse.Load() }
 
 func (r *rig) Close() error {
+	r.dawdle()
 	r.closes.Add(1)
 	return nil
+}
+
+func (r *rig) dawdle() {
+	if r.isSlow.Load() {
+		time.Sleep(30 * time.Second)
+	}
 }
 
 func withRig(t *testing.T, test func(*testing.T, *rig)) {
@@ -44,6 +53,7 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 			if r.broken.Load() {
 				return nil, errors.New("broken")
 			}
+			r.dawdle()
 			r.opens.Add(1)
 			return r, nil
 		}})
@@ -108,6 +118,7 @@ func TestAnErasureEndsCallsAndWaitsForThem(t *testing.T) {
 		go func() {
 			assert.NoError(t, r.Use(t.Context(), "a", func(ctx context.Context, _ *rig) error {
 				<-ctx.Done()
+				assert.True(t, tenant.Erased(ctx))
 				time.Sleep(time.Minute) // longer than a lease
 				return nil
 			}))
@@ -120,5 +131,62 @@ func TestAnErasureEndsCallsAndWaitsForThem(t *testing.T) {
 		}))
 		synctest.Wait()
 		assert.NoError(t, r.call("a"), "the name is free again")
+	})
+}
+
+func TestAnErasureWaitsForATenantThatIsSlowToOpenAndClose(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.isSlow.Store(true)
+		go func() { _ = r.call("a") }()
+		synctest.Wait()
+		require.NoError(t, r.ledger.EraseTenant(t.Context(), "a", func() error {
+			assert.EqualValues(t, 1, r.closes.Load())
+			return nil
+		}))
+	})
+}
+
+func TestATenantThatIsSlowToCloseIsNotTakenForDead(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		require.NoError(t, r.call("a"))
+		r.isSlow.Store(true)
+		time.Sleep(4 * time.Minute)
+		assert.Equal(t, []int32{1, 1}, []int32{r.opens.Load(), r.closes.Load()})
+	})
+}
+
+// crowd is a ledger that always lists the same tenants as due, and notes those that it is asked to add.
+type crowd struct {
+	due   []string
+	added []string
+}
+
+func (c *crowd) DueTenants(context.Context) ([]string, error)                   { return c.due, nil }
+func (c *crowd) ReleaseTenant(context.Context, string, string, time.Time) error { return nil }
+
+func (c *crowd) AddTenant(_ context.Context, name string) error {
+	c.added = append(c.added, name)
+	return nil
+}
+
+func (c *crowd) LeaseTenant(context.Context, string, string, time.Duration, time.Time) (bool, error) {
+	return true, nil
+}
+
+func TestWakingLeavesRoomForCallersAndMakesNoTenant(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, ledger := &rig{t: t}, &crowd{}
+		for i := range 300 {
+			ledger.due = append(ledger.due, fmt.Sprint("t", i))
+		}
+		r.dueAt.Store(new(time.Now()))
+		r.Registry = tenant.NewRegistry(tenant.Config[*rig]{
+			Ledger: ledger, Wake: true, Logger: zap.NewNop(), Open: func(context.Context, string) (*rig, error) { return r, nil },
+		})
+		defer r.Registry.Close()
+		time.Sleep(2 * time.Minute)
+		assert.Greater(t, r.Len(), 100)
+		require.NoError(t, r.call("caller"))
+		assert.Equal(t, []string{"caller"}, ledger.added)
 	})
 }

@@ -1,6 +1,8 @@
 package e2e_test
 
 import (
+	"bufio"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -69,11 +71,14 @@ func TestTheGatewayNamesTheTenant(t *testing.T) {
 	connect(t, url, "X-Tenant", "owner", "Origin", "https://elsewhere.example").refused("POST /v1/read", "{}", http.StatusForbidden, "forbidden")
 	console := connect(t, url, "X-Tenant", "owner", "Origin", "https://gateway.example", "Sec-Fetch-Site", "same-origin")
 	assert.Equal(t, http.StatusOK, console.send("GET /v1/pages", nil).status, "the gateway may change the Host")
+	assert.Equal(t, "private", console.send("GET /v1/pages", nil).header.Get("Cache-Control"))
 
 	url = apptest.Start(t, behindAGateway, withTenantKeys).URL
 	assert.Equal(t, "any", ok[client.Caller](connect(t, url, "X-API-Key", "operator", "X-Tenant", "any"), "GET /v1/whoami", nil).Tenant)
 	assert.Equal(t, "owner", ok[client.Caller](connect(t, url, "X-API-Key", "k1"), "GET /v1/whoami", nil).Tenant)
 	connect(t, url, "X-API-Key", "k2", "X-Tenant", "owner").refused("GET /v1/pages", nil, http.StatusForbidden, "forbidden")
+	keyed := connect(t, url, "X-API-Key", "operator", "X-Tenant", "owner", "Origin", "https://elsewhere.example")
+	keyed.refused("POST /v1/read", "{}", http.StatusForbidden, "forbidden") // The gateway may have added the key too.
 }
 
 func TestOneTenantCannotTakeEveryTab(t *testing.T) {
@@ -145,6 +150,41 @@ func TestTenantCommands(t *testing.T) {
 		assert.ErrorAs(t, err, new(*exec.ExitError), args)
 		assert.Contains(t, output, cause)
 	}
+}
+
+func TestAnErasureEndsATenantsCallsAndCommands(t *testing.T) {
+	t.Parallel()
+	server, asked := apptest.Start(t, behindAGateway), make(chan struct{})
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+	}))
+	defer silent.Close()
+
+	command := program(t, server.Settings.DataDir, "mcp", "--tenant", "owner")
+	var said strings.Builder
+	command.Stderr = &said
+	input, err := command.StdinPipe()
+	require.NoError(t, err)
+	defer input.Close()
+	output, err := command.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, command.Start())
+	_, err = io.WriteString(input, `{"jsonrpc": "2.0", "id": 1, "method": "ping"}`+"\n")
+	require.NoError(t, err)
+	_, err = bufio.NewReader(output).ReadString('\n')
+	require.NoError(t, err)
+
+	erased := make(chan error)
+	go func() {
+		<-asked
+		erased <- server.Erase(t.Context(), "owner")
+	}()
+	owner := connect(t, server.URL, "X-Tenant", "owner")
+	assert.Contains(t, owner.refused("POST /v1/read", object{"url": silent.URL, "render": "never"}, http.StatusForbidden, "forbidden"), "being erased")
+	require.NoError(t, <-erased)
+	require.Error(t, command.Wait())
+	assert.Contains(t, said.String(), "being erased")
 }
 
 func TestMCPRefusesAForeignPageBehindAnyGateway(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 // request or by a name rebound to loopback. Behind a gateway, whose cookie a browser may add, it guards MCP, and
 // with tenants every route: without them a released program may call from a page that SB_CORS_ORIGINS lacks.
 func (a Access) checkOrigin(next http.Handler) http.Handler {
-	if len(a.Keys) > 0 {
+	// A page of another site has no key, unless a gateway that names tenants adds one too.
+	if len(a.Keys) > 0 && a.TenantHeader == "" {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

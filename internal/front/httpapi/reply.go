@@ -12,6 +12,7 @@ import (
 	"semantic-browser/internal/front/firecrawl"
 	"semantic-browser/internal/page"
 	"semantic-browser/internal/service"
+	"semantic-browser/internal/tenant"
 )
 
 var statuses = map[page.Code]int{
@@ -57,6 +58,9 @@ func invalid(format string, args ...any) *page.Error {
 }
 
 func fail(w http.ResponseWriter, r *http.Request, err error) {
+	if tenant.Erased(r.Context()) {
+		err = tenant.ErrErased // Its work was cut short, whatever that made of it.
+	}
 	noteError(r.Context(), err)
 	body := bodyOf(err)
 	status := statuses[body.Code]

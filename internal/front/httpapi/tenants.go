@@ -49,6 +49,8 @@ func (a *API) enter(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if a.hasTenants {
+		// One URL has an answer for each tenant, which a gateway's cache would pass to the next.
+		w.Header().Set("Cache-Control", "private")
 		noteTenant(ctx, caller.Tenant)
 		ctx = tenant.With(ctx, caller.Tenant)
 	}
