@@ -35,8 +35,14 @@ func TestFirecrawl_PythonSDKAndLangChain(t *testing.T) {
 		// The loader needs none of the rest of that package's dependencies.
 		run(t, dir, nil, pip, "install", "--quiet", "--no-compile", "--no-deps", "langchain-community=="+langChainCommunity)
 	})
-	output := run(t, "testdata", startForFirecrawl(t), filepath.Join(dir, "bin", "python"), "test_firecrawl.py")
-	assert.Regexp(t, `Ran \d\d tests .*\s+OK\n`, output)
+	env, python := startForFirecrawl(t), filepath.Join(dir, "bin", "python")
+	assert.Regexp(t, `Ran \d\d tests .*\s+OK\n`, run(t, "testdata", env, python, "test_firecrawl.py"))
+
+	example := strings.NewReplacer(
+		`"http://localhost:8080"`, `os.environ["FIRECRAWL_API_URL"]`, "YOUR_KEY", apiKey, `"https://example.com/"`, `os.environ["SITE"] + "/docs/mull"`,
+	).Replace(blocksOf(t, "../../docs/firecrawl.md", "python")[0])
+	require.NotContains(t, example, "://", "the manual's example has an address that is not the test's")
+	assert.Regexp(t, "(?s)"+quote+".* snap_", run(t, dir, env, python, "-c", "import os\n"+example))
 }
 
 func TestFirecrawl_JavaScriptSDK(t *testing.T) {
