@@ -27,8 +27,13 @@ func TestAReadMayReuseACrawledPage(t *testing.T) {
 		render page.Render
 		reused bool
 	}{
-		{"/changed", "", true}, {"/changed", page.RenderAuto, true}, {"/changed", page.RenderNever, true}, {"/changed", page.RenderAlways, false},
-		{"/shell", page.RenderNever, true}, {"/shell", "", false}, {"/private", page.RenderNever, false},
+		{"/changed", "", true},
+		{"/changed", page.RenderAuto, true},
+		{"/changed", page.RenderNever, true},
+		{"/changed", page.RenderAlways, false},
+		{"/shell", page.RenderNever, true},
+		{"/shell", "", false},
+		{"/private", page.RenderNever, false},
 	} {
 		reply, err := h.config.Service.(*service.Service).Read(t.Context(), service.ReadRequest{
 			Visit: page.Visit{URL: h.URL + test.path}, Render: test.render, MaxAgeMs: hangTimeout.Milliseconds(),

@@ -129,7 +129,8 @@ func (s *session) routeRequest(paused *fetch.EventRequestPaused) step {
 		return s.drop(paused)
 	}
 	return s.fulfil(paused, http.StatusOK, []*fetch.HeaderEntry{
-		{Name: "Content-Type", Value: "image/png"}, {Name: "Access-Control-Allow-Origin", Value: "*"},
+		{Name: "Content-Type", Value: "image/png"},
+		{Name: "Access-Control-Allow-Origin", Value: "*"},
 		{Name: "Cache-Control", Value: "no-store"}, // Or the next page would list the picture as loaded.
 	}, placeholder())
 }

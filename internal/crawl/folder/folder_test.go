@@ -22,10 +22,20 @@ func TestEachPageGetsAFileOfItsOwn(t *testing.T) {
 	out, err := Open(dir, site)
 	require.NoError(t, err)
 	pages := [][2]string{
-		{"/", "index.md"}, {"/index.html", "index-MARK.md"}, {"/guide/", "guide/index.md"}, {"/guide", "guide.md"}, {"/Guide", "Guide-MARK.md"},
-		{"/guide.md/a", "guide.md_/a-MARK.md"}, {"/llms.txt/a", "llms.txt_/a-MARK.md"}, {"/a?page=2", "a-MARK.md"}, {"/caf%C3%A9.pdf", "café.pdf.md"},
-		{"/..%2F..%2Fup", "_/_/up-MARK.md"}, {"/.git/a%5Cb%00:c", "git/a-b-c-MARK.md"}, {"/con", "_con-MARK.md"},
-		{"/" + strings.Repeat("x", 300), strings.Repeat("x", maxPartBytes) + "-MARK.md"}, {":8080/a", "a.test_8080/a.md"},
+		{"/", "index.md"},
+		{"/index.html", "index-MARK.md"},
+		{"/guide/", "guide/index.md"},
+		{"/guide", "guide.md"},
+		{"/Guide", "Guide-MARK.md"},
+		{"/guide.md/a", "guide.md_/a-MARK.md"},
+		{"/llms.txt/a", "llms.txt_/a-MARK.md"},
+		{"/a?page=2", "a-MARK.md"},
+		{"/caf%C3%A9.pdf", "café.pdf.md"},
+		{"/..%2F..%2Fup", "_/_/up-MARK.md"},
+		{"/.git/a%5Cb%00:c", "git/a-b-c-MARK.md"},
+		{"/con", "_con-MARK.md"},
+		{"/" + strings.Repeat("x", 300), strings.Repeat("x", maxPartBytes) + "-MARK.md"},
+		{":8080/a", "a.test_8080/a.md"},
 	}
 	for _, p := range pages {
 		require.NoError(t, out.Add(crawl.Document{URL: site + p[0], Title: "[Tides]\n---", SnapshotID: "snap", Markdown: "Text."}))

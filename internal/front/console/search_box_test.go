@@ -67,7 +67,7 @@ func TestSearchBox(t *testing.T) {
 		tab.Press(kb.ArrowDown)
 		assert.Equal(t, boxTexts(tab, "a")[1:], boxTexts(tab, "[aria-selected=true]"))
 		tab.Type("combobox", "Search", "old crane"+kb.Enter) // before the results have come
-		assert.Eventually(t, func() bool { // Until would fail between the two pages.
+		assert.Eventually(t, func() bool {                   // Until would fail between the two pages.
 			holds, _ := chromedp.Run(tab.Context(), chromedp.Evaluate[bool](found))
 			return holds
 		}, time.Minute, 50*time.Millisecond)

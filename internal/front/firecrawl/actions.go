@@ -42,8 +42,14 @@ func (a action) check() error {
 		name  string
 		given bool
 	}{
-		{"selector", a.Selector != ""}, {"milliseconds", a.Milliseconds != 0}, {"text", a.Text != ""}, {"key", a.Key != ""},
-		{"direction", a.Direction != ""}, {"fullPage", a.FullPage}, {"quality", a.Quality != 0}, {"viewport", a.Viewport != page.Viewport{}},
+		{"selector", a.Selector != ""},
+		{"milliseconds", a.Milliseconds != 0},
+		{"text", a.Text != ""},
+		{"key", a.Key != ""},
+		{"direction", a.Direction != ""},
+		{"fullPage", a.FullPage},
+		{"quality", a.Quality != 0},
+		{"viewport", a.Viewport != page.Viewport{}},
 	} {
 		if field.given && !slices.Contains(takes, field.name) {
 			return invalid(field.name, "is not a field of a %s; leave it out", a.Type)

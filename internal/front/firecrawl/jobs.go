@@ -17,7 +17,7 @@ import (
 	"semantic-browser/internal/tenant"
 )
 
-const statusCancelled = "cancelled" //nolint:misspell // Firecrawl's spelling.
+const statusCancelled = "cancelled" // Firecrawl's spelling.
 
 var statusNames = map[crawl.Status]string{
 	crawl.StatusRunning: "scraping", crawl.StatusCompleted: "completed", crawl.StatusFailed: "failed", crawl.StatusCanceled: statusCancelled,
