@@ -166,6 +166,15 @@ func TestCrawls_Ended(t *testing.T) {
 		tab.Click("button", "Start crawl")
 		assert.Equal(t, []string{"The crawl stopped at 1 page, and the site has more; raise “Most pages” to get them."}, tab.Texts("[data-code=max_pages]"))
 	})
+	t.Run("TriesAgainWithTheCorrectedAddress", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Open(server + "/#/crawls?url=ftp://127.0.0.1/")
+		tab.Click("button", "Start crawl")
+		assert.NotRegexp(t, `\burl\b`, tab.Texts(hook("error"))[0])
+		tab.Type("textbox", "Start URL", site.URL+"/corrected/")
+		tab.Click("button", "Try again")
+		tab.Until(`document.querySelector("[data-testid=crawl] h2")?.textContent.includes("/corrected/")`)
+	})
 	t.Run("SearchesItsOwnCollection", func(t *testing.T) {
 		tab := browserTab.For(t)
 		site.Put("/own/", consoletest.Article("Own", filler))

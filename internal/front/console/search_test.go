@@ -107,6 +107,11 @@ func TestSearch_Hits(t *testing.T) {
 		consoletest.Eval[bool](tab, "history.back(), true")
 		tab.Until(fmt.Sprintf(`document.querySelector(".pager")?.textContent.includes("21–40") && Math.round(scrollY) === %d`, left))
 	})
+	t.Run("SaysThatMeaningIsUnavailable", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Open(server.URL + "/#/search?q=where+does+the+heron+nest")
+		assert.Contains(t, tab.Texts("[data-code=meaning_unavailable]")[0], "Only your words were matched")
+	})
 	t.Run("NamesFacetsInWords", func(t *testing.T) {
 		tab := browserTab.For(t)
 		tab.Open(server.URL + "/#/search?q=heron")

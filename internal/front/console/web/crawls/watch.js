@@ -91,9 +91,9 @@ export async function watch(id, panel, left, changed) {
     cancel.hidden = !isRunning;
     again.hidden = isRunning;
     markdown.hidden = isRunning || counts.added + counts.changed + counts.unchanged === 0;
-    const searchable = counts.removed - crawl.pruned;
-    prune.hidden = isRunning || searchable <= 0;
-    fill(pruned, searchable > 0 ? `${number(searchable)} can still be found by search.` : "Pruned from search.");
+    const isPruned = crawl.pruned >= counts.removed;
+    prune.hidden = isRunning || isPruned;
+    fill(pruned, isPruned ? "Pruned from search." : "A removed page stays in search until it is pruned.");
 
     pages.update(crawl);
     fill(

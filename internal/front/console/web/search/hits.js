@@ -23,9 +23,15 @@ function excerpt(text, spans) {
   const from = Math.max(0, Math.min((spans[0]?.[0] ?? 0) - leadPoints, points.length - excerptPoints));
   /** Moves a cut on to a space, if the script has one near. @param {number} cut */
   const betweenWords = (cut) => cut + points.slice(cut, cut + wordPoints).findIndex((point) => /\s/.test(point)) + 1;
-  const [start, end] = [from && betweenWords(from), betweenWords(from + excerptPoints)];
+  const lineStart = points.lastIndexOf("\n", spans[0]?.[0] ?? 0) + 1;
+  const start = from && Math.max(betweenWords(from), lineStart);
+  const end = betweenWords(start + excerptPoints);
   const marks = spans.map((span) => ({ span, wrap: () => h("mark") }));
-  return [start > 0 && "…", decorate(points.slice(start, end).join(""), start, marks), end < points.length && "…"];
+  return [
+    start > 0 && "…",
+    decorate(points.slice(start, end).join("").trimEnd(), start, marks),
+    end < points.length && "…",
+  ];
 }
 
 /** @param {Hit} hit @param {string} field */

@@ -60,18 +60,19 @@ const plainly = {
   index_incomplete: "the index is still being filled, so some results may be missing",
   meaning_unavailable:
     "only your words were matched, as the server cannot search by meaning; `semantic-browser models list` says why",
-  // The backlog shows the first, and the second changes only the order of a few hits.
-  meaning_incomplete: "",
-  rerank_skipped: "",
+  meaning_incomplete: "some pages cannot be found by meaning yet",
 };
+
+/** The backlog shows the first, and the second changes only the order of a few hits. */
+const needless = /^meaning_incomplete: .*pending|^rerank_skipped/;
 
 /** What a search could not do. @param {string[]} [lines] */
 export function shortfalls(lines = []) {
-  return diagnostics(
-    lines.flatMap((line) => {
-      const { code = "", text } = splitCode(line);
-      const words = plainly[code] ?? text;
-      return words ? [code ? `${code}: ${words}` : words] : [];
-    }),
-  );
+  const reworded = lines
+    .filter((line) => !needless.test(line))
+    .map((line) => {
+      const { code = "" } = splitCode(line);
+      return plainly[code] ? `${code}: ${plainly[code]}` : line;
+    });
+  return diagnostics(reworded);
 }
