@@ -19,15 +19,16 @@ const pollInterval = 200 * time.Millisecond
 func main() {
 	binary := flag.String("binary", "bin/semantic-browser", "the product")
 	playwright := flag.String("playwright", "", "the folder that holds node_modules/playwright-core; empty leaves the peer out")
+	folder := flag.String("site", harness.PythonDocs, "the folder that is crawled, from its index.html")
 	peerPages := flag.Int("peer-pages", 530, "how many pages Playwright renders, spread evenly over the site")
-	speed := flag.Bool("speed", true, "time the crawls of the Python documentation")
+	speed := flag.Bool("speed", true, "time the crawls of the site")
 	memoryPages := flag.Int("memory-pages", 10_000, "the size of the site over which memory is watched; 0 leaves that out")
 	flag.Parse()
 	log.SetFlags(0)
 
 	var err error
 	if *speed {
-		err = measureSpeed(*binary, *playwright, *peerPages)
+		err = measureSpeed(*binary, *folder, *playwright, *peerPages)
 	}
 	if *memoryPages > 0 {
 		err = errors.Join(err, measureMemory(*binary, *memoryPages))

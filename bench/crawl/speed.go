@@ -36,8 +36,8 @@ type timedCrawl struct {
 	pace
 }
 
-func measureSpeed(binary, playwright string, peerPages int) error {
-	site, err := harness.ServeFolder(harness.PythonDocs)
+func measureSpeed(binary, folder, playwright string, peerPages int) error {
+	site, err := harness.ServeFolder(folder)
 	if err != nil {
 		return err
 	}
