@@ -171,7 +171,9 @@ func (v *visit) load(ctx context.Context, request page.Visit, render page.Render
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Page.Credentials = new(v.visitOf(v.item.URL).HasCredentials()) // Validators are none.
+	if render == page.RenderNever { // Validators are no credentials.
+		snapshot.Page.Credentials = new(v.visitOf(v.item.URL).HasCredentials())
+	}
 	response := snapshot.Page
 	v.status, v.fetchedBy = response.Status, response.FetchedBy
 	if err := v.checkFormat(response.Status, response.ContentType); err != nil {
