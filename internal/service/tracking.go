@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strconv"
 	"time"
 
 	"semantic-browser/internal/page"
@@ -38,8 +39,18 @@ func (t Tracking) keyOf(snapshot *page.Snapshot) string {
 	return t.series(snapshot)
 }
 
+// series keeps what was seen behind a login out of the changes of a scrape that has none.
 func (t Tracking) series(snapshot *page.Snapshot) string {
-	return page.Digest("tracking", t.Tag, page.NormalizeURL(snapshot.Page.URI))
+	return page.Digest("tracking", t.Tag, page.NormalizeURL(snapshot.Page.URI), strconv.FormatBool(hadCredentials(snapshot)))
+}
+
+func hadCredentials(snapshot *page.Snapshot) bool {
+	return snapshot.Page.Credentials != nil && *snapshot.Page.Credentials
+}
+
+// mayPrecede reports whether a snapshot is one that the series of a later one could hold.
+func (t Tracking) mayPrecede(earlier, later *page.Snapshot) bool {
+	return t.keyOf(earlier) != "" && hadCredentials(earlier) == hadCredentials(later)
 }
 
 // track fills in a scrape's Change.
@@ -59,10 +70,13 @@ func (s *Service) track(ctx context.Context, scraped *Scraped, options ScrapeOpt
 		scraped.Diagnostics.Add("previous_unreadable", "the snapshot %s can no longer be read, so tracking starts afresh", previous.SnapshotID)
 		return nil
 	}
+	if err != nil || !tracking.mayPrecede(earlier.Snapshot, snapshot) {
+		return err
+	}
 	status := snapshot.Page.Status
 	scraped.Change = &Change{
 		PreviousID: previous.SnapshotID, PreviousAt: previous.FetchedAt, PreviousMarkdown: earlier.Markdown,
 		IsGone: status == http.StatusNotFound || status == http.StatusGone,
 	}
-	return err
+	return nil
 }

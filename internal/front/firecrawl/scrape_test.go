@@ -189,6 +189,26 @@ func TestScrape_ChangeTracking(t *testing.T) {
 	assert.Equal(t, "removed", track("").ChangeTracking.ChangeStatus)
 }
 
+func TestScrape_ChangeTrackingComparesLikeWithLike(t *testing.T) {
+	a, site := startAPI(t), startSite(t, nil)
+	ledger := func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, pageOf("Ledger", "<p>Owed by "+r.Header.Get("X-Member")+"."))
+	}
+	track := func(path string, headers object) string {
+		request := object{"url": site.URL + path, "fastMode": true, "headers": headers, "formats": []string{"changeTracking"}}
+		return a.scrape(t, request).ChangeTracking.ChangeStatus
+	}
+	site.handle("/ledger", ledger)
+	member := object{"X-Member": "Morag"}
+	assert.Equal(t, []string{"new", "new", "same", "same"},
+		[]string{track("/ledger", member), track("/ledger", nil), track("/ledger", member), track("/ledger", nil)})
+
+	site.handle("/down", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Back soon.", http.StatusBadGateway) })
+	track("/down", nil)
+	site.handle("/down", ledger)
+	assert.Equal(t, "new", track("/down", nil), "a page that did not arrive is no earlier version")
+}
+
 func TestParse(t *testing.T) {
 	a := startAPI(t)
 	parse := func(options string, reply any) int {
