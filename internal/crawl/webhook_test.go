@@ -122,6 +122,23 @@ func TestAMessageThatAlwaysFailsLetsTheOthersPass(t *testing.T) {
 	assert.Contains(t, strings.Join(given.Diagnostics, ""), "given up")
 }
 
+func TestMessagesAreGivenUpWhenAttemptsHaveFailedForDays(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/")
+	receiver, webhook := newWebhook(t)
+	receiver.Answer(http.StatusServiceUnavailable)
+	id := h.crawl(crawl.Request{Webhook: webhook}).ID
+	assert.Zero(t, h.awaitDeliveries(id, func(d crawl.Deliveries) bool { return d.FailedAttempts > 1 }).Deliveries.Abandoned)
+
+	_, err := h.store.DB().ExecContext(t.Context(), `UPDATE crawls SET data = replace(data, '"failingSince":"2', '"failingSince":"1')`)
+	require.NoError(t, err)
+	given := h.awaitDeliveries(id, nonePending)
+
+	assert.Equal(t, page.Diagnostics{"webhook_failed: 2 messages were given up: the receiver answered 503 Service Unavailable"}, given.Diagnostics)
+	assert.Equal(t, 2, given.Deliveries.Abandoned)
+	assert.Zero(t, given.Deliveries.NextAttemptAt)
+}
+
 func TestARefusedWebhookIsNamed(t *testing.T) {
 	h := newHarness(t)
 	_, err := h.manager.Start(t.Context(), crawl.Request{URL: h.URL, Webhook: crawl.Webhook{URL: "http://127.0.0.2:9/hook"}})
