@@ -24,21 +24,22 @@ func writeSite(ctx context.Context, crawls *crawl.Manager, ended crawl.Crawl, di
 	return nil
 }
 
+// fill deletes first, so that a page that has moved may have the name that it had.
 func fill(ctx context.Context, crawls *crawl.Manager, ended crawl.Crawl, out *folder.Folder) error {
-	err := crawls.EachDocument(ctx, ended.ID, func(document crawl.Document) error {
+	err := crawls.EachPage(ctx, ended.ID, func(p crawl.Page) error {
+		if p.State != crawl.StateRemoved || ended.Pruned == 0 {
+			return nil
+		}
+		return out.Remove(p.URL)
+	})
+	if err != nil {
+		return err
+	}
+	return crawls.EachDocument(ctx, ended.ID, func(document crawl.Document) error {
 		if document.Error != "" {
 			fmt.Fprintf(os.Stderr, "%s was not written: %s\n", document.URL, document.Error)
 			return nil
 		}
 		return out.Add(document)
-	})
-	if err != nil || ended.Pruned == 0 {
-		return err
-	}
-	return crawls.EachPage(ctx, ended.ID, func(p crawl.Page) error {
-		if p.State != crawl.StateRemoved {
-			return nil
-		}
-		return out.Remove(p.URL)
 	})
 }

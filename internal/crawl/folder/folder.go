@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"semantic-browser/internal/crawl"
@@ -51,10 +52,7 @@ func (f *Folder) Add(document crawl.Document) error {
 	if err != nil {
 		return err
 	}
-	name := names[0]
-	if f.taken[strings.ToLower(name)] {
-		name = names[len(names)-1]
-	}
+	name := f.choose(names, document.URL)
 	f.taken[strings.ToLower(name)] = true
 	if err := f.root.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
@@ -76,11 +74,29 @@ func (f *Folder) Add(document crawl.Document) error {
 	return err
 }
 
+// choose keeps a page in the file that it had, whatever the order of this crawl. A new
+// page gets its plain name unless another page, or a file of the user's, has that.
+func (f *Folder) choose(names []string, address string) string {
+	if own := slices.IndexFunc(names, func(name string) bool { return f.holds(name, address) }); own >= 0 {
+		return names[own]
+	}
+	if _, err := f.root.Lstat(names[0]); err != nil && !f.taken[strings.ToLower(names[0])] {
+		return names[0]
+	}
+	return names[len(names)-1]
+}
+
+// holds reports whether a file was written for a page. Git may have changed its line ends since.
+func (f *Folder) holds(name, address string) bool {
+	text, err := f.root.ReadFile(name)
+	return err == nil && strings.HasPrefix(strings.Replace(string(text), "\r\n", "\n", 2), opening(address))
+}
+
 // Remove deletes the file that an earlier crawl wrote for a page, and no other of that name.
 func (f *Folder) Remove(address string) error {
 	names, err := f.namesOf(address)
 	for _, name := range names {
-		if text, readErr := f.root.ReadFile(name); readErr == nil && strings.HasPrefix(string(text), opening(address)) {
+		if f.holds(name, address) {
 			err = errors.Join(err, f.root.Remove(name))
 		}
 	}

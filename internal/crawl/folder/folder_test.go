@@ -61,6 +61,34 @@ func TestEachPageGetsAFileOfItsOwn(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(dir, links[1][1]))
 }
 
+func TestAPageKeepsItsFileAndTakesNoOther(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "README.md"), []byte("Mine."), 0o600))
+	write := func(paths ...string) map[string]string {
+		out, err := Open(dir, site)
+		require.NoError(t, err)
+		for _, path := range paths {
+			require.NoError(t, out.Add(crawl.Document{URL: site + path}))
+		}
+		require.NoError(t, out.Close())
+		names, err := fs.Glob(os.DirFS(dir), "*.md")
+		require.NoError(t, err)
+		files := map[string]string{}
+		for _, name := range names {
+			text, err := os.ReadFile(filepath.Join(dir, name))
+			require.NoError(t, err)
+			files[name] = string(text)
+		}
+		return files
+	}
+
+	first := write("/a", "/a.html", "/README")
+
+	assert.Len(t, first, 4)
+	assert.Equal(t, "Mine.", first["README.md"])
+	assert.Equal(t, first, write("/README", "/a.html", "/a"))
+}
+
 func FuzzNamesOf(f *testing.F) {
 	f.Add("/a/%2e%2e/b c/" + strings.Repeat("é/", 200) + "?q#/route")
 	f.Fuzz(func(t *testing.T, rest string) {
