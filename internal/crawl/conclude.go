@@ -61,6 +61,7 @@ func (v *visit) conclude(ctx context.Context, result outcome) (rest time.Duratio
 func (v *visit) settle(c *change, root string, delay time.Duration) {
 	if c.Delay = max(c.Delay, delay); !v.request.isList() {
 		c.Root = root
+		c.noteWithheld(root)
 	}
 	if v.request.readsSitemaps() {
 		c.ReadingSitemaps, c.jobs = true, append(c.jobs, job{Crawl: c.ID, Step: stepSitemaps})

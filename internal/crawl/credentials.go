@@ -44,20 +44,24 @@ func (r *run) visitOf(address string) page.Visit {
 	return visit
 }
 
-// noteWithheld says so if some pages of a list will be read without the credentials.
-func (c *change) noteWithheld(request *sealedRequest) {
-	start := request.start()
-	other := slices.IndexFunc(request.URLs, func(address string) bool {
+// noteWithheld says so if some addresses will be read without the credentials. In a batch none is.
+func (c *change) noteWithheld(addresses ...string) {
+	const code = "credentials_withheld"
+	if !c.Credentials || c.Scraping != nil && c.URLCount > 0 || c.Diagnostics.Has(code) {
+		return
+	}
+	start := c.start()
+	other := slices.IndexFunc(addresses, func(address string) bool {
 		target, err := page.ParseURL(address)
 		return err == nil && !page.SharesCredentials(start, target)
 	})
-	if request.Credentials && other >= 0 && !request.isBatch() {
-		c.Diagnostics.Add("credentials_withheld", "headers and cookies go only to the site of %.200s, and not to %.200s",
-			request.URL, request.URLs[other])
+	if other >= 0 {
+		c.Diagnostics.Add(code, "headers and cookies go only to the site of %.200s, and not to %.200s", c.URL, addresses[other])
 	}
 }
 
-var logoutPattern = regexp.MustCompile(`(?i)\b(?:log|sign)[-_]?(?:out|off)\b`)
+// logoutPattern matches the word by itself, and in a name such as user_logout or doLogout.
+var logoutPattern = regexp.MustCompile(`(?:(?:^|[^A-Za-z])(?i:log|sign)|Log|Sign)(?i:[-_]?(?:out|off))(?:[^a-z]|$)`)
 
 // endsSession reports whether a link would log the crawl, and whoever lent it the session, out.
 func (r *run) endsSession(within bounds, address *url.URL) bool {

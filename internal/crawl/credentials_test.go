@@ -36,11 +36,12 @@ func TestCredentialsOpenASiteAndGoNowhereElse(t *testing.T) {
 	for _, render := range []page.Render{page.RenderNever, page.RenderAlways} {
 		t.Run(string(render), func(t *testing.T) {
 			h, other := newHarness(t), crawltest.NewSite(t)
-			h.private("/", crawltest.Article("home", "", "/away", "/account/log-out", other.URL+"/linked"))
+			h.private("/", crawltest.Article("home", "", "/away", "/account/log-out", "/user_logout", "/doSignOut", "/blogoff", other.URL+"/linked"))
 			h.private("/robots.txt", "Sitemap: /pages.xml")
 			h.private("/pages.xml", h.Sitemap("/listed"))
 			h.private("/listed", crawltest.Article("listed", ""))
 			h.Status("/away", http.StatusMovedPermanently, "Location", other.URL+"/led")
+			h.Page("/blogoff")
 			other.Page("/linked")
 			other.Page("/led")
 
@@ -48,6 +49,7 @@ func TestCredentialsOpenASiteAndGoNowhereElse(t *testing.T) {
 
 			assert.Equal(t, map[string]string{
 				"/": "added", "/listed": "added", "/away": "skipped redirect", "/account/log-out": "skipped logout",
+				"/user_logout": "skipped logout", "/doSignOut": "skipped logout", "/blogoff": "added",
 				other.URL + "/linked": "added", other.URL + "/led": "added",
 			}, result.states)
 			for _, request := range other.Requests("/") {
@@ -60,6 +62,14 @@ func TestCredentialsOpenASiteAndGoNowhereElse(t *testing.T) {
 			assert.True(t, *h.snapshot("/").Page.Credentials)
 		})
 	}
+}
+
+func TestAStartThatLeadsToAnotherSiteSaysThatItIsReadWithoutCredentials(t *testing.T) {
+	h, other := newHarness(t), crawltest.NewSite(t)
+	h.Status("/", http.StatusFound, "Location", other.URL+"/")
+	other.Page("/")
+
+	assert.True(t, h.crawl(withLogin(crawl.Request{})).Diagnostics.Has("credentials_withheld"))
 }
 
 func TestSecretsAreNeverShownAndNeedTheirKey(t *testing.T) {

@@ -42,3 +42,19 @@ func TestAListReadsJustItsPages(t *testing.T) {
 	assert.False(t, h.isIndexed("/copy"))
 	assert.True(t, h.isIndexed("/new"), "a page that the list no longer names stays")
 }
+
+func TestAListMayBeTheLinesOfAFile(t *testing.T) {
+	h := newHarness(t)
+	h.Page("/a")
+	h.Page("/b")
+	lines := []string{"\uFEFF" + h.URL + "/a\r", "\r", h.URL + "/b\r", ""}
+
+	started, err := h.manager.Start(t.Context(), crawl.Request{URLs: lines, Render: page.RenderNever, IgnoreQuery: true})
+	require.NoError(t, err)
+
+	assert.Equal(t, []any{h.URL + "/a", 2}, []any{started.URL, started.URLCount})
+	assert.Equal(t, page.Diagnostics{"field_ignored: ignoreQuery is for finding pages, and a crawl of urls reads just those"}, started.Diagnostics)
+	assert.Equal(t, map[string]string{"/a": "added", "/b": "added"}, h.await(started.ID).states)
+	_, err = h.manager.Start(t.Context(), crawl.Request{URLs: append(lines, "harbour")})
+	assert.ErrorContains(t, err, `urls[4] is "harbour"`)
+}

@@ -23,7 +23,11 @@ const (
 
 // complete checks a request and fills in its defaults.
 func (r Request) complete() (Request, error) {
-	if err := r.checkURLs(); err != nil {
+	var err error
+	if r.URLs, err = listOf(r.URLs); err != nil {
+		return Request{}, err
+	}
+	if err := r.checkStart(); err != nil {
 		return Request{}, err
 	}
 	if r.isList() {
@@ -38,23 +42,53 @@ func (r Request) complete() (Request, error) {
 	return r, cmp.Or(badPattern, r.checkOptions(), r.checkCredentials(), r.Webhook.check(r.eventTypes()))
 }
 
-func (r *Request) checkURLs() error {
+func (r *Request) checkStart() error {
 	switch {
 	case r.isList() && r.URL != "":
 		return invalid("give url to crawl a site, or urls to read a list of pages, but not both")
-	case r.isList() && len(r.URLs) > maxURLs:
-		return invalid("urls has %d entries; the limit is %d", len(r.URLs), maxURLs)
-	case r.URL != "":
-		return CheckURL(r.URL)
-	case !r.isList():
+	case r.isList():
+		return nil
+	case r.URL == "":
 		return invalid("url is missing; give it to crawl a site, or urls to read a list of pages")
 	}
-	for i, address := range r.URLs {
+	return CheckURL(r.URL)
+}
+
+// listOf checks a list. It may be the lines of a file, so blank ones and a byte order mark are dropped.
+func listOf(lines []string) (addresses []string, _ error) {
+	for i, line := range lines {
+		address := TrimURL(line)
+		if address == "" {
+			continue
+		}
 		if err := CheckURL(address); err != nil {
-			return invalid("urls[%d] is %.200q: %s", i, withoutUser(address), err)
+			return nil, invalid("urls[%d] is %.200q: %s", i, withoutUser(address), err)
+		}
+		if addresses = append(addresses, address); len(addresses) > maxURLs {
+			return nil, invalid("urls has %d entries; the limit is %d", len(lines), maxURLs)
 		}
 	}
-	return nil
+	return addresses, nil
+}
+
+// TrimURL returns the address on a line of a file.
+func TrimURL(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")) }
+
+// advice is for the caller who starts the crawl.
+func (r *Request) advice() page.Diagnostics {
+	diagnostics := r.Webhook.advice()
+	for _, field := range []struct {
+		name  string
+		given bool
+	}{
+		{"maxDepth", r.MaxDepth != nil && *r.MaxDepth > 0}, {"sitemap", r.Sitemap == SitemapOnly},
+		{"subdomains", r.Subdomains}, {"entireSite", r.EntireSite}, {"ignoreQuery", r.IgnoreQuery},
+	} {
+		if field.given && r.isList() {
+			diagnostics.Add("field_ignored", "%s is for finding pages, and a crawl of urls reads just those", field.name)
+		}
+	}
+	return diagnostics
 }
 
 // withoutUser returns an address as it was typed, unless it may hold a password.

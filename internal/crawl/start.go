@@ -32,7 +32,7 @@ func (m *Manager) Start(ctx context.Context, request Request) (Crawl, error) {
 	} else {
 		started, err = m.startSchedule(ctx, sealed)
 	}
-	started.Diagnostics.Merge(request.Webhook.advice())
+	started.Diagnostics.Merge(request.advice())
 	return started, err
 }
 
@@ -75,7 +75,7 @@ func (m *Manager) launch(ctx context.Context, in crawlCreator, request *sealedRe
 	err := in.CreateCrawl(ctx, row, encode(request), func(tx *store.CrawlTx) error {
 		c := &change{record: record, ctx: ctx, tx: tx}
 		c.emit(c.run().Status(runevent.StatusRunning, c.URL, ""))
-		c.noteWithheld(request)
+		c.noteWithheld(request.URLs...)
 		if err := c.admit(first); err != nil {
 			return err
 		}

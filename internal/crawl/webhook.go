@@ -65,7 +65,6 @@ func (w Webhook) signer() (signer *webhooks.Webhook, isRaw bool) {
 	return signer, false
 }
 
-// advice is for the caller who starts the crawl.
 func (w Webhook) advice() (diagnostics page.Diagnostics) {
 	if _, isRaw := w.signer(); isRaw {
 		diagnostics.Add("webhook_secret_raw", "the secret is not base64, so its own bytes are the key; "+

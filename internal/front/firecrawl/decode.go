@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"semantic-browser/internal/crawl"
 	"semantic-browser/internal/front/wire"
 	"semantic-browser/internal/page"
 )
@@ -124,7 +125,7 @@ type caller struct {
 
 // withScheme completes an address such as example.com/docs, as Firecrawl does.
 func withScheme(address string) string {
-	address = strings.TrimSpace(address)
+	address = crawl.TrimURL(address)
 	if host, _, _ := strings.Cut(address, "/"); schemeless.MatchString(host) {
 		return "http://" + address
 	}
