@@ -161,6 +161,8 @@ func (v *visit) saveResult(c *change, item *item) error {
 		c.notify(notice{Type: string(StagePage), Page: told})
 		c.Scraping.LastResult++
 		return c.tx.SaveResult(c.ctx, item.PageID, c.Scraping.LastResult, v.result)
+	case item.Reason == reasonExcluded && item.Before == "":
+		c.Admitted-- // A start that is read only for its links takes no page from the job's limit.
 	case item.State == StateFailed:
 		told.Reason = item.Reason
 		c.notify(notice{Type: string(StagePage), Page: told})

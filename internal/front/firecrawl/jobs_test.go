@@ -74,6 +74,7 @@ func TestCrawl(t *testing.T) {
 		request object
 		want    string
 	}{
+		"StartIsFree":   {object{"includePaths": []string{"hidden"}, "limit": 1}, "/docs/hidden"},
 		"Default":       {object{"ignoreQueryParameters": true}, "/docs/ /docs/a /docs/deep /docs/hidden /docs/listed"},
 		"Depth":         {object{"maxDiscoveryDepth": 1, "sitemap": "skip", "deduplicateSimilarURLs": false}, "/docs/ /docs/a /docs/a?print=1 /docs/hidden"},
 		"SitemapOnly":   {object{"sitemap": "only", "maxConcurrency": 1, "scrapeOptions": object{"waitFor": 1}}, "/docs/ /docs/listed"},
