@@ -98,6 +98,9 @@ func (c *crawler) complete(args []string) (err error) {
 		PagesCollection: c.collection, SegmentsCollection: c.collection, EntitiesCollection: c.collection, TablesCollection: c.collection,
 	}
 	if c.noIndex {
+		if c.collection != "" {
+			return page.Errorf(page.CodeInvalidRequest, "give --collection or --no-index, but not both")
+		}
 		c.request.Index.Enabled = new(false)
 	}
 	secret, err := valuesOf("--webhook-secret", c.request.Webhook.Secret)

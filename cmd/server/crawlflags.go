@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -54,8 +56,11 @@ func (f *reachFlags) apply(request *crawl.Request) error {
 		request.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
 	cookies, err := valuesOf("--cookie", f.cookies...)
-	for _, pair := range strings.FieldsFunc(strings.Join(cookies, ";"), func(char rune) bool { return char == ';' }) {
-		name, value, ok := strings.Cut(strings.TrimSpace(pair), "=")
+	for pair := range strings.SplitSeq(strings.Join(cookies, ";"), ";") {
+		if pair = strings.TrimSpace(pair); pair == "" {
+			continue
+		}
+		name, value, ok := strings.Cut(pair, "=")
 		if !ok {
 			return page.Errorf(page.CodeInvalidRequest, "--cookie takes 'name=value', and one has no equals sign")
 		}
@@ -84,8 +89,11 @@ func valuesOf(flag string, given ...string) (values []string, _ error) {
 // readLines leaves out blank lines and comments.
 func readLines(flag, name string) (lines []string, _ error) {
 	text, err := readText(name)
+	if named, ok := errors.AsType[*fs.PathError](err); ok {
+		err = named.Err // The name may be a secret that starts with @.
+	}
 	if err != nil {
-		return nil, page.Errorf(page.CodeInvalidRequest, "%s names a file that cannot be read", flag)
+		return nil, page.Errorf(page.CodeInvalidRequest, "%s names a file that cannot be read: %s", flag, err)
 	}
 	for _, line := range strings.FieldsFunc(text, func(char rune) bool { return char == '\n' || char == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
