@@ -196,3 +196,17 @@ func TestBatch(t *testing.T) {
 		assert.Equal(t, []int{http.StatusOK, http.StatusConflict}, statuses)
 	})
 }
+
+func TestAJobThatTypesAPasswordHasCredentials(t *testing.T) {
+	a, site := startAPI(t), startSite(t, map[string]string{"/": pageOf("Ledger", `<p>The fares of this week.</p>
+		<input type="password" onchange="this.remove()"><button>Open</button>`)})
+
+	ended := a.finish(t, "/v2/batch/scrape", object{"urls": []string{site.URL}, "actions": []object{
+		{"type": "click", "selector": "input"}, {"type": "write", "text": "low-water-at-noon"}, {"type": "click", "selector": "button"},
+	}})
+
+	require.Len(t, ended.Data, 1, ended.Warning)
+	snapshot, err := a.Service.StoredSnapshot(t.Context(), ended.Data[0].Metadata["snapshotId"].(string))
+	require.NoError(t, err)
+	assert.True(t, *snapshot.Page.Credentials)
+}
