@@ -55,6 +55,7 @@ func (s *Store) connectPostgres(address string) error {
 	}
 	s.dialect = Postgres
 	s.postgres = &postgres{pool: pool, locker: stdlib.OpenDB(*config.ConnConfig, stdlib.OptionAfterConnect(config.AfterConnect))}
+	s.postgres.locker.SetMaxIdleConns(lockedTenants) // Each open tenant takes a lock every few seconds.
 	s.writer = stdlib.OpenDBFromPool(pool)
 	s.reader = s.writer
 	return nil
