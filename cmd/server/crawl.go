@@ -61,7 +61,7 @@ func crawlCommand(settings *app.Settings) *cobra.Command {
 				_ = allowTyped(settings, address) // Start says which address is bad.
 			}
 			settings.AllowHosts = slices.Compact(slices.Sorted(slices.Values(settings.AllowHosts)))
-			return withApp(command.Context(), *settings, func(program *app.App) error { return c.run(command.Context(), program) }, app.ShareIndex)
+			return withTenant(command.Context(), *settings, c.run, app.ShareIndex)
 		},
 	}
 	flags := command.Flags()

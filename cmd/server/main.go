@@ -88,11 +88,6 @@ func versionCommand() *cobra.Command {
 	}
 }
 
-// withApp opens the program, as the tenant of the settings, for the length of use.
-func withApp(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
-	return withTenant(ctx, settings, func(_ context.Context, program *app.App) error { return use(program) }, options...)
-}
-
 // withDefaultTenant opens the program for the length of use.
 func withDefaultTenant(ctx context.Context, settings app.Settings, use func(*app.App) error, options ...app.Option) error {
 	program, err := app.Open(ctx, settings, app.NewLogger(settings.LogLevel), options...)
