@@ -13,7 +13,7 @@ import (
 var (
 	binary  = flag.String("binary", "bin/semantic-browser", "the server")
 	tenants = flag.Int("tenants", 200, "idle tenants")
-	pages   = flag.Int("pages", 30, "pages that are timed in each round")
+	pages   = flag.Int("pages", 8, "pages that are timed in each round")
 	callers = flag.Int("callers", 64, "callers of the flood")
 )
 

@@ -70,7 +70,8 @@ func Open(ctx context.Context, settings Settings, log *zap.Logger, options ...Op
 
 func (a *App) open(ctx context.Context) (err error) {
 	settings := a.settings
-	if a.guard, a.browser, err = settings.openNetwork(a.Log, a.metrics); err != nil {
+	cpu, memory := limit.NewCPU(a.metrics), limit.NewMemory(settings.Memory())
+	if a.guard, a.browser, err = settings.openNetwork(cpu, a.Log, a.metrics); err != nil {
 		return err
 	}
 	a.closers.add(a.browser.Close)
@@ -86,7 +87,6 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	cpu, memory := limit.NewCPU(a.metrics), limit.NewMemory(settings.Memory())
 	a.service = service.Config{
 		Analyzer:     analyze.New(cpu).WithJudge(service.JudgeOf(models)),
 		CPU:          cpu,

@@ -14,6 +14,7 @@ import (
 
 	"semantic-browser/internal/browse/chromium"
 	"semantic-browser/internal/browse/egress"
+	"semantic-browser/internal/limit"
 )
 
 // Network holds the settings of the way out.
@@ -32,7 +33,7 @@ func (n *Network) bind(flags *pflag.FlagSet) {
 }
 
 // openNetwork returns the one way out, and the browser that takes it.
-func (s Settings) openNetwork(log *zap.Logger, metrics prometheus.Registerer) (*egress.Guard, *chromium.Pool, error) {
+func (s Settings) openNetwork(cpu *limit.CPU, log *zap.Logger, metrics prometheus.Registerer) (*egress.Guard, *chromium.Pool, error) {
 	config, err := s.egressConfig()
 	if err != nil {
 		return nil, nil, err
@@ -46,7 +47,7 @@ func (s Settings) openNetwork(log *zap.Logger, metrics prometheus.Registerer) (*
 	config.Metrics = metrics
 	guard := egress.New(config)
 	browser, err := chromium.New(chromium.Config{
-		ChromePath: s.ChromePath, Size: s.PoolSize, Queue: s.QueueSize, Guard: guard, Logger: log, Metrics: metrics,
+		ChromePath: s.ChromePath, Size: s.PoolSize, Queue: s.QueueSize, CPU: cpu, Guard: guard, Logger: log, Metrics: metrics,
 	})
 	return guard, browser, err
 }

@@ -25,6 +25,8 @@ type Semaphore struct {
 	Patience time.Duration
 	// Busy is the error of a request that is turned away.
 	Busy *page.Error
+	// Beside is set for a resource whose work takes the cores without asking for them, as the browser's does.
+	Beside *CPU
 	// Seconds, if set, counts by tenant for how long the resource was held.
 	Seconds *prometheus.CounterVec
 
@@ -123,7 +125,7 @@ func (s *Semaphore) overflows(last *waiter) bool {
 func (s *Semaphore) queuedForRequests() (queued []*waiter) {
 	held, passed, most := s.held[Foreground], map[*share]int64{}, s.tenantLimit()
 	for _, w := range s.waiting[Foreground] {
-		if held+w.weight <= s.Capacity && w.share.allows(Foreground, passed[w.share], w.weight, most) {
+		if held+w.weight <= s.Capacity && w.share.allows(Foreground, passed[w.share], w.weight, most(w.share)) {
 			held += w.weight
 			passed[w.share] += w.weight
 		} else {
@@ -160,7 +162,7 @@ func (s *Semaphore) leave(priority Priority, w *waiter) {
 func (s *Semaphore) admit() {
 	most := s.tenantLimit()
 	for priority := range Priority(priorities) {
-		isDue := func(w *waiter) bool { return w.share.allows(priority, 0, w.weight, most) }
+		isDue := func(w *waiter) bool { return w.share.allows(priority, 0, w.weight, most(w.share)) }
 		for {
 			next := -1
 			for i, w := range s.waiting[priority] {

@@ -3,6 +3,7 @@ package limit
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -12,6 +13,8 @@ import (
 const (
 	// activeFor outlasts the pause between an agent's calls, so that its next one finds room at once.
 	activeFor = 10 * time.Second
+	// callingFor bridges calls that follow one another, and is short, as a flood is held far back meanwhile.
+	callingFor = 2 * time.Second
 	// fullQueues is how many tenants may each fill a queue before all are turned away.
 	fullQueues = 8
 )
@@ -43,9 +46,12 @@ func (h *share) leave(priority Priority) {
 }
 
 // isActive passes over idle work, for which nobody should be held back.
-func (h *share) isActive() bool {
-	return h.users[Foreground]+h.users[Background] > 0 || time.Since(h.leftAt) < activeFor
+func (h *share) isActive(within time.Duration) bool {
+	return h.wanted() > 0 || time.Since(h.leftAt) < within
 }
+
+// wanted counts the tenant's requests and crawl jobs that hold or wait.
+func (h *share) wanted() int64 { return int64(h.users[Foreground] + h.users[Background]) }
 
 // heldDownTo is what the tenant holds at a priority and above, since its crawls never hold its requests back.
 func (h *share) heldDownTo(priority Priority) (held int64) {
@@ -70,23 +76,44 @@ func (s *Semaphore) shareOf(name string) *share {
 	if s.shares == nil {
 		s.shares = map[string]*share{}
 	}
-	maps.DeleteFunc(s.shares, func(_ string, h *share) bool { return !h.isActive() && h.users[Idle] == 0 })
+	maps.DeleteFunc(s.shares, func(_ string, h *share) bool { return !h.isActive(activeFor) && h.users[Idle] == 0 })
 	if s.shares[name] == nil {
 		s.shares[name] = &share{name: name}
 	}
 	return s.shares[name]
 }
 
-// tenantLimit is the most that one tenant may hold: all but the reserve, or half while another is active.
-func (s *Semaphore) tenantLimit() int64 {
-	active := 0
-	for _, h := range s.shares {
-		if h.name != "" && h.isActive() {
-			active++
+// tenantLimit returns the most that each tenant may hold: all but the reserve, or half while another is active.
+// Half of a resource that is Beside the cores can still fill them, so there a flood gets a quarter while a modest tenant calls.
+func (s *Semaphore) tenantLimit() func(*share) int64 {
+	floods := func(h *share) bool { return h != nil && h.wanted() > s.Capacity }
+	isContended, hasModest := len(s.active(activeFor)) > 1, false
+	if s.Beside != nil {
+		hasModest = slices.ContainsFunc(append(s.active(callingFor), s.Beside.calling()...), func(name string) bool { return !floods(s.shares[name]) })
+	}
+	return func(h *share) int64 {
+		switch {
+		case hasModest && floods(h):
+			return s.Capacity / 4
+		case isContended:
+			return s.Capacity / 2
+		}
+		return s.shared()
+	}
+}
+
+func (s *Semaphore) active(within time.Duration) (names []string) {
+	for name, h := range s.shares {
+		if name != "" && h.isActive(within) {
+			names = append(names, name)
 		}
 	}
-	if active > 1 {
-		return s.Capacity / 2
-	}
-	return s.shared()
+	return names
+}
+
+// calling lists the tenants that are using the cores.
+func (c *CPU) calling() []string {
+	c.cores.mu.Lock()
+	defer c.cores.mu.Unlock()
+	return c.cores.active(callingFor)
 }

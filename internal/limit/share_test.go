@@ -68,3 +68,22 @@ func TestAFloodDoesNotStarveAnothersCrawl(t *testing.T) {
 		assert.Equal(t, []int{2, 2}, []int{holders(greedy[1:]), holders(crawl)})
 	})
 }
+
+func TestAFloodOfPagesLeavesTheCoresToAModestTenant(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSemaphore(4, 1, 20)
+		s.Beside = limit.NewCPU(nil)
+		greedy := flood(t, s, "greedy", limit.Foreground, 10)
+		release, err := s.Beside.Acquire(tenant.With(t.Context(), "modest"), "read")
+		require.NoError(t, err)
+		release()
+		for _, a := range greedy[:3] {
+			a.release()
+		}
+		assert.Equal(t, 1, holders(greedy[3:]))
+
+		time.Sleep(3 * time.Second)
+		greedy[3].release()
+		assert.Equal(t, 3, holders(greedy[4:]))
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"time"
 
 	"go.uber.org/zap"
@@ -140,5 +141,16 @@ func (r *Registry[P]) wake(names []string) {
 		if r.entries[name] == nil && len(r.entries) < most && r.alive.Err() == nil {
 			r.add(&entry[P]{name: name, isWoken: true})
 		}
+	}
+}
+
+// trimMemory gives back what a crowd of tenants took, once it has gone. An idle program would keep that for many minutes.
+func (r *Registry[P]) trimMemory() {
+	for wasCrowded := false; sleep(r.alive, tick); {
+		isCrowded := r.Len() > keptOpen
+		if wasCrowded && !isCrowded {
+			debug.FreeOSMemory()
+		}
+		wasCrowded = isCrowded
 	}
 }

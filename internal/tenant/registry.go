@@ -85,6 +85,7 @@ func NewRegistry[P Parts](config Config[P]) *Registry[P] {
 	r.alive, r.stop = context.WithCancel(context.Background())
 	if config.Wake {
 		r.running.Go(r.wakeDue)
+		r.running.Go(r.trimMemory)
 	}
 	return r
 }

@@ -45,9 +45,11 @@ type Config struct {
 	RecycleAfter int
 	// PageMemory is the number of bytes at which a page's renderer is killed, on Linux.
 	PageMemory int
-	Guard      *egress.Guard
-	Logger     *zap.Logger
-	Metrics    prometheus.Registerer
+	// CPU shows which tenants need the cores, so that another's flood of pages leaves them room.
+	CPU     *limit.CPU
+	Guard   *egress.Guard
+	Logger  *zap.Logger
+	Metrics prometheus.Registerer
 }
 
 // Stats is the load on a Pool.
@@ -80,6 +82,7 @@ func New(config Config) (*Pool, error) {
 		config.Guard = egress.New(egress.Config{})
 	}
 	pool := &Pool{guard: config.Guard, tabs: newTabLimit(config.Size, config.Queue)}
+	pool.tabs.Beside = config.CPU
 	pool.tabs.Seconds = limit.NewTenantSeconds(config.Metrics, "sb_tenant_browser_seconds_total", "Time for which a tenant's pages held a tab of the pool.")
 	pool.metrics = newMetrics(config.Metrics, pool.Stats)
 	pool.supervisor = newSupervisor(config, pool.metrics)
