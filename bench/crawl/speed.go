@@ -22,14 +22,13 @@ const (
 // minSpeedups are how many times as fast as Playwright a crawl should be.
 var minSpeedups = map[page.Render]float64{page.RenderAuto: 8, page.RenderAlways: 2}
 
-// pace is what some pages took. The CPU time is that of all processes.
+// pace is what some pages took.
 type pace struct {
-	pages        int
-	elapsed, cpu time.Duration
+	pages   int
+	elapsed time.Duration
 }
 
-func (p pace) perSecond() float64    { return float64(p.pages) / p.elapsed.Seconds() }
-func (p pace) perCPUSecond() float64 { return float64(p.pages) / p.cpu.Seconds() }
+func (p pace) perSecond() float64 { return float64(p.pages) / p.elapsed.Seconds() }
 
 type timedCrawl struct {
 	crawl.Counts
@@ -51,8 +50,8 @@ func measureSpeed(binary, folder, playwright string, peerPages int) error {
 		return fmt.Errorf("the site has %d pages, but the second crawl gave %s", len(site.Pages), second.Counts)
 	}
 	share := second.elapsed.Seconds() / first.elapsed.Seconds()
-	fmt.Printf("render: auto, again: %.1f s (%.1f CPU-s), %.2f of the first; at most %.2f: %s\n",
-		second.elapsed.Seconds(), second.cpu.Seconds(), share, maxSecondShare, verdict(share <= maxSecondShare))
+	fmt.Printf("render: auto, again: %.1f s, %.2f of the first; at most %.2f: %s\n",
+		second.elapsed.Seconds(), share, maxSecondShare, verdict(share <= maxSecondShare))
 	always, err := crawlAfresh(binary, site, page.RenderAlways, 1)
 	if err != nil || playwright == "" {
 		return err
@@ -67,13 +66,13 @@ func measureSpeed(binary, folder, playwright string, peerPages int) error {
 }
 
 func (p pace) print(name string) {
-	fmt.Printf("%s: %d pages in %.1f s, %.1f pages/s, %.0f ms of CPU a page\n", name, p.pages, p.elapsed.Seconds(), p.perSecond(), 1000/p.perCPUSecond())
+	fmt.Printf("%s: %d pages in %.1f s, %.1f pages/s\n", name, p.pages, p.elapsed.Seconds(), p.perSecond())
 }
 
 func (p pace) compare(peer pace, render page.Render) {
 	speedup := p.perSecond() / peer.perSecond()
-	fmt.Printf("render: %s is %.2f times as fast (%.2f by CPU time); at least %.0f: %s\n",
-		render, speedup, p.perCPUSecond()/peer.perCPUSecond(), minSpeedups[render], verdict(speedup >= minSpeedups[render]))
+	fmt.Printf("render: %s is %.2f times as fast; at least %.0f: %s\n",
+		render, speedup, minSpeedups[render], verdict(speedup >= minSpeedups[render]))
 }
 
 // crawlAfresh has a new server crawl the site so many times, and prints how the first went.
@@ -107,12 +106,8 @@ func crawlAfresh(binary string, site *harness.Site, render page.Render, times in
 }
 
 func timeCrawl(server *harness.Server, request crawl.Request) (timedCrawl, error) {
-	var ended crawl.Crawl
-	cpu, err := harness.CPUOf(server.PID(), func() (err error) {
-		ended, err = runCrawl(server, request, func(crawl.Crawl) error { return nil })
-		return err
-	})
-	return timedCrawl{ended.Counts, pace{ended.Counts.Added, ended.FinishedAt.Sub(ended.CreatedAt), cpu}}, err
+	ended, err := runCrawl(server, request, func(crawl.Crawl) error { return nil })
+	return timedCrawl{ended.Counts, pace{ended.Counts.Added, ended.FinishedAt.Sub(ended.CreatedAt)}}, err
 }
 
 // renderWithPeer waits for the load event, which is Playwright's default and much faster than networkidle.
@@ -129,15 +124,11 @@ func renderWithPeer(dir string, urls []string) (pace, error) {
 	if _, _, err = peer.Run(harness.Job{URLs: urls[:min(len(urls), peerAtOnce)], WaitUntil: "load", AtOnce: peerAtOnce}); err != nil {
 		return pace{}, err
 	}
-	var run harness.Run
-	cpu, err := harness.CPUOf(peer.PID(), func() (err error) {
-		run, _, err = peer.Run(harness.Job{URLs: urls, WaitUntil: "load", AtOnce: peerAtOnce})
-		return err
-	})
+	run, _, err := peer.Run(harness.Job{URLs: urls, WaitUntil: "load", AtOnce: peerAtOnce})
 	if err != nil {
 		return pace{}, err
 	}
-	rendered := pace{len(urls), run.Elapsed, cpu}
+	rendered := pace{len(urls), run.Elapsed}
 	rendered.print(peer.Version)
 	return rendered, nil
 }
