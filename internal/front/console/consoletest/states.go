@@ -26,6 +26,13 @@ type State struct {
 // states. It also returns the URL of one of the servers.
 func States(t testing.TB) (states []State, server string) {
 	t.Helper()
+	server = apptest.Start(t).URL
+	return StatesOn(t, server), server
+}
+
+// StatesOn is States with an empty server of the caller's, for the states that show what is stored.
+func StatesOn(t testing.TB, full string) []State {
+	t.Helper()
 	const article = "<p>The harbour opens at six each morning, and the first ferry leaves for the islands soon after.</p>"
 	fares := func(price string) string {
 		return Article("Harbour", article+`<script type="application/ld+json">{"@context": "https://schema.org", "@type": "Product",
@@ -42,7 +49,7 @@ func States(t testing.TB) (states []State, server string) {
 		"/slow/":          Article("Harbour", article+`<a href="late">Late</a>`),
 		"/slow/late":      Stalled,
 	})
-	bare, full := apptest.Start(t).URL, apptest.Start(t).URL
+	bare := apptest.Start(t).URL
 
 	Capture(t, full, site.URL+"/edited")
 	site.Put("/edited", fares("14"))
@@ -93,7 +100,7 @@ func States(t testing.TB) (states []State, server string) {
 		{"surface-empty", bare + "/#/surface", Hook("empty")},
 		{"surface-accepted", bare + "/#/surface?example=accepted", Hook("verdict")},
 		{"surface-rejected", bare + "/#/surface?example=rejected", Hook("verdict")},
-	}, full
+	}
 }
 
 // asTenant starts a server behind a gateway that names a tenant.
