@@ -81,8 +81,11 @@ func (r *Request) advice() page.Diagnostics {
 		name  string
 		given bool
 	}{
-		{"maxDepth", r.MaxDepth != nil && *r.MaxDepth > 0}, {"sitemap", r.Sitemap == SitemapOnly},
-		{"subdomains", r.Subdomains}, {"entireSite", r.EntireSite}, {"ignoreQuery", r.IgnoreQuery},
+		{"maxDepth", r.MaxDepth != nil && *r.MaxDepth > 0},
+		{"sitemap", r.Sitemap == SitemapOnly},
+		{"subdomains", r.Subdomains},
+		{"entireSite", r.EntireSite},
+		{"ignoreQuery", r.IgnoreQuery},
 	} {
 		if field.given && r.isList() {
 			diagnostics.Add("field_ignored", "%s is for finding pages, and a crawl of urls reads just those", field.name)

@@ -62,7 +62,7 @@ func TestATenantsCanceledQueriesFailNoOther(t *testing.T) {
 				if err != nil {
 					return err
 				}
-				defer tx.Rollback()
+				defer func() { _ = tx.Rollback() }()
 				time.AfterFunc(20*time.Millisecond, cancel)
 				_, _ = tx.ExecContext(ctx, `SELECT pg_sleep(5)`)
 				return nil
