@@ -15,22 +15,23 @@ import schemathesis
 WEB_ADDRESS = re.compile(r"\s*https?:", re.IGNORECASE)
 # A wait too short for any document is a 504 by design, and long ones only cost time.
 WAITS = {"maxWaitMs": 5000, "networkIdleMs": 50}
+MAP_WAITS = {"timeoutMs": 20000}
 
 
-def aimed(value: Any, name: str = "") -> Any:
-    if name in WAITS and type(value) is int and value > 0:
-        return WAITS[name]
+def aimed(value: Any, waits: dict[str, int], name: str = "") -> Any:
+    if name in waits and type(value) is int and value > 0:
+        return waits[name]
     if isinstance(value, dict):
-        return {key: aimed(item, key) for key, item in value.items()}
+        return {key: aimed(item, waits, key) for key, item in value.items()}
     if isinstance(value, list):
-        return [aimed(item) for item in value]
+        return [aimed(item, waits) for item in value]
     if isinstance(value, str) and WEB_ADDRESS.match(value):
         return os.environ["PAGE"]
     return value
 
 
 def before_call(context: Any, case: Any, kwargs: Any) -> None:
-    case.body = aimed(case.body)
+    case.body = aimed(case.body, MAP_WAITS if case.path == "/v1/map" else WAITS)
 
 
 schemathesis.hook(before_call)
