@@ -72,6 +72,27 @@ func TestAStartThatLeadsToAnotherSiteSaysThatItIsReadWithoutCredentials(t *testi
 	assert.True(t, h.crawl(withLogin(crawl.Request{})).Diagnostics.Has("credentials_withheld"))
 }
 
+func TestAGuestsCrawlIsNotComparedWithAMembers(t *testing.T) {
+	h := newHarness(t)
+	h.Handle("/", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Token") == "" {
+			_, _ = io.WriteString(w, crawltest.Article("home", ""))
+		} else {
+			_, _ = io.WriteString(w, crawltest.Article("the members' home", "", "/members"))
+		}
+	})
+	h.private("/members", crawltest.Article("members", ""))
+	member := withLogin(crawl.Request{Prune: true})
+	h.crawl(member)
+	receiver, webhook := newWebhook(t)
+
+	guest := h.crawl(crawl.Request{Prune: true, Webhook: webhook})
+
+	assert.Equal(t, map[string]string{"/": "added"}, guest.states)
+	assert.Equal(t, []string{"page.added /", "crawl.completed"}, h.told(receiver.Await(guest.ID)))
+	assert.Equal(t, map[string]string{"/": "changed replaced", "/members": "unchanged same_source"}, h.crawl(member).states)
+}
+
 func TestSecretsAreNeverShownAndNeedTheirKey(t *testing.T) {
 	h := newHarness(t)
 	h.private("/", crawltest.Article("home", ""))

@@ -177,7 +177,7 @@ func (v *visit) stateOf(ctx context.Context, r *reading, kept *known) (outcome, 
 	case changed:
 		result.reason = reasonContent
 	case v.known.Settings != kept.Settings:
-		result.reason = "settings: the crawl's mode, labels or use of credentials are different"
+		result.reason = "settings: the crawl's mode or labels are different"
 	case !v.isCurrent():
 		result.reason = "replaced: another request had indexed the page since"
 	default:

@@ -162,9 +162,11 @@ func (r *Request) rootOf(answered *url.URL, links []string) string {
 	return root.String()
 }
 
-// site names the crawls that are compared with one another. They start at one
-// page, find the others in the same way, and index them in the same place.
-func (r *Request) site() string {
+func (r *Request) site() string { return r.siteAs(r.hasCredentials()) }
+
+// siteAs names the crawls that are compared with one another. They start at one page, find the others
+// in the same way, and index them in the same place. A guest sees another site than a member does.
+func (r *Request) siteAs(isMember bool) string {
 	if r.isScrape() {
 		return page.Digest("scrape", r.Scrape.ID)
 	}
@@ -178,6 +180,9 @@ func (r *Request) site() string {
 	if r.IgnoreQuery {
 		parts = append(parts, "ignoreQuery")
 	}
+	if isMember {
+		parts = append(parts, "credentials")
+	}
 	if collections := r.Index.Name(); collections != "" {
 		parts = append(parts, collections)
 	}
@@ -186,9 +191,5 @@ func (r *Request) site() string {
 
 // settings names what an indexed page depends on, apart from its content.
 func (r *Request) settings() string {
-	settings := page.Digest(append([]string{string(r.Mode)}, r.Labels...)...)
-	if r.hasCredentials() {
-		return page.Digest(settings, "credentials")
-	}
-	return settings
+	return page.Digest(append([]string{string(r.Mode)}, r.Labels...)...)
 }

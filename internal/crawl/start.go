@@ -71,7 +71,7 @@ func (m *Manager) launch(ctx context.Context, in crawlCreator, request *sealedRe
 	for i, address := range addresses {
 		first[i].item = newItem(page.NormalizeURL(address), 0)
 	}
-	row := store.Crawl{ID: record.ID, Site: request.site(), CreatedAt: record.CreatedAt}
+	row := store.Crawl{ID: record.ID, Site: request.siteAs(request.Credentials), CreatedAt: record.CreatedAt}
 	err := in.CreateCrawl(ctx, row, encode(request), func(tx *store.CrawlTx) error {
 		c := &change{record: record, ctx: ctx, tx: tx}
 		c.emit(c.run().Status(runevent.StatusRunning, c.URL, ""))
