@@ -73,6 +73,12 @@ func TestAnUnknownFieldIsNamedAndNeverStored(t *testing.T) {
 	assert.Contains(t, ignored("POST /v1/snapshot", visit(object{"wait": object{"timeout": 5}})), "field_ignored: wait.timeout ")
 	assert.Contains(t, ignored("POST /v1/crawls", visit(object{"depth": 1})), "field_ignored: depth ")
 
+	for _, route := range []string{"/v1/pages", "/v1/segments", "/v1/tables", "/v1/entities"} {
+		assert.Contains(t, ignored("GET "+route+"?q=ferry&labels=boats", nil), "field_ignored: labels ", route)
+		assert.Empty(t, ignored("GET "+route+"?q=ferry&limit=5", nil), route)
+	}
+	assert.Contains(t, ignored("GET /v1/entities?host=example.com", nil), "field_ignored: host ")
+
 	browsed := ok[client.BrowseReply](c, "POST /v1/browse", visit(object{"cookies": []object{{"name": "a", "value": "b", "secure": true}}}))
 	assert.Contains(t, (*browsed.Diagnostics)[0], "field_ignored: cookies[].secure ")
 	id := browsed.Snapshot.SnapshotID

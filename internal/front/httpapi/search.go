@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"context"
 	"net/http"
 	"strings"
 
@@ -18,11 +19,11 @@ func (s *server) GetPage(w http.ResponseWriter, r *http.Request, id route.ID, pa
 }
 
 func (s *server) QueryPages(w http.ResponseWriter, r *http.Request, params route.QueryPagesParams) {
-	reply(w, r).json(s.Service.SearchPages(r.Context(), queryOf(params)))
+	search(s, w, r, s.Service.SearchPages, queryOf(params))
 }
 
 func (s *server) QueryTables(w http.ResponseWriter, r *http.Request, params route.QueryTablesParams) {
-	reply(w, r).json(s.Service.SearchTables(r.Context(), queryOf(route.QueryPagesParams(params))))
+	search(s, w, r, s.Service.SearchTables, queryOf(route.QueryPagesParams(params)))
 }
 
 func (s *server) QuerySegments(w http.ResponseWriter, r *http.Request, p route.QuerySegmentsParams) {
@@ -32,13 +33,22 @@ func (s *server) QuerySegments(w http.ResponseWriter, r *http.Request, p route.Q
 		URLPrefix: p.URLPrefix, Match: p.Match,
 	})
 	query.Kind, query.Entity = page.Kind(valueOf(p.Kind)), valueOf(p.Entity)
-	reply(w, r).json(s.Service.SearchSegments(r.Context(), query))
+	search(s, w, r, s.Service.SearchSegments, query)
 }
 
 func (s *server) QueryEntities(w http.ResponseWriter, r *http.Request, p route.QueryEntitiesParams) {
 	query := queryOf(route.QueryPagesParams{Q: p.Q, Collection: p.Collection, Facets: p.Facets, Limit: p.Limit, Offset: p.Offset})
 	query.EntityType = page.EntityType(valueOf(p.Type))
-	reply(w, r).json(s.Service.SearchEntities(r.Context(), query))
+	search(s, w, r, s.Service.SearchEntities, query)
+}
+
+// search names the parameters that it ignored, since the hits of a misspelt filter would pass for filtered ones.
+func search[Doc any](
+	s *server, w http.ResponseWriter, r *http.Request, find func(context.Context, index.Query) (index.Results[Doc], error), query index.Query,
+) {
+	results, err := find(r.Context(), query)
+	results.Diagnostics.Merge(ignoredParameters(r.URL.Query(), s.operation(r)))
+	reply(w, r).json(results, err)
 }
 
 func queryOf(p route.QueryPagesParams) index.Query {
