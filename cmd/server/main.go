@@ -79,6 +79,16 @@ func run(ctx context.Context) int {
 	return exitFailure
 }
 
+// groupCommand holds other commands. Unless it can run, cobra answers an unknown one with the help, and succeeds.
+func groupCommand(name, short string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	group.AddCommand(commands...)
+	return group
+}
+
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",

@@ -40,9 +40,7 @@ func receiptCommand(settings *app.Settings) *cobra.Command {
 			}, app.ShareIndex, app.LeaveIndex)
 		},
 	}
-	command := &cobra.Command{Use: "receipt", Short: "Verify receipts, and rotate their key"}
-	command.AddCommand(verify, rotate)
-	return command
+	return groupCommand("receipt", "Verify receipts, and rotate their key", verify, rotate)
 }
 
 func verifyReceipt(compact, keysFile, textFile string) error {

@@ -45,9 +45,7 @@ func tenantsCommand(settings *app.Settings) *cobra.Command {
 			}, app.ShareIndex, app.LeaveIndex)
 		},
 	}
-	command := &cobra.Command{Use: "tenants", Short: "List tenants, and erase one"}
-	command.AddCommand(list, erase)
-	return command
+	return groupCommand("tenants", "List tenants, and erase one", list, erase)
 }
 
 // withTenant calls use for the tenant of the settings, with a context that ends if that is erased.

@@ -154,6 +154,9 @@ func TestReadCommand(t *testing.T) {
 		{[]string{"read", "-", "--mode", "all"}, "quick, standard or deep", 2},
 		{[]string{"read", site.url + "/missing", "--render", "never"}, "answered 404", 3},
 		{[]string{"reindex"}, "another process", 1},
+		{[]string{"tenants"}, "erase", 0},
+		{[]string{"tenants", "delete", "sales"}, `unknown command "delete"`, 2},
+		{[]string{"receipt", "check", "quote.jws"}, `unknown command "check"`, 2},
 		{[]string{"version"}, "semantic-browser dev", 0},
 	} {
 		output, code := run("<p>From <em>a pipe</em>.</p>", c.args...)
