@@ -5,7 +5,8 @@ info:
   description: |
     Reads the web for agents and keeps the receipts. A span is `[start, end)` in Unicode code
     points of a snapshot's `rendered.text`. Every error is `{code, message, details}`.
-    An unknown field of a JSON request is accepted, and named by `field_ignored` in the reply's `diagnostics`.
+    An unknown field of a JSON request, or parameter of a search or an upload, is accepted,
+    and named by `field_ignored` in the reply's `diagnostics`.
     `/v2` serves Firecrawl's v2 API: scrape, batch scrape, crawl, map and parse. docs/firecrawl.md lists what works.
 servers:
   - url: /
@@ -163,7 +164,7 @@ paths:
       parameters:
         - name: name
           in: query
-          description: "The file's name, such as `report.docx`. Without one, the file is a page of its own."
+          description: "The file's name, such as `report.docx`. Without one, files with the same content are the same page."
           schema: { type: string, maxLength: 255 }
         - { name: index, in: query, description: Also makes the file searchable., schema: { type: boolean } }
         - { name: maxChars, in: query, schema: { type: integer, minimum: 1, default: 40000 } }
@@ -301,6 +302,7 @@ paths:
       operationId: indexAnalysis
       tags: [Search]
       summary: Put an analysis in place of its page's documents
+      description: If the index is down the reply is 502, and the page is still indexed when it is back.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/IndexRequest" } } }
@@ -626,7 +628,7 @@ paths:
       parameters:
         - { name: sessionId, in: query, description: "Keeps the snapshot for 24 hours, for this key and session.", schema: { type: string, maxLength: 512 } }
         - { name: surfaceRevision, in: query, description: Must equal the snapshot's revision., schema: { type: string } }
-        - { name: maxBytes, in: query, description: The digest's budget., schema: { type: integer, minimum: 1, default: 2048 } }
+        - { name: maxBytes, in: query, description: "The digest's budget, of 64 bytes or more.", schema: { type: integer, minimum: 1, default: 2048 } }
         - { name: maxTextLength, in: query, description: Shortens each label and text to so many characters., schema: { type: integer, minimum: 1 } }
         - { name: includeResourceRefs, in: query, schema: { type: boolean, default: false } }
         - { name: fullSnapshotTool, in: query, description: The tool that the digest names for reading the whole snapshot., schema: { type: string } }
@@ -798,12 +800,12 @@ components:
     Limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 200, default: 20 } }
     Offset: { name: offset, in: query, schema: { type: integer, minimum: 0, default: 0 } }
     PageFilter: { name: pageId, in: query, schema: { type: string } }
-    Host: { name: host, in: query, schema: { type: string } }
-    Label: { name: label, in: query, description: Repeat it to require several., schema: { type: array, items: { type: string } } }
+    Host: { name: host, in: query, description: "A host name, without its subdomains. With a port, only that port.", schema: { type: string } }
+    Label: { name: label, in: query, description: "Repeat it to require several, up to 32.", schema: { type: array, items: { type: string } } }
     Lang: { name: lang, in: query, description: "`en` also matches `en-US`.", schema: { type: string, pattern: "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$" } }
     After: { name: after, in: query, description: Captured after this instant., schema: { type: string, format: date-time } }
     Before: { name: before, in: query, description: Captured before this instant., schema: { type: string, format: date-time } }
-    URLPrefix: { name: urlPrefix, in: query, description: Only pages whose address starts so., schema: { type: string } }
+    URLPrefix: { name: urlPrefix, in: query, description: "Only pages whose address starts so, such as `https://example.com/docs/`.", schema: { type: string } }
     Match: { name: match, in: query, schema: { $ref: "#/components/schemas/MatchMode" } }
 
   responses:
@@ -852,7 +854,7 @@ components:
     Render:
       type: string
       enum: [always, never, auto]
-      description: Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+      description: Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
     Fetcher: { type: string, description: "`browser`, `http`, or `caller` for a posted document." }
 
     Visit:
@@ -878,10 +880,10 @@ components:
     WaitPolicy:
       type: object
       properties:
-        strategy: { type: string, enum: [settled, domContentLoaded, networkIdle, selector], default: settled }
-        networkIdleMs: { type: integer, minimum: 0, description: How long `networkIdle` needs the network to be quiet. }
+        strategy: { type: string, enum: [settled, domContentLoaded, networkIdle, selector], default: settled, description: "With a `selector`, the default is `selector`." }
+        networkIdleMs: { type: integer, minimum: 0, description: "How long `networkIdle` needs the network to be quiet, by default 500." }
         selector: { type: string, description: The CSS selector that `selector` waits for. }
-        maxWaitMs: { type: integer, minimum: 1, default: 15000, description: "Then what has rendered is returned, with `wait_timeout`." }
+        maxWaitMs: { type: integer, minimum: 1, default: 15000, description: "Then what has rendered is returned, with `wait_timeout`. Over plain HTTP the default is 30,000. No wait is longer than 120,000." }
     Cookie:
       type: object
       required: [name, value]
@@ -1361,14 +1363,14 @@ components:
           properties:
             snapshotId: { type: string }
             html: { type: string }
-            cursor: { type: string, description: An earlier reply's `nextCursor`. It carries that request's options. }
+            cursor: { type: string, description: An earlier reply's `nextCursor`. It carries that request's options; only `maxChars` and `listLinks` may change. }
             render: { $ref: "#/components/schemas/Render" }
             maxAgeMs: { type: integer, format: int64, minimum: 0, description: Reuses a snapshot of this age that was taken with the same options. }
             maxChars: { type: integer, minimum: 1, default: 40000 }
-            query: { type: string, description: Returns the passages that best answer it. }
+            query: { type: string, description: "Returns the passages that best answer it. Up to 2,000 characters." }
             blockIds: { type: boolean, description: Puts each block's id in a comment before it. }
-            dropLinks: { type: boolean }
-            dropImages: { type: boolean }
+            dropLinks: { type: boolean, description: "Keeps only the text of links, and the alt text of pictures." }
+            dropImages: { type: boolean, description: Leaves pictures out. }
             listLinks: { type: boolean, description: Lists the part's links in `links`. }
             scope: { $ref: "#/components/schemas/Scope" }
             include: { $ref: "#/components/schemas/Selectors" }
@@ -1431,7 +1433,7 @@ components:
       properties:
         snapshotId: { type: string }
         pageId: { type: string }
-        quotes: { type: array, items: { type: string }, minItems: 1 }
+        quotes: { type: array, items: { type: string }, minItems: 1, description: "Up to 500, of 5,000 characters each and 200,000 in all." }
         receipt: { type: boolean, description: Sign a receipt for each verified quote. }
     SnapshotSource:
       type: object
@@ -1568,7 +1570,7 @@ components:
         - type: object
           required: [url, contract]
           properties:
-            state: { type: string }
+            state: { type: string, description: The state that the page is in. Required if any hook names states. }
             contract: { $ref: "#/components/schemas/Contract" }
     Contract:
       type: object
@@ -1665,7 +1667,7 @@ components:
         fetchedAt: { type: integer, format: int64, description: Milliseconds since the Unix epoch. }
     MatchMode:
       type: string
-      description: "`auto` matches keywords by their words, and a need or a question by its meaning too."
+      description: "`auto` matches keywords, names and phrases by their words, and a question or a longer query by its meaning too."
       enum: [auto, words, meaning]
       x-enum-varnames: [MatchAuto, MatchWords, MatchMeaning]
       default: auto
@@ -1783,7 +1785,7 @@ components:
       properties:
         url: { type: string, format: uri, x-go-type-skip-optional-pointer: true, description: "The start page, or a sitemap. Give this or `urls`. A crawl of `urls` reports the first." }
         urls: { type: array, writeOnly: true, items: { type: string }, description: "Just these pages, at most 20,000. No link is followed." }
-        maxPages: { type: integer, minimum: 1, default: 10000 }
+        maxPages: { type: integer, minimum: 1, default: 10000, description: "Up to 1,000,000. For a crawl of `urls`, the default grows with the list." }
         maxDepth: { type: integer, minimum: 0 }
         include: { $ref: "#/components/schemas/Strings" }
         exclude: { $ref: "#/components/schemas/Strings" }
@@ -1794,7 +1796,7 @@ components:
         headers: { type: object, writeOnly: true, additionalProperties: { type: string }, description: "Sent only to the site of `url`, or of the first of `urls`. Never shown or logged; a crawl stores them encrypted." }
         cookies: { type: array, writeOnly: true, items: { $ref: "#/components/schemas/Cookie" }, description: Handled as the headers are. }
         render: { $ref: "#/components/schemas/Render" }
-        delayMs: { type: integer, minimum: 0, description: The least time between two requests to a host. }
+        delayMs: { type: integer, minimum: 0, description: "The least time between two requests to a host, up to 120,000. By default 100, and none for a private address." }
         labels: { $ref: "#/components/schemas/Labels" }
         index: { $ref: "#/components/schemas/IndexOptions" }
         mode: { $ref: "#/components/schemas/Mode" }
@@ -2064,7 +2066,7 @@ components:
           properties:
             snapshotId: { type: string }
             render: { $ref: "#/components/schemas/Render" }
-            maxBytes: { type: integer, minimum: 1, default: 2048, description: The digest's budget. }
+            maxBytes: { type: integer, minimum: 1, default: 2048, description: "The digest's budget, of 64 bytes or more." }
     DeriveReply:
       type: object
       required: [surface, digest, snapshotId]

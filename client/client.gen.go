@@ -859,7 +859,7 @@ type BrowseRequest struct {
 	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render     *Render `json:"render,omitempty"`
 	Screenshot *bool   `json:"screenshot,omitempty"`
 
@@ -965,7 +965,9 @@ type CitationsReply struct {
 
 // CitationsRequest Give exactly one of `snapshotId` and `pageId`, which means the page's latest snapshot.
 type CitationsRequest struct {
-	PageID *string  `json:"pageId,omitempty"`
+	PageID *string `json:"pageId,omitempty"`
+
+	// Quotes Up to 500, of 5,000 characters each and 200,000 in all.
 	Quotes []string `json:"quotes"`
 
 	// Receipt Sign a receipt for each verified quote.
@@ -1045,7 +1047,9 @@ type ContractRequest struct {
 	Screenshot *bool   `json:"screenshot,omitempty"`
 
 	// Scroll The most steps to scroll for lazy content. `true` means 20.
-	Scroll   *ContractRequest_Scroll   `json:"scroll,omitempty"`
+	Scroll *ContractRequest_Scroll `json:"scroll,omitempty"`
+
+	// State The state that the page is in. Required if any hook names states.
 	State    *string                   `json:"state,omitempty"`
 	URL      string                    `json:"url"`
 	Viewport *ContractRequest_Viewport `json:"viewport,omitempty"`
@@ -1114,7 +1118,7 @@ type Crawl struct {
 	// Credentials Set if it has headers or cookies.
 	Credentials *bool `json:"credentials,omitempty"`
 
-	// DelayMs The least time between two requests to a host.
+	// DelayMs The least time between two requests to a host, up to 120,000. By default 100, and none for a private address.
 	DelayMs *int `json:"delayMs,omitempty"`
 
 	// Deliveries The messages to a crawl's webhook.
@@ -1145,7 +1149,9 @@ type Crawl struct {
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 	Labels   *Labels `json:"labels,omitempty"`
 	MaxDepth *int    `json:"maxDepth,omitempty"`
-	MaxPages *int    `json:"maxPages,omitempty"`
+
+	// MaxPages Up to 1,000,000. For a crawl of `urls`, the default grows with the list.
+	MaxPages *int `json:"maxPages,omitempty"`
 
 	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
@@ -1154,7 +1160,7 @@ type Crawl struct {
 	Prune  *bool `json:"prune,omitempty"`
 	Pruned int   `json:"pruned"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
 
 	// Root The folder that the crawl stays in, as a URL, once the start page has answered. A crawl of `urls` has none.
@@ -1254,7 +1260,7 @@ type CrawlRequest struct {
 	// Cookies Handled as the headers are.
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
-	// DelayMs The least time between two requests to a host.
+	// DelayMs The least time between two requests to a host, up to 120,000. By default 100, and none for a private address.
 	DelayMs *int `json:"delayMs,omitempty"`
 
 	// EntireSite Admits the whole host, and not only the start's folder.
@@ -1274,7 +1280,9 @@ type CrawlRequest struct {
 	// Labels Tags to filter and count by. Each segment repeats them, hence the limits.
 	Labels   *Labels `json:"labels,omitempty"`
 	MaxDepth *int    `json:"maxDepth,omitempty"`
-	MaxPages *int    `json:"maxPages,omitempty"`
+
+	// MaxPages Up to 1,000,000. For a crawl of `urls`, the default grows with the list.
+	MaxPages *int `json:"maxPages,omitempty"`
 
 	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode *Mode `json:"mode,omitempty"`
@@ -1282,7 +1290,7 @@ type CrawlRequest struct {
 	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
 	Prune *bool `json:"prune,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
 
 	// Schedule A cron line of five fields, `@daily` and the like, or `@every 90m`. In UTC, unless it starts with `CRON_TZ=Europe/Paris`. The first crawl starts at once.
@@ -1342,10 +1350,10 @@ type DeriveRequest struct {
 	// Locale A language tag such as `de-CH`.
 	Locale *string `json:"locale,omitempty"`
 
-	// MaxBytes The digest's budget.
+	// MaxBytes The digest's budget, of 64 bytes or more.
 	MaxBytes *int `json:"maxBytes,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render     *Render `json:"render,omitempty"`
 	Screenshot *bool   `json:"screenshot,omitempty"`
 
@@ -1779,7 +1787,7 @@ type MapRequest struct {
 	Limit       *int               `json:"limit,omitempty"`
 	MaxDepth    *int               `json:"maxDepth,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
 
 	// Search Keeps the pages whose address or title holds each of these words.
@@ -1803,7 +1811,7 @@ type Mark struct {
 	Span Span `json:"span"`
 }
 
-// MatchMode `auto` matches keywords by their words, and a need or a question by its meaning too.
+// MatchMode `auto` matches keywords, names and phrases by their words, and a question or a longer query by its meaning too.
 type MatchMode string
 
 // Mention defines model for Mention.
@@ -2016,10 +2024,14 @@ type ReadRequest struct {
 	// Cookies Handled as the headers are.
 	Cookies *[]Cookie `json:"cookies,omitempty"`
 
-	// Cursor An earlier reply's `nextCursor`. It carries that request's options.
-	Cursor     *string `json:"cursor,omitempty"`
-	DropImages *bool   `json:"dropImages,omitempty"`
-	DropLinks  *bool   `json:"dropLinks,omitempty"`
+	// Cursor An earlier reply's `nextCursor`. It carries that request's options; only `maxChars` and `listLinks` may change.
+	Cursor *string `json:"cursor,omitempty"`
+
+	// DropImages Leaves pictures out.
+	DropImages *bool `json:"dropImages,omitempty"`
+
+	// DropLinks Keeps only the text of links, and the alt text of pictures.
+	DropLinks *bool `json:"dropLinks,omitempty"`
 
 	// Exclude CSS selectors, 32 at most. `include` returns only what matches, whatever `scope` says, and `exclude` wins.
 	Exclude *Selectors `json:"exclude,omitempty"`
@@ -2041,10 +2053,10 @@ type ReadRequest struct {
 	MaxAgeMs *int64 `json:"maxAgeMs,omitempty"`
 	MaxChars *int   `json:"maxChars,omitempty"`
 
-	// Query Returns the passages that best answer it.
+	// Query Returns the passages that best answer it. Up to 2,000 characters.
 	Query *string `json:"query,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
 
 	// Scope `main`, the default, is the main content; `page` is all that a reader can see.
@@ -2101,7 +2113,7 @@ type Relation struct {
 // RelationType defines model for Relation.Type.
 type RelationType string
 
-// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 type Render string
 
 // RunAction defines model for RunAction.
@@ -2179,7 +2191,7 @@ type Schedule struct {
 	// Credentials Set if it has headers or cookies.
 	Credentials *bool `json:"credentials,omitempty"`
 
-	// DelayMs The least time between two requests to a host.
+	// DelayMs The least time between two requests to a host, up to 120,000. By default 100, and none for a private address.
 	DelayMs *int `json:"delayMs,omitempty"`
 
 	// EntireSite Admits the whole host, and not only the start's folder.
@@ -2201,7 +2213,9 @@ type Schedule struct {
 	Labels      *Labels `json:"labels,omitempty"`
 	LastCrawlID string  `json:"lastCrawlId"`
 	MaxDepth    *int    `json:"maxDepth,omitempty"`
-	MaxPages    *int    `json:"maxPages,omitempty"`
+
+	// MaxPages Up to 1,000,000. For a crawl of `urls`, the default grows with the list.
+	MaxPages *int `json:"maxPages,omitempty"`
 
 	// Mode `quick` gives blocks, outline, items and summaries; `standard`, the default, adds entities; `deep` adds claims and relations.
 	Mode      *Mode     `json:"mode,omitempty"`
@@ -2210,7 +2224,7 @@ type Schedule struct {
 	// Prune Takes removed pages out of the index, after a healthy and complete crawl.
 	Prune *bool `json:"prune,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
 	Runs   int     `json:"runs"`
 
@@ -2406,7 +2420,7 @@ type SnapshotRequest struct {
 	// Locale A language tag such as `de-CH`.
 	Locale *string `json:"locale,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render     *Render `json:"render,omitempty"`
 	Screenshot *bool   `json:"screenshot,omitempty"`
 
@@ -2556,7 +2570,7 @@ type SupportRequest struct {
 	// MaxAgeMs Reuse a snapshot of a `url` up to this old.
 	MaxAgeMs *int64 `json:"maxAgeMs,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render *Render `json:"render,omitempty"`
 
 	// Sources Up to 20. Without them, the links of the answer are loaded.
@@ -2652,7 +2666,7 @@ type TabRequest struct {
 	// MaxBytes The digest's budget in bytes.
 	MaxBytes *DigestBudget `json:"maxBytes,omitempty"`
 
-	// Render Whether to use the browser. The default is `always` for one page, and `auto` for a crawl.
+	// Render Whether to use the browser; `auto` does so where plain HTTP seems to miss something. The default is `always` for one page, and `auto` for a crawl.
 	Render     *Render `json:"render,omitempty"`
 	Screenshot *bool   `json:"screenshot,omitempty"`
 
@@ -2807,18 +2821,20 @@ type Visit_Viewport struct {
 
 // WaitPolicy defines model for WaitPolicy.
 type WaitPolicy struct {
-	// MaxWaitMs Then what has rendered is returned, with `wait_timeout`.
+	// MaxWaitMs Then what has rendered is returned, with `wait_timeout`. Over plain HTTP the default is 30,000. No wait is longer than 120,000.
 	MaxWaitMs *int `json:"maxWaitMs,omitempty"`
 
-	// NetworkIdleMs How long `networkIdle` needs the network to be quiet.
+	// NetworkIdleMs How long `networkIdle` needs the network to be quiet, by default 500.
 	NetworkIdleMs *int `json:"networkIdleMs,omitempty"`
 
 	// Selector The CSS selector that `selector` waits for.
-	Selector *string             `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitempty"`
+
+	// Strategy With a `selector`, the default is `selector`.
 	Strategy *WaitPolicyStrategy `json:"strategy,omitempty"`
 }
 
-// WaitPolicyStrategy defines model for WaitPolicy.Strategy.
+// WaitPolicyStrategy With a `selector`, the default is `selector`.
 type WaitPolicyStrategy string
 
 // Webhook Where to POST a message for each added, changed and removed page, and for the crawl's end. docs/schedules.md shows them.
@@ -2861,7 +2877,7 @@ type Lang = string
 // Limit defines model for Limit.
 type Limit = int
 
-// Match `auto` matches keywords by their words, and a need or a question by its meaning too.
+// Match `auto` matches keywords, names and phrases by their words, and a question or a longer query by its meaning too.
 type Match = MatchMode
 
 // Offset defines model for Offset.
@@ -2923,7 +2939,7 @@ type ListCrawlPagesParams struct {
 
 // ReadDocumentParams defines parameters for ReadDocument.
 type ReadDocumentParams struct {
-	// Name The file's name, such as `report.docx`. Without one, the file is a page of its own.
+	// Name The file's name, such as `report.docx`. Without one, files with the same content are the same page.
 	Name *string `form:"name,omitempty" json:"name,omitempty"`
 
 	// Index Also makes the file searchable.
@@ -2980,9 +2996,11 @@ type QueryPagesParams struct {
 	Limit  *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
 	PageID *PageFilter `form:"pageId,omitempty" json:"pageId,omitempty"`
-	Host   *Host       `form:"host,omitempty" json:"host,omitempty"`
 
-	// Label Repeat it to require several.
+	// Host A host name, without its subdomains. With a port, only that port.
+	Host *Host `form:"host,omitempty" json:"host,omitempty"`
+
+	// Label Repeat it to require several, up to 32.
 	Label *Label `form:"label,omitempty" json:"label,omitempty"`
 
 	// Lang `en` also matches `en-US`.
@@ -2994,7 +3012,7 @@ type QueryPagesParams struct {
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
 
-	// URLPrefix Only pages whose address starts so.
+	// URLPrefix Only pages whose address starts so, such as `https://example.com/docs/`.
 	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
 	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
@@ -3039,9 +3057,11 @@ type QuerySegmentsParams struct {
 	Limit  *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
 	PageID *PageFilter `form:"pageId,omitempty" json:"pageId,omitempty"`
-	Host   *Host       `form:"host,omitempty" json:"host,omitempty"`
 
-	// Label Repeat it to require several.
+	// Host A host name, without its subdomains. With a port, only that port.
+	Host *Host `form:"host,omitempty" json:"host,omitempty"`
+
+	// Label Repeat it to require several, up to 32.
 	Label *Label `form:"label,omitempty" json:"label,omitempty"`
 
 	// Lang `en` also matches `en-US`.
@@ -3057,7 +3077,7 @@ type QuerySegmentsParams struct {
 	// Entity The id or name of an entity that the block mentions.
 	Entity *string `form:"entity,omitempty" json:"entity,omitempty"`
 
-	// URLPrefix Only pages whose address starts so.
+	// URLPrefix Only pages whose address starts so, such as `https://example.com/docs/`.
 	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
 	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
@@ -3075,7 +3095,7 @@ type AcceptSurfaceParams struct {
 	// SurfaceRevision Must equal the snapshot's revision.
 	SurfaceRevision *string `form:"surfaceRevision,omitempty" json:"surfaceRevision,omitempty"`
 
-	// MaxBytes The digest's budget.
+	// MaxBytes The digest's budget, of 64 bytes or more.
 	MaxBytes *int `form:"maxBytes,omitempty" json:"maxBytes,omitempty"`
 
 	// MaxTextLength Shortens each label and text to so many characters.
@@ -3099,9 +3119,11 @@ type QueryTablesParams struct {
 	Limit  *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
 	PageID *PageFilter `form:"pageId,omitempty" json:"pageId,omitempty"`
-	Host   *Host       `form:"host,omitempty" json:"host,omitempty"`
 
-	// Label Repeat it to require several.
+	// Host A host name, without its subdomains. With a port, only that port.
+	Host *Host `form:"host,omitempty" json:"host,omitempty"`
+
+	// Label Repeat it to require several, up to 32.
 	Label *Label `form:"label,omitempty" json:"label,omitempty"`
 
 	// Lang `en` also matches `en-US`.
@@ -3113,7 +3135,7 @@ type QueryTablesParams struct {
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
 
-	// URLPrefix Only pages whose address starts so.
+	// URLPrefix Only pages whose address starts so, such as `https://example.com/docs/`.
 	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
 	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
@@ -5050,12 +5072,16 @@ type ClientInterface interface {
 
 	// IndexAnalysisWithBody Put an analysis in place of its page's documents
 	//
+	// If the index is down the reply is 502, and the page is still indexed when it is back.
+	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /v1/index (the `IndexAnalysis` operationId).
 	IndexAnalysisWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// IndexAnalysis Put an analysis in place of its page's documents
+	//
+	// If the index is down the reply is 502, and the page is still indexed when it is back.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -5813,6 +5839,8 @@ func (c *Client) Health(ctx context.Context, reqEditors ...RequestEditorFn) (*ht
 
 // IndexAnalysisWithBody Put an analysis in place of its page's documents
 //
+// If the index is down the reply is 502, and the page is still indexed when it is back.
+//
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /v1/index (the `IndexAnalysis` operationId).
@@ -5829,6 +5857,8 @@ func (c *Client) IndexAnalysisWithBody(ctx context.Context, contentType string, 
 }
 
 // IndexAnalysis Put an analysis in place of its page's documents
+//
+// If the index is down the reply is 502, and the page is still indexed when it is back.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -9568,12 +9598,16 @@ type ClientWithResponsesInterface interface {
 
 	// IndexAnalysisWithBodyWithResponse Put an analysis in place of its page's documents
 	//
+	// If the index is down the reply is 502, and the page is still indexed when it is back.
+	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /v1/index (the `IndexAnalysis` operationId).
 	IndexAnalysisWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*IndexAnalysisResponse, error)
 
 	// IndexAnalysisWithResponse Put an analysis in place of its page's documents
+	//
+	// If the index is down the reply is 502, and the page is still indexed when it is back.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -12837,6 +12871,8 @@ func (c *ClientWithResponses) HealthWithResponse(ctx context.Context, reqEditors
 
 // IndexAnalysisWithBodyWithResponse Put an analysis in place of its page's documents
 //
+// If the index is down the reply is 502, and the page is still indexed when it is back.
+//
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /v1/index (the `IndexAnalysis` operationId).
@@ -12849,6 +12885,8 @@ func (c *ClientWithResponses) IndexAnalysisWithBodyWithResponse(ctx context.Cont
 }
 
 // IndexAnalysisWithResponse Put an analysis in place of its page's documents
+//
+// If the index is down the reply is 502, and the page is still indexed when it is back.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //

@@ -178,7 +178,7 @@ type CrawlPageState string
 // EntityType defines model for EntityType.
 type EntityType string
 
-// MatchMode `auto` matches keywords by their words, and a need or a question by its meaning too.
+// MatchMode `auto` matches keywords, names and phrases by their words, and a question or a longer query by its meaning too.
 type MatchMode string
 
 // Scope `main`, the default, is the main content; `page` is all that a reader can see.
@@ -214,7 +214,7 @@ type Lang = string
 // Limit defines model for Limit.
 type Limit = int
 
-// Match `auto` matches keywords by their words, and a need or a question by its meaning too.
+// Match `auto` matches keywords, names and phrases by their words, and a question or a longer query by its meaning too.
 type Match = MatchMode
 
 // Offset defines model for Offset.
@@ -250,7 +250,7 @@ type ListCrawlPagesParams struct {
 
 // ReadDocumentParams defines parameters for ReadDocument.
 type ReadDocumentParams struct {
-	// Name The file's name, such as `report.docx`. Without one, the file is a page of its own.
+	// Name The file's name, such as `report.docx`. Without one, files with the same content are the same page.
 	Name *string `form:"name,omitempty" json:"name,omitempty"`
 
 	// Index Also makes the file searchable.
@@ -307,9 +307,11 @@ type QueryPagesParams struct {
 	Limit  *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
 	PageID *PageFilter `form:"pageId,omitempty" json:"pageId,omitempty"`
-	Host   *Host       `form:"host,omitempty" json:"host,omitempty"`
 
-	// Label Repeat it to require several.
+	// Host A host name, without its subdomains. With a port, only that port.
+	Host *Host `form:"host,omitempty" json:"host,omitempty"`
+
+	// Label Repeat it to require several, up to 32.
 	Label *Label `form:"label,omitempty" json:"label,omitempty"`
 
 	// Lang `en` also matches `en-US`.
@@ -321,7 +323,7 @@ type QueryPagesParams struct {
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
 
-	// URLPrefix Only pages whose address starts so.
+	// URLPrefix Only pages whose address starts so, such as `https://example.com/docs/`.
 	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
 	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
@@ -366,9 +368,11 @@ type QuerySegmentsParams struct {
 	Limit  *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
 	PageID *PageFilter `form:"pageId,omitempty" json:"pageId,omitempty"`
-	Host   *Host       `form:"host,omitempty" json:"host,omitempty"`
 
-	// Label Repeat it to require several.
+	// Host A host name, without its subdomains. With a port, only that port.
+	Host *Host `form:"host,omitempty" json:"host,omitempty"`
+
+	// Label Repeat it to require several, up to 32.
 	Label *Label `form:"label,omitempty" json:"label,omitempty"`
 
 	// Lang `en` also matches `en-US`.
@@ -384,7 +388,7 @@ type QuerySegmentsParams struct {
 	// Entity The id or name of an entity that the block mentions.
 	Entity *string `form:"entity,omitempty" json:"entity,omitempty"`
 
-	// URLPrefix Only pages whose address starts so.
+	// URLPrefix Only pages whose address starts so, such as `https://example.com/docs/`.
 	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
 	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
@@ -402,7 +406,7 @@ type AcceptSurfaceParams struct {
 	// SurfaceRevision Must equal the snapshot's revision.
 	SurfaceRevision *string `form:"surfaceRevision,omitempty" json:"surfaceRevision,omitempty"`
 
-	// MaxBytes The digest's budget.
+	// MaxBytes The digest's budget, of 64 bytes or more.
 	MaxBytes *int `form:"maxBytes,omitempty" json:"maxBytes,omitempty"`
 
 	// MaxTextLength Shortens each label and text to so many characters.
@@ -426,9 +430,11 @@ type QueryTablesParams struct {
 	Limit  *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
 	PageID *PageFilter `form:"pageId,omitempty" json:"pageId,omitempty"`
-	Host   *Host       `form:"host,omitempty" json:"host,omitempty"`
 
-	// Label Repeat it to require several.
+	// Host A host name, without its subdomains. With a port, only that port.
+	Host *Host `form:"host,omitempty" json:"host,omitempty"`
+
+	// Label Repeat it to require several, up to 32.
 	Label *Label `form:"label,omitempty" json:"label,omitempty"`
 
 	// Lang `en` also matches `en-US`.
@@ -440,7 +446,7 @@ type QueryTablesParams struct {
 	// Before Captured before this instant.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
 
-	// URLPrefix Only pages whose address starts so.
+	// URLPrefix Only pages whose address starts so, such as `https://example.com/docs/`.
 	URLPrefix *URLPrefix `form:"urlPrefix,omitempty" json:"urlPrefix,omitempty"`
 	Match     *Match     `form:"match,omitempty" json:"match,omitempty"`
 }
