@@ -10,6 +10,7 @@ metadata:
   name: semantic-browser
 spec:
   replicas: 2
+  # Releases with different index layouts must not overlap; see Upgrades in docs/operations.md.
   strategy:
     rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
   selector:
