@@ -35,7 +35,7 @@ var managedHeader = regexp.MustCompile(`(?i)^(host|connection|content-length|kee
 
 // NeedsBrowser reports whether the visit asks for what plain HTTP cannot do.
 func (v Visit) NeedsBrowser() bool {
-	return v.Screenshot || v.Scroll > 0 || len(v.Actions) > 0 || v.Wait.Strategy == WaitSelector
+	return v.Screenshot || v.Scroll > 0 || len(v.Actions) > 0 || v.Wait.StrategyOrDefault() == WaitSelector
 }
 
 // Validate refuses a visit that cannot be made in the way of render. The browser's
@@ -43,6 +43,9 @@ func (v Visit) NeedsBrowser() bool {
 func (v Visit) Validate(render Render) error {
 	if err := cmp.Or(v.validateRequest(), v.validateCookies(v.Cookies)); err != nil {
 		return err
+	}
+	if render == RenderNever {
+		v.Wait.Selector = "" // Without its strategy it is let pass, and a diagnostic says that it was ignored.
 	}
 	switch {
 	case render == RenderNever && v.NeedsBrowser():

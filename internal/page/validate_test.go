@@ -25,6 +25,7 @@ func TestValidate(t *testing.T) {
 		"CookieValue":   {page.Visit{URL: site, Cookies: []page.Cookie{{Name: "a", Value: "secret; Path=/"}}}, everyWay},
 		"CookieDomain":  {page.Visit{URL: site, Cookies: []page.Cookie{{Name: "a", Value: "secret", Domain: "other.example"}}}, everyWay},
 		"NoSelector":    {page.Visit{URL: site, Wait: page.Wait{Strategy: page.WaitSelector}}, everyWay},
+		"BareSelector":  {page.Visit{URL: site, Wait: page.Wait{Selector: "p"}}, nil},
 		"Scroll":        {page.Visit{URL: site, Scroll: page.MaxScroll + 1}, everyWay},
 		"Screenshot":    {page.Visit{URL: site, Screenshot: true}, everyWay[2:]},
 		"Strategy":      {page.Visit{URL: site, Wait: page.Wait{Strategy: "load"}}, browserOnly},
@@ -44,4 +45,9 @@ func TestValidate(t *testing.T) {
 			assert.Equal(t, test.refusedBy, refusedBy)
 		})
 	}
+}
+
+func TestASelectorWithoutItsStrategyNeedsTheBrowser(t *testing.T) {
+	assert.True(t, page.Visit{Wait: page.Wait{Selector: "p"}}.NeedsBrowser())
+	assert.False(t, page.Visit{Wait: page.Wait{Strategy: page.WaitSettled, Selector: "p"}}.NeedsBrowser())
 }
