@@ -7,14 +7,15 @@ import (
 	"path/filepath"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
 	"semantic-browser/internal/browse/document"
 	"semantic-browser/internal/page"
 )
 
-// A link with a download attribute, and a file that a script makes, never reach the
-// interceptor. The browser saves those in its profile, one at a time, and they are read from there.
+// A link with a download attribute, and a file that a script makes, are no
+// navigation. The browser saves those in its profile, one at a time, and they are read from there.
 
 func (t *tab) downloadDir() string {
 	return filepath.Join(t.browser.process.Dir, "downloads", string(t.contextID))
@@ -25,6 +26,15 @@ func (s *session) allowDownloads(ctx context.Context) error {
 		Behavior: browser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: s.tab.contextID,
 		DownloadPath: s.tab.downloadDir(), EventsEnabled: new(true),
 	})(ctx)
+}
+
+// routeDownload leaves a link's file to the browser, unless the page has only just been loaded and asked for it by itself.
+func (s *session) routeDownload(paused *fetch.EventRequestPaused) step {
+	if s.isActing() {
+		return s.pass(paused, nil)
+	}
+	s.note("download_skipped", "the page began to download %s; give that address to read it", clip(paused.Request.URL))
+	return s.drop(paused)
 }
 
 // startDownload is called with the lock held, as is followDownload.

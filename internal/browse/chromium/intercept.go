@@ -151,6 +151,9 @@ func (s *session) routeDocument(ctx context.Context, paused *fetch.EventRequestP
 		}
 		return s.pass(paused, nil)
 	}
+	if paused.NetworkID == "" {
+		return s.routeDownload(paused)
+	}
 	s.recordResponse(paused, header)
 	if length, _ := strconv.ParseInt(header.Get("Content-Length"), 10, 64); length > page.MaxBytes && document.CheckResponse(paused.Request.URL, header) == nil {
 		s.abort(errTooLarge())

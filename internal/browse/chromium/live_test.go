@@ -248,13 +248,15 @@ func TestTab_ReadsDownloadsAsDocuments(t *testing.T) {
 		"/ports.csv": reply("text/csv", table), "/archive": reply("application/x-7z-compressed", "7z\xbc\xaf\x27\x1c"),
 	})
 	u := open(t, site)
-	for _, source := range []page.Target{link("Attached"), link("Saved"), button("Made")} {
+	for source, path := range map[page.Target]string{link("Attached"): "/attached", link("Saved"): "/ports.csv", button("Made"): "/"} {
 		read := u.do(click(source), page.Action{Type: "wait", Text: new("mull 50")})
 		assert.Contains(t, read.notes, "download_read", source)
+		assert.NotContains(t, read.notes, "download_skipped", source)
 		assert.Contains(t, read.text, "Mull", source)
 		snapshot, err := u.tab.Snapshot(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, "text/csv", snapshot.Page.ContentType, source)
+		assert.Equal(t, site+path, snapshot.Page.FinalURL, source)
 	}
 	assert.Contains(t, u.do(back).text, "Exports")
 	skipped := u.do(click(link("Archive")))

@@ -152,11 +152,17 @@ func TestCapture_ReadsFiles(t *testing.T) {
 }
 
 func TestCapture_KeepsAPageThatStartsADownload(t *testing.T) {
-	got := capture(t, page.Visit{URL: serve(t, routes{
-		"/": html(`Thank you<script>onload = () => location = '/setup'</script>`), "/setup": reply("application/zip", "PK"),
-	})})
-	assert.Equal(t, "Thank you", got.Text)
-	assert.Contains(t, got.notes, "download_skipped")
+	site := serve(t, routes{
+		"/leaves": html(`Thank you<script>onload = () => location = '/setup'</script>`), "/setup": reply("application/zip", "PK"),
+		// The timer keeps the page from settling before the file has answered.
+		"/saves":     html(`Thank you<a id=a href=/ports.csv download></a><script>a.click(); setTimeout(() => {}, 1000)</script>`),
+		"/ports.csv": reply("text/csv", "port,minutes\nMull,50\n"),
+	})
+	for _, path := range []string{"/leaves", "/saves"} {
+		got := capture(t, page.Visit{URL: site + path})
+		assert.Equal(t, "Thank you", got.Text, path)
+		assert.Contains(t, got.notes, "download_skipped", path)
+	}
 }
 
 func TestCapture_DecodesAsABrowserDoes(t *testing.T) {
