@@ -802,7 +802,7 @@ components:
     PageFilter: { name: pageId, in: query, schema: { type: string } }
     Host: { name: host, in: query, description: "A host name, without its subdomains. With a port, only that port.", schema: { type: string } }
     Label: { name: label, in: query, description: "Repeat it to require several, up to 32.", schema: { type: array, items: { type: string } } }
-    Lang: { name: lang, in: query, description: "`en` also matches `en-US`.", schema: { type: string, pattern: "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$" } }
+    Lang: { name: lang, in: query, description: "`en` also matches `en-US`.", schema: { type: string, pattern: "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$", example: en-US } }
     After: { name: after, in: query, description: Captured after this instant., schema: { type: string, format: date-time } }
     Before: { name: before, in: query, description: Captured before this instant., schema: { type: string, format: date-time } }
     URLPrefix: { name: urlPrefix, in: query, description: "Only pages whose address starts so, such as `https://example.com/docs/`.", schema: { type: string } }

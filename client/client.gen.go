@@ -2871,7 +2871,7 @@ type ID = string
 // Label defines model for Label.
 type Label = []string
 
-// Lang defines model for Lang.
+// Lang Example: en-US
 type Lang = string
 
 // Limit defines model for Limit.

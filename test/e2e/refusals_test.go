@@ -40,6 +40,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"POST /v1/analyze", `{"snapshotRef": {"snapshotId": "nope"}}`, 404, "not_found", "nope"},
 		{"GET /v1/pages?limit=201", "", 400, "invalid_request", "limit"},
 		{"GET /v1/segments?kind=code&kind=table", "", 400, "invalid_request", "kind: it takes one value"},
+		{"GET /v1/pages?lang=en_US", "", 400, "invalid_request", "such as en-US"},
 		{"GET /v1/pages?after=yesterday", "", 400, "invalid_request", "after"},
 		{"GET /v1/segments?facets=colour", "", 400, "invalid_request", "facet"},
 		{"GET /v1/export?pageId=x&format=pdf", "", 400, "invalid_request", "tables.csv"},

@@ -158,8 +158,8 @@ func (t *trip) snapshot(visit page.Visit, response *http.Response, converted doc
 		snapshot.Network.Requests = append(snapshot.Network.Requests,
 			page.Request{URL: hop.URL, Method: http.MethodGet, Type: "Document", Status: hop.Status})
 	}
-	if visit.Screenshot || visit.Scroll > 0 || visit.Wait.Selector != "" {
-		snapshot.Diagnostics.Add("needs_browser", "screenshot, scroll and wait.selector were ignored, because the page was not rendered")
+	if visit.Wait.Selector != "" {
+		snapshot.Diagnostics.Add("needs_browser", "wait.selector was ignored, because the page was not rendered")
 	}
 	snapshot.Diagnostics.Merge(wall.Detect(snapshot))
 	return snapshot

@@ -78,6 +78,8 @@ func parameterError(parameter *openapi3.Parameter, err error) error {
 		reason = "it is required"
 	case schema.Format == "date-time":
 		reason = "give a time such as 2026-01-31T12:00:00Z, with any + written as %2B"
+	case schema.Pattern != "":
+		reason = fmt.Sprint("give a value such as ", schema.Example)
 	}
 	return fieldError(parameter.Name, reason)
 }
