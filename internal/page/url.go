@@ -173,3 +173,12 @@ func isUnreserved(char byte) bool {
 	return 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || '0' <= char && char <= '9' ||
 		strings.IndexByte("-._~", char) >= 0
 }
+
+var linkSchemes = []string{"https://", "http://", "ftp://", "mailto:", "tel:"}
+
+// IsFollowable reports whether an absolute address may stay a link. Other schemes run code or read local files.
+func IsFollowable(address string) bool {
+	return slices.ContainsFunc(linkSchemes, func(scheme string) bool {
+		return len(address) >= len(scheme) && strings.EqualFold(address[:len(scheme)], scheme)
+	})
+}

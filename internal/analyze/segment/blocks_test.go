@@ -74,7 +74,8 @@ func TestIDsSurviveEdits(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	doc := parse(t, `<a href="../a b?x=1"><h2>one</h2>two</a><p><a href="/r">r</a> <a href="#f">f</a> <a href="javascript:x()">j</a>
-		<a href="mailto:a@example.com">m</a> <a href="//u:p@other.example/100%">o</a></p><ul hidden><a href=/menu>x</a></ul>
+		<a href="mailto:a@example.com">m</a> <a href="//u:p@other.example/100%">o</a>
+		<a href="FTP://mirror.example/a.gz">p</a> <a href="ftp:///a">h</a> <a href="file:///etc/hosts">l</a></p><ul hidden><a href=/menu>x</a></ul>
 		<div data-sb-frame="https://frame.example/d/"><a href=e>e</a></div>`)
 	var links []string
 	for _, block := range doc.Blocks {
@@ -84,7 +85,7 @@ func TestLinks(t *testing.T) {
 	}
 	require.Equal(t, []string{
 		"one https://example.com/a%20b?x=1", "two https://example.com/a%20b?x=1", "r https://example.com/r", "f " + baseURL + "#f",
-		"m mailto:a@example.com", "o https://other.example/100%25", "e https://frame.example/d/e",
+		"m mailto:a@example.com", "o https://other.example/100%25", "p ftp://mirror.example/a.gz", "e https://frame.example/d/e",
 	}, links)
 	require.Equal(t, []string{
 		"https://example.com/a%20b?x=1", "https://example.com/r", baseURL + "#f", "https://other.example/100%25",

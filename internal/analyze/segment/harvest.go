@@ -130,7 +130,7 @@ func newBase(address string) *base {
 // asBrowsersRead drops the line breaks in an href, and escapes its spaces.
 var asBrowsersRead = strings.NewReplacer("\n", "", "\r", "", "\t", "", " ", "%20")
 
-// resolve returns an absolute http, https, mailto or tel URL, or "".
+// resolve returns an absolute URL that may be followed, or "".
 func (b *base) resolve(href string) string {
 	if href = strings.TrimSpace(href); len(href) > page.MaxURLLength {
 		return ""
@@ -143,8 +143,9 @@ func (b *base) resolve(href string) string {
 		return ""
 	}
 	link.User = nil
-	if link.Scheme == "mailto" || link.Scheme == "tel" || (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" {
-		return link.String()
+	lacksHost := link.Host == "" && link.Scheme != "mailto" && link.Scheme != "tel"
+	if address := link.String(); page.IsFollowable(address) && !lacksHost {
+		return address
 	}
 	return ""
 }

@@ -89,7 +89,7 @@ func (f *formatting) apply(chars []char, offset int) []char {
 		}
 	}
 	for i := firstLinkPast(f.links, offset); i < len(f.links) && f.links[i].Span.Start() < end; i++ {
-		if isSafe(f.links[i].URL) {
+		if page.IsFollowable(f.links[i].URL) {
 			paint(f.links[i].Span, func(c *char) { c.link = int32(i + 1) })
 		}
 	}

@@ -3,9 +3,10 @@ package markdown
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
+
+	"semantic-browser/internal/page"
 )
 
 const (
@@ -17,13 +18,6 @@ const (
 )
 
 var entityLike = regexp.MustCompile(`(&#?[0-9A-Za-z]+);`)
-
-// isSafe leaves out the schemes that run code or read local files.
-func isSafe(url string) bool {
-	return slices.ContainsFunc([]string{"https://", "http://", "ftp://", "mailto:", "tel:"}, func(scheme string) bool {
-		return len(url) >= len(scheme) && strings.EqualFold(url[:len(scheme)], scheme)
-	})
-}
 
 // line writes one line of text, which has no blank at either end.
 func (w *writer) line(line []char) {
@@ -143,7 +137,7 @@ func startsEntity(rest []char) bool {
 
 // destinationOf returns url as it can stand in a link, or "" if it is not safe to follow.
 func destinationOf(url string) string {
-	if !isSafe(url) {
+	if !page.IsFollowable(url) {
 		return ""
 	}
 	unsafe := " <>\\`|\""

@@ -49,7 +49,7 @@ func (d *Document) linksIn(start, end int) (listed []ListedLink) {
 			}
 			link := block.links[next]
 			text, length := d.textWithin(link.Span, at, to)
-			if at += length - 1; !seen[link.URL] && isSafe(link.URL) {
+			if at += length - 1; !seen[link.URL] && page.IsFollowable(link.URL) {
 				listed, seen[link.URL] = append(listed, ListedLink{link.URL, text}), true
 			}
 		}

@@ -73,7 +73,7 @@ func Embed(source string, edit func(tag *html.Token)) string {
 // isActive is true of an attribute that runs code, or passes for one of our own marks.
 func isActive(attribute html.Attribute) bool {
 	if attribute.Key == "href" {
-		return !followable.MatchString(strings.TrimSpace(attribute.Val))
+		return !isFollowable(strings.TrimSpace(attribute.Val))
 	}
 	return strings.HasPrefix(attribute.Key, "on") || strings.HasPrefix(attribute.Key, "data-sb-")
 }

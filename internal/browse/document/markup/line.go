@@ -4,6 +4,8 @@ import (
 	"html"
 	"regexp"
 	"strings"
+
+	"semantic-browser/internal/page"
 )
 
 // Style is how a run of text is set.
@@ -24,9 +26,12 @@ type Line struct {
 var (
 	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r\n", "<br>", "\n", "<br>", "\r", "<br>")
 	tags        = regexp.MustCompile(`<a href="#fn\d+" role="doc-noteref">\d+|<[^>]*>`)
-	// followable leaves out addresses that run code or name a file on the author's disk.
-	followable = regexp.MustCompile(`(?i)^(?:https?://|mailto:|tel:|#|[^:\\]*$)`)
 )
+
+// isFollowable also admits a relative address, unless it names a file on the author's disk.
+func isFollowable(address string) bool {
+	return page.IsFollowable(address) || strings.HasPrefix(address, "#") || !strings.ContainsAny(address, `:\`)
+}
 
 // Escape returns text as HTML, with its line breaks.
 func Escape(text string) string { return textEscaper.Replace(text) }
@@ -120,7 +125,7 @@ func (l *Line) linkTo(address string) {
 	if l.link != "" {
 		l.done.WriteString("</a>")
 	}
-	if l.link = ""; address != "" && followable.MatchString(address) {
+	if l.link = ""; address != "" && isFollowable(address) {
 		l.link = address
 		l.done.WriteString(`<a href="` + html.EscapeString(address) + `">`)
 	}

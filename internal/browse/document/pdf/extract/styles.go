@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"semantic-browser/internal/browse/document/pdf/geom"
+	"semantic-browser/internal/page"
 )
 
 // zoom is the largest that pdftohtml allows.
@@ -38,8 +39,6 @@ type link struct {
 var (
 	boldName   = regexp.MustCompile(`(?i:bold|black|heavy|demi|-medi(?:ital)?$|cmbx|sfbx)|[-.,](?:B|Bd|BI|BdIt|Sb)$`)
 	italicName = regexp.MustCompile(`(?i:ital|oblique|cmti)|It$|[-.,]B?I$`)
-	// A viewer would run or open other kinds of address; a reader can only follow these.
-	webAddress = regexp.MustCompile(`(?i)^(?:https?://|mailto:)`)
 )
 
 // parseStyles reads the output of pdftohtml -xml, and gives the pages' words their styles, links and turns.
@@ -98,7 +97,7 @@ func styleOf(font, color string, size float64) geom.Style {
 func (r *textRun) add(text, address string) {
 	start := len(r.text)
 	r.text += strings.Join(strings.FieldsFunc(text, unicode.IsSpace), "")
-	if webAddress.MatchString(address) {
+	if page.IsFollowable(address) {
 		r.links = append(r.links, link{start, len(r.text), address})
 	}
 }
