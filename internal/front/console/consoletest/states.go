@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/app/sample"
 )
@@ -78,7 +77,7 @@ func StatesOn(t testing.TB, full string) []State {
 		{"crawl-workers", walled + "&panel=workers", Hook("worker")},
 		{"crawls-empty", bare + "/#/crawls", Hook("empty")},
 		{"key", bare + "/#/key", "dialog[open]"},
-		{"tenant", asTenant(t, "harbour") + "/", Hook("tenant")},
+		{"tenant", asTenant(t, "harbour", 1) + "/", Hook("tenant")},
 		{"read-empty", bare + "/", Hook("empty")},
 		{"read-loading", withoutAnswers(t, bare) + "/#/read?snapshot=any", Hook("loading")},
 		{"read-error", bare + "/#/read?snapshot=none", Hook("error")},
@@ -101,19 +100,6 @@ func StatesOn(t testing.TB, full string) []State {
 		{"surface-accepted", bare + "/#/surface?example=accepted", Hook("verdict")},
 		{"surface-rejected", bare + "/#/surface?example=rejected", Hook("verdict")},
 	}
-}
-
-// asTenant starts a server behind a gateway that names a tenant.
-func asTenant(t testing.TB, name string) string {
-	const header = "X-Tenant"
-	target, err := url.Parse(apptest.Start(t, func(s *app.Settings) { s.Auth, s.TenantHeader = "gateway", header }).URL)
-	require.NoError(t, err)
-	gateway := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		r.SetURL(target)
-		r.Out.Header.Set(header, name)
-	}})
-	t.Cleanup(gateway.Close)
-	return gateway.URL
 }
 
 // awaitCrawl reads a crawl's events, which end when it does.
