@@ -11,13 +11,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/front/console/consoletest"
 )
 
 func TestCrawls(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t, withoutModels(t)), consoletest.NewTab(t)
+	server, browserTab := consoletest.Serve(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{
 		"/":          consoletest.Article("Harbour", filler+`<a href="late">Late</a> <a href="members">Members</a>`),
 		"/late":      consoletest.Stalled,
@@ -27,7 +26,7 @@ func TestCrawls(t *testing.T) {
 	})
 	start := func(t *testing.T, path string) *consoletest.Tab {
 		tab := browserTab.For(t)
-		tab.Open(server.URL)
+		tab.Open(server)
 		tab.Click("link", "Crawls")
 		tab.Type("textbox", "Start URL", site.URL+path)
 		tab.Click("button", "Start crawl")
@@ -76,13 +75,13 @@ func TestCrawls_Again(t *testing.T) {
 	for i := range pages {
 		site.Put(fmt.Sprint("/berths/", i), berth(i, "40"))
 	}
-	server, tab := apptest.Start(t, withoutModels(t)).URL, consoletest.NewTab(t)
+	server, tab := consoletest.Serve(t, withoutModels(t)), consoletest.NewTab(t)
 	consoletest.Capture(t, server, site.URL+"/other")
 	first := openCrawl(t, tab, server, site.URL+"/berths/")
 	tab.Await(completed)
 
-	site.Put("/berths/0", berth(0, "45"))
 	site.Put("/berths/1", "")
+	visit(t, server, site, "/berths/0", berth(0, "45")) // a reader meets the change before the crawl does
 	tab.Click("button", "Crawl again")
 	tab.Await(completed + ":not([data-id='" + first + "'])")
 	assert.Equal(t, []string{"Berth 0"}, tab.Texts("[data-state=changed] a"))
@@ -113,7 +112,7 @@ func TestCrawls_Again(t *testing.T) {
 
 func TestCrawls_Ended(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t, withoutModels(t)).URL, consoletest.NewTab(t)
+	server, browserTab := consoletest.Serve(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{
 		"/club/":        consoletest.Article("Club", filler+`<a href="a">A</a> <a href="b">B</a> <a href="gone">Gone</a>`),
 		"/club/a":       consoletest.Walled,
@@ -164,7 +163,10 @@ func TestCrawls_Ended(t *testing.T) {
 		tab.Open(server + "/#/crawls?url=" + url.QueryEscape(site.URL+"/club/"))
 		tab.Type("spinbutton", "Most pages", "1")
 		tab.Click("button", "Start crawl")
-		assert.Equal(t, []string{"The crawl stopped at 1 page, and the site has more; raise “Most pages” to get them."}, tab.Texts("[data-code=max_pages]"))
+		assert.Equal(t, []string{"The crawl stopped at 1 page, and the site has more; raise “Most pages”, and press “Start crawl”."}, tab.Texts("[data-code=max_pages]"))
+		tab.Type("spinbutton", "Most pages", "2")
+		tab.Click("button", "Start crawl") // the form has kept the address
+		tab.Until(`document.querySelector("[data-code=max_pages]")?.textContent.includes("at 2 pages")`)
 	})
 	t.Run("TriesAgainWithTheCorrectedAddress", func(t *testing.T) {
 		tab := browserTab.For(t)
@@ -184,6 +186,17 @@ func TestCrawls_Ended(t *testing.T) {
 		tab.Click("link", "Search this site")
 		assert.Equal(t, []string{"Own"}, tab.Texts(hook("hit-link")))
 	})
+	t.Run("FollowsItsWebhook", func(t *testing.T) {
+		tab := browserTab.For(t)
+		site.Put("/told/", consoletest.Article("Told", filler))
+		request := map[string]any{"url": site.URL + "/told/", "render": "never", "webhook": map[string]string{"url": site.URL + "/hook"}}
+		tab.Open(server + "/#/crawls?id=" + consoletest.Post[struct{ ID string }](t, server+"/v1/crawls", request).ID)
+		assert.Regexp(t, "^The webhook failed.*404", tab.Texts(completed + " [data-code=webhook_failed]")[0])
+		assert.Contains(t, tab.Texts(".facts span"), "Webhook: 0 messages delivered, 2 waiting")
+
+		site.Put("/hook", "Thanks")
+		tab.Until(`document.querySelector(".facts").textContent.endsWith("2 messages delivered") && !document.querySelector("[data-code=webhook_failed]")`)
+	})
 	t.Run("FindsTheFolder", func(t *testing.T) {
 		tab := browserTab.For(t)
 		tab.Open(server)
@@ -202,7 +215,7 @@ func TestCrawls_Ended(t *testing.T) {
 
 func TestCrawls_ScheduleAndExport(t *testing.T) {
 	t.Parallel()
-	server, tab := apptest.Start(t, withoutModels(t)).URL, consoletest.NewTab(t)
+	server, tab := consoletest.Serve(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Harbour", filler)})
 	_, err := chromedp.Call(tab.Context(), emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Kathmandu"})
 	require.NoError(t, err)

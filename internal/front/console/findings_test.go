@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/front/console/consoletest"
 )
 
@@ -31,9 +30,9 @@ func product(price string) string {
 
 func TestFindings(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
+	server, browserTab := consoletest.Serve(t), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{})
-	address := visit(t, server.URL, site, "/", consoletest.Article("Day pass", product("9.00")+filler+
+	address := visit(t, server, site, "/", consoletest.Article("Day pass", product("9.00")+filler+
 		"<h2>Fares</h2><table><thead><tr><th rowspan=2>🚢 Route<th colspan=2>Fare<tr><th>Adult<th>Child</thead>"+
 		"<tr><td>Skerry<td>6<td>3<tr><td>Long Bay<td>7<td>4</table>"+
 		strings.Repeat(filler, 30)+"<h2>Winter</h2><p>No boats run in January, when the sound freezes over.</p>"+strings.Repeat(filler, 10)))
@@ -53,6 +52,9 @@ func TestFindings(t *testing.T) {
 		assert.Contains(t, tab.Texts(hook("item")+" dd"), "In stock declared, not shown")
 		tab.Click("button", "9.00")
 		assert.Equal(t, "9.00", highlighted(tab))
+	})
+	t.Run("AnOldPriceStaysStruckOut", func(t *testing.T) {
+		assert.Equal(t, []string{"€14.00"}, open(t, "&panel=claims").Texts(hook("claim")+" s"))
 	})
 	t.Run("QuoteGetsItsRealReason", func(t *testing.T) {
 		tab := open(t, "&panel=quote")
@@ -109,7 +111,7 @@ func TestFindings(t *testing.T) {
 	})
 	t.Run("SaysThatThereAreNoTables", func(t *testing.T) {
 		tab := browserTab.For(t)
-		tab.Open(visit(t, server.URL, site, "/plain", consoletest.Article("Plain", filler)) + "&panel=export")
+		tab.Open(visit(t, server, site, "/plain", consoletest.Article("Plain", filler)) + "&panel=export")
 		tab.Click("button", "Download tables.csv")
 		assert.Contains(t, tab.Texts(hook("export-empty"))[0], "no tables")
 	})
@@ -143,12 +145,12 @@ func TestFindings(t *testing.T) {
 
 func TestChanges(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
+	server, browserTab := consoletest.Serve(t), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{})
 	compare := func(t *testing.T, before, after string) *consoletest.Tab {
 		tab, path := browserTab.For(t), "/"+t.Name()
-		visit(t, server.URL, site, path, consoletest.Article("Day pass", filler+before))
-		tab.Open(visit(t, server.URL, site, path, consoletest.Article("Day pass", filler+after)) + "&panel=changes")
+		visit(t, server, site, path, consoletest.Article("Day pass", filler+before))
+		tab.Open(visit(t, server, site, path, consoletest.Article("Day pass", filler+after)) + "&panel=changes")
 		return tab
 	}
 	const marked = "[data-testid=changes] :is(del, ins)"
@@ -158,6 +160,14 @@ func TestChanges(t *testing.T) {
 		assert.Equal(t, []string{"12", "30", "30", "12"}, tab.Texts(marked))
 		assert.Equal(t, []string{"Basic", "Plus"}, tab.Texts(".caption [dir]"))
 		assert.Regexp(t, `^Visit 2, .*:\d\d:\d\d.*Shown\|Visit 1, .*Compared$`, strings.Join(tab.Texts(".visits li"), "|"))
+	})
+	t.Run("WithAnyEarlierVisit", func(t *testing.T) {
+		fare := func(price string) string { return "<p>A ticket costs " + price + " euros for a whole day of travel." }
+		visit(t, server, site, "/"+t.Name(), consoletest.Article("Day pass", filler+fare("10")))
+		tab := compare(t, fare("12"), fare("14"))
+		tab.Click("link", "Compare with visit 1")
+		tab.Until(`document.querySelector("[data-testid=changes] h2")?.textContent === "Since visit 1"`)
+		assert.Equal(t, []string{"10", "14"}, tab.Texts(marked))
 	})
 	t.Run("WordsFarApart", func(t *testing.T) {
 		between := strings.Repeat(" calls at every pier on the way and", 12)

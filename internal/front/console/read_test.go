@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 
-	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/front/console/consoletest"
 )
 
@@ -22,8 +21,8 @@ func awaitHighlightInSight(tab *consoletest.Tab) { tab.AwaitInSight("mark[data-t
 
 func TestRead_Sample(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
-	browserTab.Open(server.URL)
+	server, browserTab := consoletest.Serve(t), consoletest.NewTab(t)
+	browserTab.Open(server)
 	browserTab.Click("button", "Read the sample")
 
 	t.Run("ShowsOutlineTableAndBoilerplate", func(t *testing.T) {
@@ -49,6 +48,13 @@ func TestRead_Sample(t *testing.T) {
 		assert.Equal(t, []string{"NASA", "NASA"}, tab.Texts(hook("highlight")))
 		tab.Press(kb.Enter)
 		tab.Until(`document.querySelectorAll("mark")[1].hasAttribute("data-target")`)
+	})
+	t.Run("FindsClaimsOnlyWhenAsked", func(t *testing.T) {
+		tab := browserTab.For(t)
+		const kept = `fetch("v1/export?format=analysis.json&pageId=" + document.querySelector("article").dataset.snapshotId).then((r) => r.text())`
+		assert.NotContains(t, consoletest.Eval[string](tab, kept), `"claims":`, "a long page would wait for them")
+		tab.Click("tab", "Export")
+		assert.Contains(t, tab.Download("Download analysis.json", "analysis.json"), `"claims":`)
 	})
 	t.Run("HighlightsClaim", func(t *testing.T) {
 		tab := browserTab.For(t)
@@ -100,12 +106,12 @@ func TestRead_Sample(t *testing.T) {
 
 func TestRead_Pages(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t), consoletest.NewTab(t)
+	server, browserTab := consoletest.Serve(t), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{})
 	read := func(t *testing.T, path, page string) *consoletest.Tab {
 		tab := browserTab.For(t)
 		site.Put(path, page)
-		tab.Open(server.URL)
+		tab.Open(server)
 		tab.Type("textbox", "Page URL", strings.TrimPrefix(site.URL, "http://")+path+kb.Enter)
 		return tab
 	}
@@ -125,7 +131,7 @@ func TestRead_Pages(t *testing.T) {
 		assert.Equal(t, []string{"fares"}, tab.Texts(".text a"))
 		assert.True(t, consoletest.Eval[bool](tab, inert))
 
-		tab.Open(server.URL + "/#/search?q=ferry+named")
+		tab.Open(server + "/#/search?q=ferry+named")
 		assert.Contains(t, tab.Texts(hook("hit-link")), markup)
 		assert.True(t, consoletest.Eval[bool](tab, inert))
 	})
@@ -136,7 +142,7 @@ func TestRead_Pages(t *testing.T) {
 		tab.Paste("textbox", "Quote to check", "table on the pier")
 		tab.Click("button", "Check quote")
 		assert.Equal(t, "table on the pier", highlighted(tab))
-		tab.Open(server.URL + "/#/search?q=pier")
+		tab.Open(server + "/#/search?q=pier")
 		assert.Equal(t, []string{"pier"}, tab.Texts(hook("hit")+" mark"))
 	})
 	t.Run("ShowsChanges", func(t *testing.T) {
@@ -157,7 +163,7 @@ func TestRead_Pages(t *testing.T) {
 	})
 	t.Run("ShowsRefusal", func(t *testing.T) {
 		tab := browserTab.For(t)
-		tab.Open(server.URL + "/#/read?url=http://127.0.0.2/")
+		tab.Open(server + "/#/read?url=http://127.0.0.2/")
 		tab.Await(hook("read") + "[data-state=empty]") // a link alone loads nothing
 		tab.Click("button", "Read page")
 		tab.Await(hook("error") + "[data-code=destination_refused]")
@@ -165,7 +171,7 @@ func TestRead_Pages(t *testing.T) {
 	t.Run("TriesTheCorrectedAddress", func(t *testing.T) {
 		tab := browserTab.For(t)
 		site.Put("/piers", consoletest.Article("Piers", filler))
-		tab.Open(server.URL)
+		tab.Open(server)
 		tab.Type("textbox", "Page URL", "ftp://127.0.0.1/"+kb.Enter)
 		assert.Equal(t, []string{"The address must start with http:// or https://"}, tab.Texts(hook("error")+" p"))
 		tab.Paste("textbox", "Page URL", site.URL+"/piers")
@@ -180,19 +186,19 @@ func TestRead_Pages(t *testing.T) {
 	})
 	t.Run("ReadsADroppedFile", func(t *testing.T) {
 		tab := browserTab.For(t)
-		tab.Open(server.URL)
+		tab.Open(server)
 		tab.Await(hook("empty"))
 		tab.Drop("marées & quais+1.csv", "Quay,Depth\nÉtier,4\nJetty,7\n")
 		assert.Equal(t, []string{"Étier", "4", "Jetty", "7"}, tab.Texts("td"))
 		tab.Do(chromedp.Reload())
 		assert.Contains(t, tab.Texts(".facts > *"), "marées & quais+1.csv")
-		tab.Open(server.URL + "/#/search?q=jetty")
+		tab.Open(server + "/#/search?q=jetty")
 		tab.Await(hook("hit"))
 	})
 	t.Run("AddToSearchStaysUnticked", func(t *testing.T) {
 		tab := browserTab.For(t)
 		site.Put("/private", consoletest.Article("Moorings", filler))
-		tab.Open(server.URL)
+		tab.Open(server)
 		tab.Click("checkbox", "Add to search")
 		tab.Click("link", "Surface")
 		tab.Click("link", "Read")
@@ -201,7 +207,7 @@ func TestRead_Pages(t *testing.T) {
 		tab.Do(chromedp.Reload())
 		tab.Await(hook("read-index") + ":not(:checked)")
 		tab.Click("checkbox", "Add to search")
-		tab.Open(server.URL + "/#/search?q=moorings")
+		tab.Open(server + "/#/search?q=moorings")
 		tab.Await(hook("empty"))
 	})
 	t.Run("ReachesTheEndOfALongPage", func(t *testing.T) {
@@ -227,12 +233,12 @@ func TestRead_Pages(t *testing.T) {
 
 func TestRead_ALongMenuLeavesTheTextInSight(t *testing.T) {
 	t.Parallel()
-	server, tab := apptest.Start(t), consoletest.NewTab(t)
+	server, tab := consoletest.Serve(t), consoletest.NewTab(t)
 	menu := "<nav><ul>" + strings.Repeat(`<li><a href="/berths">Berths</a>`, 100) + `<li><a href="/slips">Slipways</a></ul></nav>`
 	site := consoletest.NewSite(t, map[string]string{
 		"/": strings.Replace(consoletest.Article("Harbour", filler+filler), "<main>", menu+"<main>", 1),
 	})
-	address := server.URL + "/#/read?snapshot=" + consoletest.Capture(t, server.URL, site.URL)
+	address := server + "/#/read?snapshot=" + consoletest.Capture(t, server, site.URL)
 
 	tab.Open(address)
 	tab.Until(`document.querySelector(".block:not(.boilerplate)")?.getBoundingClientRect().bottom < innerHeight`)

@@ -13,18 +13,17 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"semantic-browser/internal/app"
-	"semantic-browser/internal/app/apptest"
 	"semantic-browser/internal/app/sample"
 	"semantic-browser/internal/front/console/consoletest"
 )
 
 func TestSearch(t *testing.T) {
 	t.Parallel()
-	server, tab := apptest.Start(t, withoutModels(t)), consoletest.NewTab(t)
+	server, tab := consoletest.Serve(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Ferries", filler+"<p>The ferry Neptune sails to the outer islands twice a day.</p>")})
-	consoletest.Capture(t, server.URL, sample.URL)
-	consoletest.Post[struct{}](t, server.URL+"/v1/browse", map[string]any{"url": site.URL, "index": struct{}{}, "labels": []string{""}})
-	tab.Open(server.URL)
+	consoletest.Capture(t, server, sample.URL)
+	consoletest.Post[struct{}](t, server+"/v1/browse", map[string]any{"url": site.URL, "index": struct{}{}, "labels": []string{""}})
+	tab.Open(server)
 	tab.Click("link", "Search")
 
 	tab.Await(hook("hit"))
@@ -47,7 +46,7 @@ func TestSearch(t *testing.T) {
 	tab.Type("searchbox", "Search the index", "november")
 	assert.Equal(t, []string{"November"}, tab.Texts("td mark"))
 
-	tab.Open(server.URL + "/#/search?q=neptune&offset=40")
+	tab.Open(server + "/#/search?q=neptune&offset=40")
 	tab.Await("[data-total='2']")
 	assert.Len(t, tab.Texts(hook("hit")), 2, "an offset past the last hit gives the first ones")
 }
@@ -68,12 +67,12 @@ func numbered(format string, total int) string {
 
 func TestSearch_Hits(t *testing.T) {
 	t.Parallel()
-	server, browserTab := apptest.Start(t, withoutModels(t)), consoletest.NewTab(t)
+	server, browserTab := consoletest.Serve(t, withoutModels(t)), consoletest.NewTab(t)
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Timetable",
 		numbered("<p>Berth %d is let by the week, and has water, power and a ladder of its own.</p>", 90)+
 			"<h2>Wildlife</h2><p>A 🐦 heron nests under the old crane, so please keep your distance in spring.</p>"+
 			"<table><tr><th>Route<th>Days"+numbered("<tr><td>Line %d<td>Daily", 250)+"<tr><td>Skerry<td>Sundays</table>")})
-	consoletest.Capture(t, server.URL, site.URL)
+	consoletest.Capture(t, server, site.URL)
 
 	for name, hit := range map[string]struct{ query, shown, opened string }{
 		"Page":         {"in=pages&q=herons", "heron", "heron nests"},
@@ -82,7 +81,7 @@ func TestSearch_Hits(t *testing.T) {
 	} {
 		t.Run("OpensAt"+name, func(t *testing.T) {
 			tab := browserTab.For(t)
-			tab.Open(server.URL + "/#/search?" + hit.query)
+			tab.Open(server + "/#/search?" + hit.query)
 			assert.Equal(t, []string{hit.shown}, tab.Texts(hook("hit")+" mark"))
 			tab.Click("link", "Timetable")
 			awaitHighlightInSight(tab)
@@ -93,7 +92,7 @@ func TestSearch_Hits(t *testing.T) {
 	}
 	t.Run("BackKeepsThePlace", func(t *testing.T) {
 		tab := browserTab.For(t)
-		tab.Open(server.URL + "/#/search?q=berth")
+		tab.Open(server + "/#/search?q=berth")
 		tab.Click("button", "Next")
 		tab.Until(`document.querySelector(".pager").textContent.includes("21–40")`)
 		left := consoletest.Eval[int](tab, `{
@@ -107,14 +106,29 @@ func TestSearch_Hits(t *testing.T) {
 		consoletest.Eval[bool](tab, "history.back(), true")
 		tab.Until(fmt.Sprintf(`document.querySelector(".pager")?.textContent.includes("21–40") && Math.round(scrollY) === %d`, left))
 	})
+	t.Run("HasAPhoneToItself", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Do(chromedp.EmulateViewport(360, 640))
+		defer tab.Do(chromedp.EmulateViewport(1280, 900))
+		tab.Open(server + "/#/search?q=heron")
+		tab.Click("link", "Timetable")
+		awaitHighlightInSight(tab)
+		tab.Await(hook("drawer") + "[aria-expanded=false]")
+	})
+	t.Run("OffersPagesForWordsOfTwoPassages", func(t *testing.T) {
+		tab := browserTab.For(t)
+		tab.Open(server + "/#/search?q=ladder+heron")
+		tab.Click("link", "Search whole pages")
+		assert.Equal(t, []string{"Timetable"}, tab.Texts(hook("hit-link")))
+	})
 	t.Run("SaysThatMeaningIsUnavailable", func(t *testing.T) {
 		tab := browserTab.For(t)
-		tab.Open(server.URL + "/#/search?q=where+does+the+heron+nest")
+		tab.Open(server + "/#/search?q=where+does+the+heron+nest")
 		assert.Contains(t, tab.Texts("[data-code=meaning_unavailable]")[0], "Only your words were matched")
 	})
 	t.Run("NamesFacetsInWords", func(t *testing.T) {
 		tab := browserTab.For(t)
-		tab.Open(server.URL + "/#/search?q=heron")
+		tab.Open(server + "/#/search?q=heron")
 		tab.Click("button", "English, 1 result")
 		tab.Await("[data-field=lang][aria-pressed=true]")
 	})
@@ -145,12 +159,12 @@ func TestSearch_ByMeaning(t *testing.T) {
 	}))
 	t.Cleanup(embedder.Close)
 	defer release()
-	server := apptest.Start(t, func(s *app.Settings) { s.Models.EmbedURL, s.Models.Embed = embedder.URL, "toy" })
+	server := consoletest.Serve(t, func(s *app.Settings) { s.Models.EmbedURL, s.Models.Embed = embedder.URL, "toy" })
 	site := consoletest.NewSite(t, map[string]string{"/": consoletest.Article("Crossings", "<p>The ferry sails to the outer islands twice a day.</p>")})
-	consoletest.Capture(t, server.URL, site.URL)
+	consoletest.Capture(t, server, site.URL)
 
 	tab := consoletest.NewTab(t)
-	tab.Open(server.URL + "/#/search?in=pages&q=boat")
+	tab.Open(server + "/#/search?in=pages&q=boat")
 	tab.Click("radio", "Meaning")
 	tab.Await(hook("search") + "[data-state=ready] " + hook("empty"))
 	tab.Await(hook("vectors") + "[data-pending='1']:not([hidden])")

@@ -22,7 +22,7 @@ export async function fetchRun(route, signal) {
 }
 
 /**
- * Draws each new state until the crawl ends, and resumes after a broken connection.
+ * Draws each new state until the crawl has ended and its webhook has been told, and resumes after a broken connection.
  * @param {string} route
  * @param {Run} run
  * @param {AbortSignal} signal
@@ -34,11 +34,12 @@ export async function follow(route, run, signal, { draw, fail }) {
     draw(run);
     await pause(refreshMs);
   }
-  while (run.crawl.status === "running" && !signal.aborted) {
+  const isRunning = () => run.crawl.status === "running";
+  while ((isRunning() || run.crawl.deliveries?.pending) && !signal.aborted) {
     try {
-      for await (const _ of news(`${route}/events`, run.view.sequence, signal)) {
-        if (run.crawl.status === "running") await refresh();
-      }
+      // Deliveries have no events.
+      if (!isRunning()) await pause(pollMs);
+      else for await (const _ of news(`${route}/events`, run.view.sequence, signal)) if (isRunning()) await refresh();
       await refresh();
     } catch (error) {
       if (signal.aborted) return;

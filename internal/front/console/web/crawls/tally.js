@@ -114,7 +114,7 @@ function pageList(id, route, state, lead, left) {
 /** @param {import("./types.js").Page} page */
 function pageRow({ url, state, reason, title, snapshotId: snapshot }) {
   const address = withoutScheme(url);
-  const panel = state === "changed" ? "changes" : undefined;
+  const focus = state === "changed" ? { panel: "changes", since: "different" } : {};
   const name = title || address;
   // These reasons say no more than the list's heading.
   const isObvious = /^(content|same_source|same_content):/.test(reason ?? "");
@@ -124,7 +124,7 @@ function pageRow({ url, state, reason, title, snapshotId: snapshot }) {
     h(
       "span",
       { class: "grow", dir: "auto" },
-      snapshot ? h("a", { href: addressOf("read", { snapshot, panel }) }, name) : name,
+      snapshot ? h("a", { href: addressOf("read", { snapshot, ...focus }) }, name) : name,
     ),
     title && h("span", { class: "muted" }, address),
     !isObvious && reason && h("span", { class: "muted" }, because(reason)),

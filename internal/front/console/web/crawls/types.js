@@ -16,6 +16,7 @@
  * @property {string} createdAt
  * @property {Record<string, number>} counts
  * @property {number} pruned
+ * @property {{delivered: number, pending: number, abandoned: number}} [deliveries]
  * @property {string} [error]
  * @property {string[]} [diagnostics]
  */

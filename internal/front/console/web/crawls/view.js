@@ -3,6 +3,7 @@
 import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { completeUrl, sampleUrl } from "../lib/links.js";
+import { splitCode } from "../lib/messages.js";
 import { emptyState, Outlet } from "../lib/outlet.js";
 import { bar, urlInput } from "../lib/parts.js";
 import { addressOf } from "../lib/route.js";
@@ -30,6 +31,7 @@ export function crawlsView(params, left) {
     hook: "crawl-max-pages",
   });
   const repeat = repeatPicker();
+  let isTouched = false;
 
   /** @param {string} url */
   function start(url) {
@@ -52,10 +54,23 @@ export function crawlsView(params, left) {
     const refresh = () => Promise.all([recent.refresh(), schedules.refresh()]);
     const [latest] = await refresh();
     const id = params.get("id") ?? latest;
-    const detail = id ? await watch(id, params.get("panel"), signal, (crawl) => recent.watch(crawl)) : nothing();
+    /** @param {import("./types.js").Crawl} crawl */
+    function changed(crawl) {
+      recent.watch(crawl);
+      if (params.has("id")) offerToCorrect(crawl);
+    }
+    const detail = id ? await watch(id, params.get("panel"), signal, changed) : nothing();
     poll(refresh, signal);
     return h("div", { class: "crawls" }, h("div", { class: "recent" }, schedules.element, recent.element), detail);
   });
+
+  /** A crawl that failed or met its limit advises a change, so an untouched form takes its values. @param {import("./types.js").Crawl} crawl */
+  function offerToCorrect(crawl) {
+    const metLimit = crawl.diagnostics?.some((line) => splitCode(line).code === "max_pages");
+    if (isTouched || !(metLimit || crawl.status === "failed")) return;
+    input.value = crawl.url;
+    if (metLimit) maxPages.valueAsNumber = crawl.maxPages;
+  }
 
   function nothing() {
     return emptyState(
@@ -73,5 +88,6 @@ export function crawlsView(params, left) {
     h("label", { class: "check" }, "Repeat", repeat),
     h("button", { class: "primary", hook: "crawl-submit" }, "Start crawl"),
   );
+  form.addEventListener("input", () => (isTouched = true));
   return [form, starting.element, outlet.element];
 }

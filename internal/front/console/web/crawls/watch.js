@@ -12,7 +12,7 @@ import { fetchRun, follow } from "./follow.js";
 import { runLists } from "./lists.js";
 import { collectionsOf, folderOf } from "./site.js";
 import { tally } from "./tally.js";
-import { because, limitsMet, statusBadge } from "./words.js";
+import { because, deliveriesOf, limitsMet, statusBadge } from "./words.js";
 
 /** @typedef {import("./types.js").Crawl} Crawl */
 /** @typedef {import("./types.js").Action} Action */
@@ -24,7 +24,12 @@ export async function watch(id, panel, left, changed) {
   const first = await fetchRun(route, left);
   let following = new AbortController();
 
-  const [status, size, notices, fault] = [h("span"), h("span"), h("div", { class: "stack" }), h("div")];
+  const [status, facts, notices, fault] = [
+    h("span"),
+    h("p", { class: "facts" }),
+    h("div", { class: "stack" }),
+    h("div"),
+  ];
   const [waiting, pruned] = [h("p", { class: "muted" }), h("p", { class: "grow muted" })];
   const title = h("h2", { tabindex: -1 }, withoutScheme(first.crawl.url), " ", status);
   const search = h("a", { class: "button", hook: "crawl-search" });
@@ -58,12 +63,7 @@ export async function watch(id, panel, left, changed) {
     h(
       "div",
       { class: "stack" },
-      h(
-        "header",
-        {},
-        title,
-        h("p", { class: "facts" }, h("span", {}, `Started ${dateTime(first.crawl.createdAt)}`), size),
-      ),
+      h("header", {}, title, facts),
       h("div", { class: "row commands" }, search, cancel, again, markdown, artifacts.element),
       pages.counts,
       notices,
@@ -83,7 +83,11 @@ export async function watch(id, panel, left, changed) {
     element.dataset.status = crawl.status;
     fill(status, statusBadge(crawl.status));
     const total = count(counts.total, "page");
-    fill(size, isRunning ? `${number(counts.total - counts.pending)} of ${total} done` : total);
+    const size = isRunning ? `${number(counts.total - counts.pending)} of ${total} done` : total;
+    fill(
+      facts,
+      [`Started ${dateTime(crawl.createdAt)}`, size, deliveriesOf(crawl)].map((fact) => fact && h("span", {}, fact)),
+    );
 
     const urlPrefix = folderOf(crawl);
     search.href = addressOf("search", { in: "pages", urlPrefix, ...collectionsOf(crawl) });

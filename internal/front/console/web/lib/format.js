@@ -27,6 +27,7 @@ export function pageDate(text) {
 
 /** @param {string} tag Such as de-CH. A page may give anything. */
 export function languageName(tag) {
+  if (tag === "und") return "Unknown";
   try {
     return new Intl.DisplayNames("en", { type: "language" }).of(tag);
   } catch {

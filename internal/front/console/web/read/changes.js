@@ -1,37 +1,49 @@
-// What changed since the visit before this snapshot.
+// What changed between an earlier visit and this snapshot.
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, dateTime, number } from "../lib/format.js";
 import { Outlet } from "../lib/outlet.js";
 import { badge, batched } from "../lib/parts.js";
-import { addressOf, withQuery } from "../lib/route.js";
+import { addressOf, currentRoute, withQuery } from "../lib/route.js";
+import { isLeftOut } from "./block.js";
 import { editedTable, wholeTable } from "./cells.js";
 import { editedText, otherEdits, replaced } from "./edits.js";
 import { fieldName, fieldValue, spanOfField } from "./items.js";
 
 /** @typedef {import("../lib/types.js").Analysis} Analysis */
 /** @typedef {import("../lib/types.js").Block} Block */
+/** @typedef {import("../lib/types.js").Capture} Capture */
+/** @typedef {import("../lib/types.js").Changes} Changes */
 /** @typedef {import("../lib/types.js").Edit} Edit */
 /** @typedef {import("./pointer.js").Pointer} Pointer */
 
 /** The most that the API lists at once. */
 const maxVisits = 200;
+/** Each step back to a visit that differs costs a request. */
+const maxSteps = 20;
 
 /** @param {Analysis} analysis @param {Pointer} pointer @param {AbortSignal} left */
 export function changesPanel(analysis, pointer, left) {
   const { pageId, snapshotId } = analysis.envelope;
   const outlet = new Outlet(left);
   const route = `/v1/pages/${encodeURIComponent(pageId)}`;
+  const since = currentRoute().params.get("since") ?? undefined;
   outlet.load("Comparing…", async (signal) => {
-    const [changes, history] = await Promise.all([
-      get(withQuery(`${route}/changes`, { to: snapshotId }), signal),
-      get(withQuery(`${route}/snapshots`, { limit: maxVisits }), signal),
-    ]);
+    /** @type {{total: number, items: Capture[]}} */
+    const history = await get(withQuery(`${route}/snapshots`, { limit: maxVisits }), signal);
+    /** @param {string} [from] @returns {Promise<Changes>} */
+    const compare = (from) => get(withQuery(`${route}/changes`, { from, to: snapshotId }), signal);
+    const changes = await (since === "different" ? lastChange(compare, history.items) : compare(since));
+    const place = since ? history.items.findIndex((visit) => visit.snapshotId === changes.from) : -1;
     return h(
       "div",
       { hook: "changes", "data-from": changes.from, "data-to": changes.to },
-      h("h2", { class: "label" }, "Since the visit before"),
+      h(
+        "h2",
+        { class: "label" },
+        place < 0 ? "Since the visit before" : `Since visit ${number(history.total - place)}`,
+      ),
       differences(changes, analysis, pointer),
       h("h2", { class: "label" }, count(history.total, "visit")),
       visits(history, changes),
@@ -40,7 +52,23 @@ export function changesPanel(analysis, pointer, left) {
   return outlet.element;
 }
 
-/** @param {import("../lib/types.js").Changes} changes @param {Analysis} analysis @param {Pointer} pointer */
+/**
+ * Compares with the last visit whose main content differs. A read between two crawls may have met the change first.
+ * @param {(from?: string) => Promise<Changes>} compare @param {Capture[]} visits Newest first.
+ */
+async function lastChange(compare, visits) {
+  const ids = visits.filter((visit) => !visit.afterActions).map((visit) => visit.snapshotId);
+  let changes = await compare();
+  const place = ids.indexOf(changes.from);
+  for (const id of place < 0 ? [] : ids.slice(place + 1, place + maxSteps)) {
+    const { added, removed, changed, fields = [] } = changes;
+    if (fields.length || ![...added, ...removed, ...changed.map(({ to }) => to)].every(isLeftOut)) break;
+    changes = await compare(id);
+  }
+  return changes;
+}
+
+/** @param {Changes} changes @param {Analysis} analysis @param {Pointer} pointer */
 function differences({ from, to, added, removed, changed, fields = [] }, analysis, pointer) {
   if (from === to) return h("p", { class: "muted" }, "This is the first visit. Read the page again later to compare.");
   const entries = [
@@ -53,7 +81,7 @@ function differences({ from, to, added, removed, changed, fields = [] }, analysi
     ...added.map((block) => () => wholeBlock(block, "added", pointer)),
     ...removed.map((block) => () => wholeBlock(block, "removed", pointer)),
   ];
-  if (!entries.length) return h("p", { class: "muted" }, "Nothing changed.");
+  if (!entries.length) return h("p", { class: "muted" }, "No words, cells, links or fields changed.");
   return batched(h("ul", { class: "claims changes" }), entries, (draw) => draw());
 }
 
@@ -119,15 +147,25 @@ function caption(kind, place) {
 }
 
 /**
- * @param {{total: number, items: import("../lib/types.js").Capture[]}} history Newest first.
- * @param {import("../lib/types.js").Changes} compared
+ * @param {{total: number, items: Capture[]}} history Newest first.
+ * @param {Changes} compared
  */
 function visits({ total, items }, { from, to }) {
+  const shown = items.findIndex(({ snapshotId }) => snapshotId === to);
   const entries = items.map(({ snapshotId, fetchedAt }, i) => {
-    const name = `Visit ${number(total - i)}, ${dateTime(fetchedAt)}`;
+    const nth = number(total - i);
+    const name = `Visit ${nth}, ${dateTime(fetchedAt)}`;
     if (snapshotId === to) return h("li", {}, name, " ", badge("Shown"));
     const link = h("a", { href: addressOf("read", { snapshot: snapshotId, panel: "changes" }) }, name);
-    return h("li", {}, link, " ", snapshotId === from && badge("Compared"));
+    if (snapshotId === from) return h("li", {}, link, " ", badge("Compared"));
+    const href = addressOf("read", { snapshot: to, panel: "changes", since: snapshotId });
+    return h(
+      "li",
+      {},
+      link,
+      " ",
+      shown >= 0 && i > shown && h("a", { href, "aria-label": `Compare with visit ${nth}` }, "Compare"),
+    );
   });
   const earlier = total > items.length && h("li", { class: "muted" }, `and ${number(total - items.length)} earlier`);
   return h("ol", { class: "visits" }, entries, earlier);

@@ -29,11 +29,11 @@ export function dissection(analysis, focus, notes, left) {
   const pointer = new Pointer(text);
   const panels = [
     { id: "overview", label: "Overview", draw: () => overviewPanel(analysis, pointer) },
-    { id: "claims", label: "Claims", draw: () => claimsPanel(analysis, pointer) },
+    { id: "claims", label: "Claims", draw: () => claimsPanel(envelope, pointer, left) },
     { id: "quote", label: "Quote", draw: () => quotePanel(envelope.snapshotId, pointer, left) },
     { id: "answer", label: "Answer", draw: () => answerPanel(envelope.snapshotId, pointer, left) },
     { id: "changes", label: "Changes", draw: () => changesPanel(analysis, pointer, left) },
-    { id: "export", label: "Export", draw: () => exportPanel(envelope) },
+    { id: "export", label: "Export", draw: () => exportPanel(envelope, left) },
   ];
 
   const [, start, end] = /^(\d+)-(\d+)$/.exec(focus.get("span") ?? "") ?? [];
@@ -47,7 +47,7 @@ export function dissection(analysis, focus, notes, left) {
     "div",
     { class: "dissection" },
     outline(analysis, text),
-    inspector(panels, focus.get("panel")),
+    inspector(panels, focus.get("panel"), !span || focus.has("panel")),
     h(
       "article",
       { class: "card sheet", hook: "page", "data-snapshot-id": envelope.snapshotId },
@@ -61,13 +61,14 @@ export function dissection(analysis, focus, notes, left) {
 /**
  * The findings. On a narrow screen they are a drawer, which folds down to its tabs.
  * @param {import("../lib/tabs.js").Tab[]} panels @param {string | null} initial
+ * @param {boolean} isOpen Whoever comes for a passage wants the screen for it.
  */
-function inspector(panels, initial) {
+function inspector(panels, initial, isOpen) {
   const grip = h("button", {
     type: "button",
     class: "grip",
     "aria-label": "Findings",
-    "aria-expanded": "true",
+    "aria-expanded": `${isOpen}`,
     hook: "drawer",
   });
   grip.addEventListener("click", () => (grip.ariaExpanded = `${grip.ariaExpanded === "false"}`));

@@ -1,10 +1,12 @@
 // Saves a snapshot in each of the API's formats.
 
 import { send } from "../lib/api.js";
+import { command } from "../lib/command.js";
 import { fill, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { errorNotice } from "../lib/outlet.js";
 import { addressOf, withQuery } from "../lib/route.js";
+import { analysisOf } from "./analysis.js";
 
 const formats = [
   ["summary.md", "The summary and key points"],
@@ -14,10 +16,12 @@ const formats = [
   ["snapshot.html", "The page as it was rendered"],
 ];
 
-/** @param {import("../lib/types.js").Envelope} envelope */
-export function exportPanel({ snapshotId }) {
+/** @param {import("../lib/types.js").Envelope} envelope @param {AbortSignal} left */
+export function exportPanel({ snapshotId }, left) {
   /** @param {string} format @returns {Promise<HTMLElement | undefined>} Why no file was saved. */
   async function download(format) {
+    // The server exports the deepest analysis that it has made.
+    if (format === "analysis.json") await analysisOf(snapshotId, left, "deep");
     const isCSV = format === "tables.csv";
     const route = withQuery("/v1/export", { pageId: snapshotId, format, bom: isCSV ? "true" : undefined });
     const file = await (await send(route, {})).blob();
@@ -30,13 +34,14 @@ export function exportPanel({ snapshotId }) {
   function offer([format, contents]) {
     const outcome = h("div");
     async function click() {
-      fill(outcome, await download(format).catch((error) => errorNotice(error)));
+      fill(outcome, h("p", { class: "muted", role: "status" }, "Preparing…"));
+      fill(outcome, await download(format).catch((error) => !left.aborted && errorNotice(error)));
       outcome.firstElementChild?.scrollIntoView({ block: "nearest" });
     }
     return h(
       "li",
       {},
-      h("button", { type: "button", hook: "export", "aria-label": `Download ${format}`, click }, format),
+      command(format, { hook: "export", "aria-label": `Download ${format}` }, click),
       h("span", { class: "muted" }, contents),
       outcome,
     );

@@ -3,7 +3,9 @@
 import { h } from "../lib/dom.js";
 import { entityTypes } from "../lib/entities.js";
 import { count, number } from "../lib/format.js";
-import { badge, batched, note } from "../lib/parts.js";
+import { Outlet } from "../lib/outlet.js";
+import { badge, batched, diagnostics, note } from "../lib/parts.js";
+import { analysisOf } from "./analysis.js";
 import { itemList } from "./items.js";
 
 /** @typedef {import("../lib/types.js").Analysis} Analysis */
@@ -15,7 +17,8 @@ import { itemList } from "./items.js";
 export function overviewPanel({ summaries, semantics }, pointer) {
   const { "tl;dr": gist, keyPoints = [], spans } = summaries;
   /** @param {string} hook @param {string} text @param {import("../lib/types.js").Span} [span] */
-  const sentence = (hook, text, span) => pointer.button(span ? [span] : [], { hook, dir: "auto" }, text);
+  const sentence = (hook, text, span) =>
+    pointer.button(span ? [span] : [], { hook, dir: "auto" }, pointer.quoted(text, span));
   const points = keyPoints.map((point, i) => h("li", {}, sentence("key-point", point, spans?.keyPoints?.[i])));
   const entities = semantics?.entities ?? [];
   return [
@@ -64,8 +67,19 @@ function entityGroups(entities, pointer) {
   );
 }
 
+/** @param {import("../lib/types.js").Envelope} envelope @param {Pointer} pointer @param {AbortSignal} left */
+export function claimsPanel({ snapshotId, diagnostics: shown = [] }, pointer, left) {
+  const outlet = new Outlet(left);
+  outlet.load("Finding claims…", async (signal) => {
+    const analysis = await analysisOf(snapshotId, signal, "deep");
+    const notes = analysis.envelope.diagnostics?.filter((line) => !shown.includes(line));
+    return h("div", {}, claimList(analysis, pointer), diagnostics(notes));
+  });
+  return outlet.element;
+}
+
 /** @param {Analysis} analysis @param {Pointer} pointer */
-export function claimsPanel({ semantics }, pointer) {
+function claimList({ semantics }, pointer) {
   const claims = semantics?.claims ?? [];
   if (!claims.length) return h("p", { class: "muted" }, "No checkable claims were found.");
   const conflicts = (semantics?.relations ?? []).filter(({ type }) => type === "CONTRADICTS");
@@ -78,7 +92,11 @@ export function claimsPanel({ semantics }, pointer) {
       pointer.button(
         claim.span ? [claim.span] : claim.evidence.map(({ span }) => span),
         { hook: "claim", "data-id": claim.id, "data-stance": claim.stance ?? "" },
-        h("span", { dir: "auto" }, claim.text.replaceAll("\t", " · ")),
+        h(
+          "span",
+          { dir: "auto" },
+          claim.text.includes("\t") ? claim.text.replaceAll("\t", " · ") : pointer.quoted(claim.text, claim.span),
+        ),
         h(
           "span",
           { class: "tags" },

@@ -32,6 +32,11 @@ export class Pointer {
     return button;
   }
 
+  /** @param {string} words @param {Span} [span] Where the page has them. */
+  quoted(words, span) {
+    return this.#text.quoted(words, span);
+  }
+
   /** Removes the highlight. */
   clear() {
     this.#current?.removeAttribute("aria-current");

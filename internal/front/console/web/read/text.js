@@ -24,6 +24,7 @@ export class PageText {
   element = h("div", { class: "text", hook: "page-text" });
   #sections;
   #decorations;
+  #strikeOuts;
   /** @type {SpanIndex<Decoration>} */
   #highlights = new SpanIndex([]);
   /** The sections that are yet to be drawn, or drawn again. @type {Set<Section>} */
@@ -44,6 +45,7 @@ export class PageText {
     if (analysis.envelope.language !== "und") this.element.lang = analysis.envelope.language;
     this.#sections = new SpanIndex(sections);
     this.#decorations = decorationsOf(analysis).map((layer) => new SpanIndex(layer));
+    this.#strikeOuts = new SpanIndex(marksOf(analysis.blocks, { deleted: markTags.deleted }));
     this.#stale = new Set(sections);
     this.#left = left;
     this.#catchUp();
@@ -69,6 +71,11 @@ export class PageText {
     element.tabIndex = -1;
     element.scrollIntoView({ block: "start" });
     element.focus({ preventScroll: true });
+  }
+
+  /** A passage for use outside the page, where an old price must still look old. @param {string} words @param {Span} [span] */
+  quoted(words, span) {
+    return span ? decorate(words, span[0], this.#strikeOuts.overlapping(span)) : words;
   }
 
   /** @param {boolean} shown */
@@ -150,15 +157,19 @@ function decorationsOf({ blocks, semantics }) {
   const links = blocks
     .flatMap((block) => block.links ?? [])
     .map(({ url, span }) => ({ span, wrap: () => pageLink(url) }));
-  const marks = blocks
-    .flatMap((block) => block.marks ?? [])
-    .flatMap(({ kind, span }) => {
-      const tag = markTags[kind];
-      return tag ? [{ span, wrap: () => h(tag) }] : [];
-    });
   const mentions = (semantics?.entities ?? []).flatMap(({ name, type, mentions }) => {
     const wrap = () => h("span", { class: "mention", "data-type": type, title: `${name} (${type})` });
     return mentions.map(({ span }) => ({ span, wrap }));
   });
-  return [links, marks, mentions];
+  return [links, marksOf(blocks, markTags), mentions];
+}
+
+/** @param {Block[]} blocks @param {typeof markTags} tags @returns {Decoration[]} */
+function marksOf(blocks, tags) {
+  return blocks
+    .flatMap((block) => block.marks ?? [])
+    .flatMap(({ kind, span }) => {
+      const tag = tags[kind];
+      return tag ? [{ span, wrap: () => h(tag) }] : [];
+    });
 }

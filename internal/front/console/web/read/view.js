@@ -11,12 +11,10 @@ import { bar, urlInput } from "../lib/parts.js";
 import { amend, record, withQuery } from "../lib/route.js";
 import { recall, remember } from "../lib/storage.js";
 import { isReceipt, openReceipt } from "../receipt/view.js";
+import { analysisOf, keep } from "./analysis.js";
 import { dissection } from "./dissection.js";
 
 /** @typedef {import("../lib/types.js").Analysis} Analysis */
-
-/** The last page shown. A snapshot never changes, so coming back to it needs no request. @type {Analysis | undefined} */
-let latest;
 
 /** @type {import("../main.js").View} */
 export function readView(params, left) {
@@ -38,7 +36,6 @@ export function readView(params, left) {
   /** @param {Analysis} analysis @param {URLSearchParams} focus @param {AbortSignal} signal @param {string[]} [notes] */
   function show(analysis, focus, signal, notes = []) {
     const { source, title } = analysis.envelope;
-    latest = analysis;
     input.value = isWeb(source.uri) ? source.uri : "";
     announce(`Read ${title || input.value}`);
     return dissection(analysis, focus, notes, signal);
@@ -53,9 +50,9 @@ export function readView(params, left) {
   function visit(url, note) {
     input.value = url;
     load(`Reading ${withoutScheme(url)}…`, async (signal) => {
-      const reply = await post("/v1/browse", { url, mode: "deep", index: index.checked ? {} : undefined }, signal);
+      const reply = await post("/v1/browse", { url, index: index.checked ? {} : undefined }, signal);
       note("read", { snapshot: reply.snapshot.snapshotId, url: undefined });
-      return show(reply.analysis, new URLSearchParams(), signal, notesOn(reply.index));
+      return show(keep(reply.analysis), new URLSearchParams(), signal, notesOn(reply.index));
     });
   }
 
@@ -106,12 +103,6 @@ function indexChoice() {
   });
   box.addEventListener("change", () => remember("sessionStorage", "index", `${box.checked}`));
   return box;
-}
-
-/** @param {string} snapshotId @param {AbortSignal} signal @returns {Promise<Analysis>} */
-async function analysisOf(snapshotId, signal) {
-  if (latest?.envelope.snapshotId === snapshotId) return latest;
-  return post("/v1/analyze", { snapshotRef: { snapshotId }, mode: "deep" }, signal);
 }
 
 /** Says why a page is not searchable, or not all of it. @param {import("../lib/types.js").IndexResult} [result] */

@@ -2,25 +2,19 @@
 
 import { h } from "../lib/dom.js";
 import { entityTypes } from "../lib/entities.js";
-import { count, number } from "../lib/format.js";
+import { count, languageName, number } from "../lib/format.js";
 
 /** @type {Record<string, string>} */
 const titles = { host: "Site", entity: "Entity", kind: "Kind", label: "Label", lang: "Language", type: "Type" };
 
 /** @type {Record<string, string | undefined>} */
 const kinds = { heading: "Heading", paragraph: "Paragraph", code: "Code", caption: "Caption", table: "Table" };
-const languages = new Intl.DisplayNames(undefined, { type: "language" });
 
 /** @param {string} field @param {string} value */
 function nameOf(field, value) {
   if (field === "type") return entityTypes.get(value);
   if (field === "kind") return kinds[value];
-  if (field !== "lang") return value;
-  try {
-    return value === "und" ? "Unknown" : languages.of(value);
-  } catch {
-    return value; // A page may declare anything as its language.
-  }
+  return field === "lang" ? languageName(value) : value;
 }
 
 /** The commonest values, so that every facet fits on one screen. */

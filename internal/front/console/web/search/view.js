@@ -86,7 +86,7 @@ export function searchView(_params, left) {
       if (focused) document.getElementById(focused)?.focus();
       pager.update(offset, hits);
       announce(count(hits.total, "result"));
-      if (!hits.total) return [shortfalls(hits.diagnostics), nothing(q, Object.keys(filters).length > 0, scope.label)];
+      if (!hits.total) return [shortfalls(hits.diagnostics), nothing(q, filters, scope)];
       return [
         shortfalls(hits.diagnostics),
         h("h2", { class: "label", hook: "search-total", "data-total": hits.total }, count(hits.total, "result")),
@@ -166,10 +166,15 @@ function prefixFilter(prefix, widen) {
   );
 }
 
-/** @param {string} q @param {boolean} filtered @param {string} label */
-function nothing(q, filtered, label) {
-  if (filtered) return emptyState("Nothing matches", "Try other words, or take a filter off.");
-  if (q) return emptyState("Nothing matches", "Try fewer words, or ask it as a question.");
+/** @param {string} q @param {Params} filters @param {(typeof scopes)[number]} scope */
+function nothing(q, filters, { id, label }) {
+  // Words that no passage has together may well stand in neighbouring ones.
+  const inPages = addressOf("search", { ...Object.fromEntries(currentRoute().params), in: "pages" });
+  const wider =
+    id === "segments" && /\S\s+\S/.test(q) && h("a", { class: "button", href: inPages }, "Search whole pages");
+  if (Object.keys(filters).length)
+    return emptyState("Nothing matches", "Try other words, or take a filter off.", wider);
+  if (q) return emptyState("Nothing matches", "Try fewer words, or ask it as a question.", wider);
   return emptyState(
     `No ${label.toLowerCase()} are indexed yet`,
     "Read a page or crawl a site, and search it here.",
