@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -102,7 +104,19 @@ func crawlAfresh(binary string, site *harness.Site, render page.Render, times in
 		return nil, fmt.Errorf("the site has %d pages, but render: %s gave %s", len(site.Pages), render, crawls[0].Counts)
 	}
 	crawls[0].print("render: " + string(render))
-	return crawls, nil
+	return crawls, printDiskUse(filepath.Join(server.Dir, "data"))
+}
+
+func printDiskUse(data string) error {
+	command := exec.Command("du", "-sm", "artifacts", "catalogue.db", "index")
+	command.Dir = data
+	// Files that a merge removes meanwhile make du fail, but it still counts the rest.
+	sizes, err := command.Output()
+	if len(sizes) == 0 {
+		return err
+	}
+	fmt.Println("  on disk, in MiB:", strings.Join(strings.Fields(string(sizes)), " "))
+	return nil
 }
 
 func timeCrawl(server *harness.Server, request crawl.Request) (timedCrawl, error) {

@@ -1,14 +1,16 @@
-"""Scores the service's entities on the dev sets, and times its tagger against spaCy's."""
+"""Scores the service's entities on the dev sets, and times its tagger, beside spaCy's."""
 
 from __future__ import annotations
 
 import argparse
 import importlib
 import os
+import re
 import resource
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,19 +26,52 @@ OTHER_SETS = ("docred", "gum-derived", "wnut17", "tweebank", "btc", "stackoverfl
 COLUMNS = ("ALL", "PERSON", "ORG", "LOC", "PROD", "EVENT")
 SPEED_TARGET = 10
 TIMED_EVERY = 3  # a third of the text keeps spaCy's turn to some seconds
+SPACY_TYPES = {
+    "PERSON": "PERSON",
+    "ORG": "ORG",
+    "GPE": "LOC",
+    "LOC": "LOC",
+    "FAC": "LOC",
+    "PRODUCT": "PROD",
+    "EVENT": "EVENT",
+}
+# spaCy counts "the" and "'s" as part of a name, and most sets do not.
+BARE_NAME = re.compile(r"(?:[Tt]he\s+)?(.+?)(?:\s*['’]s)?", re.DOTALL)
+
+
+@cache
+def spacy_pipeline() -> Any:
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    return importlib.import_module("spacy").load("en_core_web_lg", enable=["ner"])
+
+
+def spacy_entities(doc: Any) -> list[Any]:
+    return [
+        {"start": name.start(1), "end": name.end(1), "type": SPACY_TYPES[e.label_]}
+        for e in doc.ents
+        if e.label_ in SPACY_TYPES
+        and (name := BARE_NAME.fullmatch(doc.text, e.start_char, e.end_char))
+    ]
+
+
+def f1_by_type(
+    scorer: Any, gold: Sequence[Any], found: Iterable[Any]
+) -> dict[str, float]:
+    predicted = [
+        {"id": r["id"], "entities": e} for r, e in zip(gold, found, strict=True)
+    ]
+    return {
+        kind: 100 * counts.f1 for kind, counts in scorer.score(gold, predicted).items()
+    }
 
 
 def accuracy(scorer: Any, work: Path, name: str, gold: Sequence[Any]) -> list[str]:
     """Print a set's row of the table, and return the targets that it misses."""
-    found = ask(work, "find", (record["text"] for record in gold))
-    predicted = [
-        {"id": r["id"], "entities": e} for r, e in zip(gold, found, strict=True)
-    ]
-    f1 = {
-        kind: 100 * counts.f1 for kind, counts in scorer.score(gold, predicted).items()
-    }
+    texts = [record["text"] for record in gold]
+    f1 = f1_by_type(scorer, gold, ask(work, "find", texts))
+    peer = f1_by_type(scorer, gold, map(spacy_entities, spacy_pipeline().pipe(texts)))
     print(
-        f"{name:14}",
+        f"{name:14} {peer['ALL']:7.1f}",
         *(f"{f1[kind]:7.1f}" if kind in f1 else " " * 7 for kind in COLUMNS),
     )
     return [
@@ -56,8 +91,7 @@ def our_seconds(work: Path, command: str, texts: Sequence[str]) -> float:
 
 def spacy_seconds(texts: Sequence[str]) -> float:
     """Return the CPU time of spaCy's tokeniser and entity recogniser, once loaded."""
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    pipeline = importlib.import_module("spacy").load("en_core_web_lg", enable=["ner"])
+    pipeline = spacy_pipeline()
     start = time.process_time()
     for _ in pipeline.pipe(texts):
         pass
@@ -93,7 +127,7 @@ def main() -> None:
         n: read_lines(args.data / f"ner/{n}-dev.jsonl.gz")
         for n in (*TARGETS, *OTHER_SETS)
     }
-    print(f"{'Entity F1':14}", *(f"{kind:>7}" for kind in COLUMNS))
+    print(f"{'Entity F1':14}", *(f"{kind:>7}" for kind in ("spaCy", *COLUMNS)))
     missed = [
         m
         for name, gold in sets.items()
