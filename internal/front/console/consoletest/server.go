@@ -14,7 +14,7 @@ import (
 
 	"semantic-browser/internal/app"
 	"semantic-browser/internal/app/apptest"
-	"semantic-browser/internal/store/storetest"
+	"semantic-browser/internal/store/storetest" //nolint:depguard // Replicas need a database to share.
 )
 
 // Serve starts an empty server, and returns its URL. Where SB_TEST_TYPESENSE_URL is set, as under
