@@ -1931,6 +1931,7 @@ components:
         status: { type: integer, description: The site's HTTP status. }
         fetchedBy: { $ref: "#/components/schemas/Fetcher" }
         snapshotId: { type: string }
+        previousSnapshotId: { type: string, description: "What the last crawl kept of a `changed` page. Give it as `from` to get the page's changes." }
         title: { type: string }
         attempts: { type: integer }
         actionId: { type: string, description: Set while a login wall or bot challenge waits for an answer. }

@@ -1235,6 +1235,9 @@ type CrawlPage struct {
 	FetchedBy *Fetcher `json:"fetchedBy,omitempty"`
 	PageID    string   `json:"pageId"`
 
+	// PreviousSnapshotID What the last crawl kept of a `changed` page. Give it as `from` to get the page's changes.
+	PreviousSnapshotID *string `json:"previousSnapshotId,omitempty"`
+
 	// Reason As `code: message`.
 	Reason     *string        `json:"reason,omitempty"`
 	SnapshotID *string        `json:"snapshotId,omitempty"`

@@ -141,6 +141,11 @@ func (v *visit) report(c *change, item *item, result outcome) error {
 	if result.kept != nil {
 		item.SnapshotID, item.Title = result.kept.SnapshotID, runevent.Clip(result.kept.Title, maxTitleLetters)
 	}
+	if state != StateChanged {
+		item.PreviousSnapshotID = ""
+	} else if item.PreviousSnapshotID == "" && v.known != nil {
+		item.PreviousSnapshotID = v.known.SnapshotID
+	}
 	if result.aliasOf != nil {
 		item.AliasOf = newItem(result.aliasOf.String(), 0).PageID
 	}

@@ -32,7 +32,7 @@ func crawled(t *testing.T, paths ...string) *harness {
 
 func TestASecondCrawlReportsWhatChanged(t *testing.T) {
 	h := crawled(t, "/same", "/edited", "/menu", "/gone", "/unlinked", "/hidden", "/moved")
-	same, menu := h.snapshot("/same").ID, h.snapshot("/menu").ID
+	same, menu, edited := h.snapshot("/same").ID, h.snapshot("/menu").ID, h.snapshot("/edited").ID
 	h.Page("/", "/same", "/edited", "/menu", "/gone", "/hidden", "/moved")
 	h.File("/edited", crawltest.Article("/edited", "<p>The lock is closed for repairs until the end of the season.</p>"))
 	h.Page("/menu", "/same")
@@ -48,6 +48,8 @@ func TestASecondCrawlReportsWhatChanged(t *testing.T) {
 		"/edited": "changed content", "/new": "added",
 		"/gone": "removed http_status", "/unlinked": "removed unlinked", "/hidden": "removed noindex", "/moved": "removed redirect",
 	}, second.states)
+	assert.Equal(t, edited, second.pages["/edited"].PreviousSnapshotID)
+	assert.Empty(t, second.pages["/same"].PreviousSnapshotID)
 	assert.NotEmpty(t, h.Requests("/same")[1].Header.Get("If-None-Match"))
 	assert.Equal(t, []string{same, menu}, []string{h.snapshot("/same").ID, h.snapshot("/menu").ID}, "nothing is stored for the unchanged")
 	assert.Contains(t, h.snapshot("/edited").Rendered.Text, "repairs")

@@ -158,8 +158,10 @@ type Page struct {
 	Status     int          `json:"status,omitempty"`
 	FetchedBy  page.Fetcher `json:"fetchedBy,omitempty"`
 	SnapshotID string       `json:"snapshotId,omitempty"`
-	Title      string       `json:"title,omitempty"`
-	Attempts   int          `json:"attempts,omitempty"`
+	// PreviousSnapshotID is what the last crawl kept of a changed page. Other visits may lie between the two.
+	PreviousSnapshotID string `json:"previousSnapshotId,omitempty"`
+	Title              string `json:"title,omitempty"`
+	Attempts           int    `json:"attempts,omitempty"`
 	// ActionID is set while a login wall or bot challenge waits for an answer.
 	ActionID string `json:"actionId,omitempty"`
 }

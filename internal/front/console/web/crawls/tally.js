@@ -112,9 +112,9 @@ function pageList(id, route, state, lead, left) {
 }
 
 /** @param {import("./types.js").Page} page */
-function pageRow({ url, state, reason, title, snapshotId: snapshot }) {
+function pageRow({ url, state, reason, title, snapshotId: snapshot, previousSnapshotId: since }) {
   const address = withoutScheme(url);
-  const focus = state === "changed" ? { panel: "changes", since: "different" } : {};
+  const focus = state === "changed" ? { panel: "changes", since } : {};
   const name = title || address;
   // These reasons say no more than the list's heading.
   const isObvious = /^(content|same_source|same_content):/.test(reason ?? "");

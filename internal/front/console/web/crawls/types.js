@@ -22,7 +22,7 @@
  */
 
 /**
- * @typedef {{url: string, state: string, reason?: string, title?: string, snapshotId?: string}} Page
+ * @typedef {{url: string, state: string, reason?: string, title?: string, snapshotId?: string, previousSnapshotId?: string}} Page
  * @typedef {{status: string, title: string, detail?: string, createdAt: string}} Step
  * @typedef {Step & {nodeId: string, parentId?: string, nodeType: string}} GraphNode
  * @typedef {{actionId: string, title: string, detail?: string, resolved: boolean, actions?: {decision: string, buttonLabel: string}[]}} Action

@@ -12,7 +12,7 @@
  * @typedef {{kind: string, from: string, to: string, fromSpan?: Span, toSpan?: Span, column?: string}} Edit
  * @typedef {{field: string, from: string, to: string, type?: string, item?: string}} FieldChange
  * @typedef {{from: string, to: string, added: Block[], removed: Block[], changed: {from: Block, to: Block, edits?: Edit[]}[], fields?: FieldChange[]}} Changes
- * @typedef {{snapshotId: string, fetchedAt: string, status: number, afterActions?: boolean}} Capture
+ * @typedef {{snapshotId: string, fetchedAt: string, status: number}} Capture
  * @typedef {{span: Span, text: string, struck?: {text: string}[], skipped?: {text: string}[], page?: number, ocr?: boolean}} Match
  * @typedef {Match & {url: string}} Occurrence
  * @typedef {{verified: boolean, match: string, occurrences: Occurrence[], omitted?: number, differences?: {quote: string, page: string}[], receipt?: string}} Citation

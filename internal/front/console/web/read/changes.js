@@ -6,7 +6,6 @@ import { count, dateTime, number } from "../lib/format.js";
 import { Outlet } from "../lib/outlet.js";
 import { badge, batched } from "../lib/parts.js";
 import { addressOf, currentRoute, withQuery } from "../lib/route.js";
-import { isLeftOut } from "./block.js";
 import { editedTable, wholeTable } from "./cells.js";
 import { editedText, otherEdits, replaced } from "./edits.js";
 import { fieldName, fieldValue, spanOfField } from "./items.js";
@@ -20,22 +19,22 @@ import { fieldName, fieldValue, spanOfField } from "./items.js";
 
 /** The most that the API lists at once. */
 const maxVisits = 200;
-/** Each step back to a visit that differs costs a request. */
-const maxSteps = 20;
 
 /** @param {Analysis} analysis @param {Pointer} pointer @param {AbortSignal} left */
 export function changesPanel(analysis, pointer, left) {
   const { pageId, snapshotId } = analysis.envelope;
   const outlet = new Outlet(left);
   const route = `/v1/pages/${encodeURIComponent(pageId)}`;
-  const since = currentRoute().params.get("since") ?? undefined;
+  const since = currentRoute().params.get("since");
   outlet.load("Comparing…", async (signal) => {
     /** @type {{total: number, items: Capture[]}} */
     const history = await get(withQuery(`${route}/snapshots`, { limit: maxVisits }), signal);
-    /** @param {string} [from] @returns {Promise<Changes>} */
-    const compare = (from) => get(withQuery(`${route}/changes`, { from, to: snapshotId }), signal);
-    const changes = await (since === "different" ? lastChange(compare, history.items) : compare(since));
-    const place = since ? history.items.findIndex((visit) => visit.snapshotId === changes.from) : -1;
+    const place = history.items.findIndex((visit) => visit.snapshotId === since); // It may have expired.
+    /** @type {Changes} */
+    const changes = await get(
+      withQuery(`${route}/changes`, { from: history.items[place]?.snapshotId, to: snapshotId }),
+      signal,
+    );
     return h(
       "div",
       { hook: "changes", "data-from": changes.from, "data-to": changes.to },
@@ -50,22 +49,6 @@ export function changesPanel(analysis, pointer, left) {
     );
   });
   return outlet.element;
-}
-
-/**
- * Compares with the last visit whose main content differs. A read between two crawls may have met the change first.
- * @param {(from?: string) => Promise<Changes>} compare @param {Capture[]} visits Newest first.
- */
-async function lastChange(compare, visits) {
-  const ids = visits.filter((visit) => !visit.afterActions).map((visit) => visit.snapshotId);
-  let changes = await compare();
-  const place = ids.indexOf(changes.from);
-  for (const id of place < 0 ? [] : ids.slice(place + 1, place + maxSteps)) {
-    const { added, removed, changed, fields = [] } = changes;
-    if (fields.length || ![...added, ...removed, ...changed.map(({ to }) => to)].every(isLeftOut)) break;
-    changes = await compare(id);
-  }
-  return changes;
 }
 
 /** @param {Changes} changes @param {Analysis} analysis @param {Pointer} pointer */
