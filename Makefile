@@ -64,6 +64,8 @@ check-generated: generate
 	git diff --exit-code --stat -- '*.gen.go'
 	go mod tidy -diff
 
+# Its cache holds files' paths, so one that checkouts share gives findings about the wrong one.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.cache/lint
 lint: $(LINT)
 	go vet -tags integration ./...
 	$(LINT) run ./...
